@@ -1,0 +1,82 @@
+package io.berth.api;
+
+import io.berth.api.bind.Retained;
+import io.berth.api.bind.Stateful;
+import java.util.function.Consumer;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * One backend, published as a service for as long as a library serves its name.
+ *
+ * <pre>{@code
+ * public interface Cblas {
+ *     double cblas_ddot(int n, double[] x, int incx, double[] y, int incy);
+ * }
+ *
+ * @Activate
+ * public Solver(@Reference(target = "(name=blas)") BackendProvider provider) {
+ *     blas = provider.bind(Cblas.class); // stays valid when the library is upgraded
+ * }
+ * }</pre>
+ *
+ * <p>A swap never unregisters the service. It takes these steps, and if one of the first three fails the old generation
+ * keeps serving:
+ *
+ * <ol>
+ *   <li>The new generation is loaded, and its {@code init} function runs.
+ *   <li>Every interface that is bound on a provider or an open lease is linked to it.
+ *   <li>Every {@linkplain #prepare step} runs on it.
+ *   <li>New calls and leases go to it. Running calls and open leases stay on the old one.
+ *   <li>The service's properties change.
+ *   <li>When the last of those calls and leases has ended, the old generation is retired.
+ * </ol>
+ *
+ * <p>Each bundle gets a provider of its own. When the bundle releases the service, or the service is unregistered, its
+ * leases are closed, its steps are removed, and its bindings throw {@link BackendUnavailableException}. So does every
+ * method here but {@link #name}. The first use of any of them maps a lazy backend.
+ */
+@ProviderType
+public interface BackendProvider {
+    /** Service property: the backend's name, a {@code String}. */
+    String NAME = "name";
+
+    /** Service property: the active generation's number, a {@code Long} that grows with each swap. */
+    String GENERATION = "berth.generation";
+
+    /** Service property: the path of the file that the active generation was copied from, a {@code String}. */
+    String LIBRARY = "berth.library";
+
+    /** Service property, where known: the library's version, a {@code String}. */
+    String VERSION = "berth.version";
+
+    /** Returns the backend's name. */
+    String name();
+
+    /**
+     * Returns an implementation of an interface whose calls go to whichever generation is active. Two calls in a row
+     * may reach two generations; {@linkplain #acquire a lease} keeps them on one.
+     *
+     * @param type an interface as {@link io.berth.api.bind} describes; it need not be public or exported
+     * @throws MissingSymbolException if the library lacks a function that is not optional
+     * @throws BindException if a method cannot be mapped, or if the interface needs a lease because it passes pointers,
+     *     has a {@link Retained} callback or is {@link Stateful}
+     */
+    <T> T bind(Class<T> type);
+
+    /** Returns a hold on the active generation. The caller closes it. */
+    Lease acquire();
+
+    /** Tells whether the active generation has a symbol. */
+    boolean has(String symbol);
+
+    /**
+     * Runs a step on the active generation now, and on each later one before that serves a call. Later runs are on a
+     * thread of the runtime, in the order of registration. If one throws, or takes more than a minute, the upgrade is
+     * refused and the reason is kept in the backend's status. If the first run throws, so does this method, and the step
+     * is not registered.
+     *
+     * @param step gets a lease on the generation to prepare, which is closed when the step returns
+     * @return the means to remove the step; an upgrade that it refused is then tried again
+     */
+    Registration prepare(Consumer<Lease> step);
+}

@@ -1,0 +1,73 @@
+package io.berth.api;
+
+import io.berth.api.dto.BackendDTO;
+import io.berth.api.dto.RuntimeDTO;
+import io.berth.api.dto.SearchDTO;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * The service that finds backends by name and tells their status.
+ *
+ * <p>A provider obtained here ends when its backend is withdrawn, or when the calling bundle releases this service.
+ */
+@ProviderType
+public interface BackendRuntime {
+    /**
+     * Returns the backend of a name if it is active now. A lazy backend is mapped first.
+     *
+     * @throws BackendUnavailableException if a lazy backend fails to load
+     */
+    Optional<BackendProvider> lookup(String name);
+
+    /**
+     * Returns the backend of a name as soon as it is active. A lazy backend is mapped first.
+     *
+     * @throws BackendUnavailableException with the backend's reason, if it is not active within the timeout
+     */
+    BackendProvider await(String name, Duration timeout) throws InterruptedException;
+
+    /**
+     * Looks at the files again, and waits until every backend has acted on what was there.
+     *
+     * @return false if some work was still going on at the timeout
+     */
+    boolean awaitSettled(Duration timeout) throws InterruptedException;
+
+    /** As {@link #awaitSettled(Duration)}, but waits for one backend alone. */
+    boolean awaitSettled(String name, Duration timeout) throws InterruptedException;
+
+    /**
+     * Forgets a backend's failures, tries its candidates again, and lets an upgrade through that {@code swap=manual}
+     * holds back. Content that is already active stays. Returns at once; see {@link #awaitSettled(String, Duration)}.
+     *
+     * @throws BackendUnavailableException if nothing declares the name
+     */
+    void reload(String name);
+
+    /**
+     * Swaps a backend back to the private copy of its previous generation, as a new generation. That serves until the
+     * files change again, the backend is reloaded or the runtime restarts. Returns when the swap is done.
+     *
+     * @throws BackendException with the reason, if there is no previous generation or it is refused
+     */
+    void rollback(String name) throws InterruptedException;
+
+    /**
+     * Searches for libraries as a declaration would, and loads nothing.
+     *
+     * @param libraries base names or file names, in order of preference
+     * @param directories prefixes to search before all others
+     * @throws IllegalArgumentException if a name is empty or is no valid path
+     */
+    SearchDTO find(List<String> libraries, List<Path> directories);
+
+    /** Returns the status of the runtime and of every declared backend. */
+    RuntimeDTO status();
+
+    /** Returns the status of one name. If nothing declares it, the status says so, and suggests near names. */
+    BackendDTO status(String name);
+}

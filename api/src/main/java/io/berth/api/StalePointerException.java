@@ -1,0 +1,18 @@
+package io.berth.api;
+
+import org.jspecify.annotations.Nullable;
+
+/** A pointer's lease or scope has closed, or it was passed to another generation of its backend. */
+public class StalePointerException extends BackendUnavailableException {
+    private static final long serialVersionUID = 1L;
+
+    /** Creates one with a message. */
+    public StalePointerException(String message) {
+        super(message);
+    }
+
+    /** Creates one with a message and a cause. */
+    public StalePointerException(String message, @Nullable Throwable cause) {
+        super(message, cause);
+    }
+}

@@ -1,0 +1,85 @@
+package io.berth.api.annotation;
+
+import io.berth.api.BackendDeclaration;
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Repeatable;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+import org.osgi.annotation.bundle.Attribute;
+import org.osgi.annotation.bundle.Capability;
+import org.osgi.annotation.bundle.Requirement;
+
+/**
+ * Declares a backend for as long as the annotated bundle is active.
+ *
+ * <pre>{@code
+ * @ProvideBackend(name = "blas", library = {"openblas", "blis"}, symbols = "cblas_dgemm")
+ * package com.example.blas;
+ * }</pre>
+ *
+ * <p>bnd turns it into a {@code berth.backend} capability and a requirement for Berth's extender. The library is looked
+ * for first in the bundle, whose directory {@code native/<os>-<arch>/} is a prefix: {@code native/linux-x86-64/}, for
+ * one.
+ */
+@Documented
+@Retention(RetentionPolicy.CLASS)
+@Target({ElementType.TYPE, ElementType.PACKAGE})
+@Repeatable(ProvideBackend.List.class)
+@Capability(namespace = BackendDeclaration.NAMESPACE)
+@Requirement(namespace = "osgi.extender", name = BackendDeclaration.EXTENDER, version = "1.0.0")
+public @interface ProvideBackend {
+    /** Returns the backend's name. */
+    @Attribute
+    String name();
+
+    /** Returns the candidates in order of preference: base names, file names or paths. The default is the name. */
+    @Attribute
+    String[] library() default {};
+
+    /** Returns the symbols that a candidate must export. */
+    @Attribute
+    String[] symbols() default {};
+
+    /** Returns whether it is normal for the library to be absent. */
+    @Attribute
+    boolean optional() default false;
+
+    /** Returns the dependencies to take from the process and not to copy. */
+    @Attribute
+    String[] shared() default {};
+
+    /** Returns a function without arguments that runs once when a generation has been mapped. */
+    @Attribute
+    String init() default "";
+
+    /** Returns a function without arguments that runs once when a generation retires. */
+    @Attribute
+    String fini() default "";
+
+    /** Returns when the library is mapped: {@code eager}, or {@code lazy} for its first use. */
+    @Attribute
+    String load() default "eager";
+
+    /** Returns when an upgrade is taken: {@code auto}, or {@code manual} for the next reload. */
+    @Attribute
+    String swap() default "auto";
+
+    /** Returns whether a retired generation is unmapped: {@code auto}, {@code always} or {@code never}. */
+    @Attribute
+    String unload() default "auto";
+
+    /** Returns the only content that may load, as a SHA-256 in hexadecimal. */
+    @Attribute
+    String sha256() default "";
+
+    /** Holds several declarations. */
+    @Documented
+    @Retention(RetentionPolicy.CLASS)
+    @Target({ElementType.TYPE, ElementType.PACKAGE})
+    @interface List {
+        /** Returns the declarations. */
+        ProvideBackend[] value();
+    }
+}

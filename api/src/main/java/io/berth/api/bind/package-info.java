@@ -1,0 +1,36 @@
+/**
+ * Describes a C API as a Java interface.
+ *
+ * <p>Each abstract method calls the C function of its name; default methods run as written. The types are these:
+ *
+ * <table>
+ *   <caption>Java and C types</caption>
+ *   <tr><th>Java</th><th>C</th></tr>
+ *   <tr><td>{@code byte short int long}</td><td>integers of 8, 16, 32 and 64 bits</td></tr>
+ *   <tr><td>{@code long} with {@link io.berth.api.bind.CLong} or {@link io.berth.api.bind.SizeT}</td>
+ *       <td>{@code long}, {@code size_t}</td></tr>
+ *   <tr><td>{@code float double boolean}</td><td>{@code float}, {@code double}, {@code bool}</td></tr>
+ *   <tr><td>an enum</td><td>{@code int}: the ordinal, or {@link io.berth.api.bind.CEnum#value}</td></tr>
+ *   <tr><td>{@code String}</td><td>{@code const char*} in UTF-8; a result is copied and not freed</td></tr>
+ *   <tr><td>{@link io.berth.api.bind.Pointer}</td><td>any pointer</td></tr>
+ *   <tr><td>a record</td><td>a struct, by value or {@link io.berth.api.bind.ByReference}</td></tr>
+ *   <tr><td>an array of any of these</td><td>a pointer to a copy, which is copied back after the call</td></tr>
+ *   <tr><td>{@code String[]}</td><td>{@code const char**} ending in {@code NULL}; not copied back</td></tr>
+ *   <tr><td>a direct {@link java.nio.Buffer}</td><td>a pointer to its position; nothing is copied</td></tr>
+ *   <tr><td>an interface with one abstract method</td>
+ *       <td>a function pointer, valid for the call unless {@link io.berth.api.bind.Retained}</td></tr>
+ *   <tr><td>{@code Object...}</td><td>{@code ...}</td></tr>
+ * </table>
+ *
+ * <p>Before native code runs, a call throws {@link java.lang.NullPointerException} for a null that is not
+ * {@link io.berth.api.bind.NullAllowed}, and {@link java.lang.IllegalArgumentException} for a value that C cannot
+ * represent. {@code NULL} from C arrives as null.
+ */
+@Export
+@NullMarked
+@Version("1.0.0")
+package io.berth.api.bind;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

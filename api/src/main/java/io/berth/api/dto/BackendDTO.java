@@ -1,0 +1,67 @@
+package io.berth.api.dto;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.osgi.dto.DTO;
+
+/** One name: what serves it, and why. */
+public class BackendDTO extends DTO {
+    /** Whether a name is served. */
+    public enum State {
+        /** A generation serves it. */
+        ACTIVE,
+        /** No file was found, or none has been tried to the end yet. */
+        UNAVAILABLE,
+        /** Its declaration is invalid, or files were found and none works. */
+        FAILED
+    }
+
+    /** The backend's name. */
+    public String name = "";
+
+    /** Whether it is served. */
+    public State state = State.UNAVAILABLE;
+
+    /** The file that the active generation was copied from, or null. */
+    public @Nullable String library;
+
+    /** The active generation's number, or 0. */
+    public long generation;
+
+    /** In one line, why it is not active, or not on its first choice; otherwise null. */
+    public @Nullable String reason;
+
+    /** Whether it is active, but a file that would be preferred has failed. */
+    public boolean fallback;
+
+    /** Whether every declaration calls it optional. */
+    public boolean optional;
+
+    /** Where it is declared, in order of precedence. Empty if nothing declares it. */
+    public List<String> declarations = new ArrayList<>();
+
+    /** The library names that are looked for. */
+    public List<String> wanted = new ArrayList<>();
+
+    /** Each directory searched, in order. */
+    public List<String> searched = new ArrayList<>();
+
+    /** Each file found, in order of preference. */
+    public List<CandidateDTO> candidates = new ArrayList<>();
+
+    /** What to try when no candidate was found, near names included. */
+    public List<String> suggestions = new ArrayList<>();
+
+    /** The active and draining generations, and the latest retired ones, newest first. */
+    public List<GenerationDTO> generations = new ArrayList<>();
+
+    /** How often one generation has replaced another. */
+    public long swaps;
+
+    /** How often a candidate has been tried and has failed. */
+    public long failures;
+
+    /** How many retired generations the process still maps. */
+    public int retiredStillMapped;
+}

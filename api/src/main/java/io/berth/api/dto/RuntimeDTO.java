@@ -1,0 +1,17 @@
+package io.berth.api.dto;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.osgi.dto.DTO;
+
+/** The whole runtime. */
+public class RuntimeDTO extends DTO {
+    /** The watched prefixes, in search order. */
+    public List<String> prefixes = new ArrayList<>();
+
+    /** Every declared backend, by name. */
+    public List<BackendDTO> backends = new ArrayList<>();
+
+    /** What is wrong with settings, declarations and directories, one line each. */
+    public List<String> problems = new ArrayList<>();
+}

@@ -1,0 +1,23 @@
+# shellcheck shell=bash
+# Installs missing Debian packages, and says so first.
+
+need_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "berth: this machine has no apt-get; make sure it has what Debian calls: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  [ "$(id -u)" = 0 ] || as_root=(sudo)
+  echo "berth: installing with apt-get: ${missing[*]}" >&2
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+need_build_tools() {
+  command -v "${JAVA_HOME:+$JAVA_HOME/bin/}javac" >/dev/null || need_packages default-jdk-headless
+  command -v mvn >/dev/null || need_packages maven
+}

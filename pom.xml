@@ -20,6 +20,7 @@
   <modules>
     <module>api</module>
     <module>fixtures</module>
+    <module>impl</module>
   </modules>
 
   <properties>

@@ -1,0 +1,47 @@
+package io.berth.impl.marshal;
+
+import io.berth.api.BackendException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Exceptions from a generation's retained callbacks, on their way to a call that can rethrow them. */
+final class CallbackFailures {
+    private record Pending(Owner owner, Throwable failure) {}
+
+    /** The first failure of each calling thread, and of each lease for callbacks outside any call. */
+    private final Map<Object, Pending> pending = new ConcurrentHashMap<>();
+
+    static RuntimeException unchecked(Throwable failure) {
+        if (failure instanceof Error error) {
+            throw error;
+        }
+        return failure instanceof RuntimeException runtime
+                ? runtime
+                : new BackendException("a callback threw " + failure, failure);
+    }
+
+    void add(Owner owner, Throwable failure) {
+        pending.putIfAbsent(CallStack.isInBoundCall() ? Thread.currentThread() : owner, new Pending(owner, failure));
+    }
+
+    /** Returns what the call that is now returning must throw. */
+    @Nullable
+    Throwable take(Owner owner) {
+        if (pending.isEmpty()) {
+            return null;
+        }
+        Pending found = pending.remove(Thread.currentThread());
+        found = found != null ? found : pending.remove(owner);
+        return found == null ? null : found.failure();
+    }
+
+    /** Returns what no call has rethrown by the end of a lease. */
+    List<Throwable> takeAll(Owner owner) {
+        List<Throwable> left = new ArrayList<>();
+        pending.values().removeIf(each -> each.owner().equals(owner) && left.add(each.failure()));
+        return left;
+    }
+}

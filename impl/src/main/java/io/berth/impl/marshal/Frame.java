@@ -1,0 +1,114 @@
+package io.berth.impl.marshal;
+
+import io.berth.api.BackendException;
+import io.berth.impl.ffi.Memory;
+import java.lang.ref.Reference;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** What one call or memory access has borrowed: copies of arguments, holds on pointers, and trampolines. */
+final class Frame implements AutoCloseable {
+    private final Owner owner;
+    private final @Nullable LongUnaryOperator lastingAllocator;
+    private final List<Runnable> copyBacks = new ArrayList<>();
+    private final List<Runnable> releases = new ArrayList<>();
+    private final AtomicReference<@Nullable Throwable> callbackFailure = new AtomicReference<>();
+    private @Nullable Map<Object, Long> arrays;
+
+    /** Starts a frame whose allocations end with it. */
+    Frame(Owner owner) {
+        this(owner, null);
+    }
+
+    /** Starts a frame for values that outlast it, and so take their memory from elsewhere. */
+    Frame(Owner owner, @Nullable LongUnaryOperator lastingAllocator) {
+        this.owner = owner;
+        this.lastingAllocator = lastingAllocator;
+    }
+
+    static long allocate(Memory memory, long bytes) {
+        long address = memory.allocate(bytes);
+        if (address == 0) {
+            throw new BackendException("cannot allocate " + bytes + " bytes of native memory");
+        }
+        return address;
+    }
+
+    Owner owner() {
+        return owner;
+    }
+
+    Memory memory() {
+        return owner.realm().linker().memory();
+    }
+
+    long allocate(long bytes) {
+        if (lastingAllocator != null) {
+            return lastingAllocator.applyAsLong(bytes);
+        }
+        long address = allocate(memory(), bytes);
+        onClose(() -> memory().free(address));
+        return address;
+    }
+
+    long copyOf(byte[] bytes) {
+        long address = allocate(bytes.length);
+        memory().view(address, bytes.length).put(bytes);
+        return address;
+    }
+
+    long copyOf(ValueType type, Object value) {
+        long address = allocate(type.size());
+        type.write(memory().view(address, type.size()), 0, value, this);
+        return address;
+    }
+
+    /** Copies an array in, and back after the call. One passed twice is one copy, as it would be one block in C. */
+    long copyOf(Elements elements, Object array) {
+        if (arrays == null) {
+            arrays = new IdentityHashMap<>();
+        }
+        return arrays.computeIfAbsent(array, unused -> {
+            int bytes = elements.sizeOf(array);
+            long address = allocate(Math.max(bytes, elements.type().size()));
+            ByteBuffer view = memory().view(address, bytes);
+            elements.write(view, 0, array, this);
+            copyBacks.add(() -> elements.read(view, 0, array, owner));
+            return address;
+        });
+    }
+
+    void onClose(Runnable release) {
+        releases.add(release);
+    }
+
+    @SuppressWarnings("ReachabilityFenceUsage") // Frames close in a finally block.
+    void keepReachable(Object value) {
+        onClose(() -> Reference.reachabilityFence(value));
+    }
+
+    /** May be called from any thread. */
+    void callbackFailed(Throwable failure) {
+        callbackFailure.compareAndSet(null, failure);
+    }
+
+    /** Ends a call that has returned. Arrays come back first: they may hold handles that the caller must free. */
+    void returned() {
+        copyBacks.forEach(Runnable::run);
+        Throwable failure = callbackFailure.get();
+        if (failure != null) {
+            throw CallbackFailures.unchecked(failure);
+        }
+    }
+
+    @Override
+    public void close() {
+        releases.forEach(Runnable::run);
+    }
+}

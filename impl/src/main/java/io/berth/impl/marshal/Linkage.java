@@ -1,0 +1,86 @@
+package io.berth.impl.marshal;
+
+import io.berth.api.MissingSymbolException;
+import io.berth.impl.ffi.Linker;
+import io.berth.impl.support.Text;
+import java.lang.invoke.MethodHandle;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/** A contract linked to one generation: for each method, a handle that takes a {@link Pass} and the arguments. */
+public final class Linkage implements AutoCloseable {
+    private static final int MAX_NAMED = 10;
+
+    private final MethodHandle[] handles;
+    private final Runnable release;
+
+    private Linkage(MethodHandle[] handles, Runnable release) {
+        this.handles = handles;
+        this.release = release;
+    }
+
+    /** Links to native functions, given in the order of the contract's methods, with zero for an absent one. */
+    public static Linkage toAddresses(Contract contract, long[] addresses, Realm realm) {
+        List<BoundMethod> methods = contract.methods();
+        Predicate<Integer> present = index -> addresses[index] != 0;
+        requirePresent(methods, present, realm);
+        Linker.Downcalls downcalls = realm.linker().openDowncalls();
+        try {
+            Function<Integer, MethodHandle> link =
+                    index -> Invokers.of(methods.get(index), addresses[index], downcalls);
+            return new Linkage(handles(methods, present, link, realm), downcalls::close);
+        } catch (RuntimeException | Error e) {
+            downcalls.close();
+            throw e;
+        }
+    }
+
+    /** Links to Java code that stands in for a library. */
+    public static Linkage toHandles(
+            Contract contract, Predicate<BoundMethod> has, Function<BoundMethod, MethodHandle> handle, Realm realm) {
+        List<BoundMethod> methods = contract.methods();
+        Predicate<Integer> present = index -> has.test(methods.get(index));
+        requirePresent(methods, present, realm);
+        return new Linkage(handles(methods, present, handle.compose(methods::get), realm), () -> {});
+    }
+
+    private static MethodHandle[] handles(
+            List<BoundMethod> methods, Predicate<Integer> present, Function<Integer, MethodHandle> link, Realm realm) {
+        return IntStream.range(0, methods.size())
+                .mapToObj(index -> present.test(index)
+                        ? link.apply(index)
+                        : Invokers.absent(
+                                methods.get(index), realm + " lacks the optional " + wanted(methods.get(index))))
+                .toArray(MethodHandle[]::new);
+    }
+
+    private static void requirePresent(List<BoundMethod> methods, Predicate<Integer> present, Realm realm) {
+        List<String> missing = IntStream.range(0, methods.size())
+                .filter(index -> !present.test(index) && !methods.get(index).isOptional())
+                .mapToObj(index -> wanted(methods.get(index)))
+                .toList();
+        if (!missing.isEmpty()) {
+            int more = missing.size() - MAX_NAMED;
+            throw new MissingSymbolException(realm + " lacks "
+                    + (more > 0
+                            ? Text.join(missing.subList(0, MAX_NAMED)) + " and " + more + " more"
+                            : Text.join(missing)));
+        }
+    }
+
+    private static String wanted(BoundMethod method) {
+        return (method.slot() < 0 ? "symbol " + method.symbol() : "slot " + method.slot()) + " (for " + method + ")";
+    }
+
+    MethodHandle handle(int method) {
+        return handles[method];
+    }
+
+    /** No call may be running, and none may follow. */
+    @Override
+    public void close() {
+        release.run();
+    }
+}

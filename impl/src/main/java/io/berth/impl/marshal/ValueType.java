@@ -1,0 +1,22 @@
+package io.berth.impl.marshal;
+
+import io.berth.impl.ffi.Layout;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** How a Java value lies in memory: as a field, an element, or what a pointer points to. */
+interface ValueType {
+    Layout layout();
+
+    @Nullable
+    Object read(ByteBuffer memory, int offset, Owner owner);
+
+    void write(ByteBuffer memory, int offset, @Nullable Object value, Frame frame);
+
+    /** Tells whether values of this type belong to one generation. */
+    boolean needsLease();
+
+    default int size() {
+        return (int) layout().size();
+    }
+}

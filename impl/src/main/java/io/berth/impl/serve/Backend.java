@@ -1,0 +1,254 @@
+package io.berth.impl.serve;
+
+import io.berth.api.BackendException;
+import io.berth.api.BackendUnavailableException;
+import io.berth.impl.support.Background;
+import io.berth.impl.support.Deadline;
+import io.berth.impl.support.Failure.Step;
+import io.berth.impl.support.Log;
+import io.berth.impl.support.Refusal;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A name while it is served: one active generation at every moment from construction until {@link #withdraw}.
+ *
+ * <p>The active generation has met every requirement that was recorded before it became active. A requirement is recorded
+ * under the same lock that hands out the active generation, so its client meets it on that one and no swap can slip
+ * between. One thread at a time swaps or withdraws. No foreign code runs under the lock.
+ */
+public final class Backend {
+    private static final Duration STEP_LIMIT = Duration.ofMinutes(1);
+
+    private final String name;
+    private final Background background;
+    private final Log log;
+    private final Object lock = new Object();
+
+    /** Guarded by lock. How many bindings or registrations have each, in order of arrival. */
+    private final Map<Requirement, Integer> requirements = new LinkedHashMap<>();
+
+    /** Guarded by lock. */
+    private final Set<Client> clients = new HashSet<>();
+
+    /** Guarded by lock. */
+    private Generation active;
+
+    public Backend(String name, Generation first, Background background, Log log) {
+        this.name = name;
+        this.background = background;
+        this.log = log;
+        active = first;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** Returns a provider for one bundle. */
+    public Client newClient(String holder) {
+        Client client = new Client(this, holder);
+        synchronized (lock) {
+            if (!active.isSuperseded()) {
+                clients.add(client);
+            }
+        }
+        return client;
+    }
+
+    /** Makes a generation the active one. If that throws, the generation is retired and nothing else has changed. */
+    public void swapTo(Generation next) throws Refusal, InterruptedException {
+        boolean swapped = false;
+        try {
+            if (active().code().isLoaded()) {
+                next.code().load();
+            }
+            Set<Requirement> met = new HashSet<>();
+            for (List<Requirement> unmet = commitIfMet(next, met); !unmet.isEmpty(); unmet = commitIfMet(next, met)) {
+                next.code().load();
+                for (Requirement requirement : unmet) {
+                    meet(requirement, next);
+                    met.add(requirement);
+                }
+            }
+            swapped = true;
+        } finally {
+            if (!swapped) {
+                discard(next);
+            }
+        }
+    }
+
+    /** Retires a generation that never served. */
+    public static void discard(Generation generation) {
+        generation.supersede();
+    }
+
+    /** Ends every client, and drains the active generation. */
+    public void withdraw() {
+        List<Client> ending;
+        synchronized (lock) {
+            active.supersede();
+            ending = List.copyOf(clients);
+        }
+        Deadline deadline = Deadline.in(GenerationLease.CLOSE_LIMIT);
+        ending.forEach(client -> client.end(deadline));
+    }
+
+    private Generation active() {
+        synchronized (lock) {
+            return active;
+        }
+    }
+
+    private List<Requirement> commitIfMet(Generation next, Set<Requirement> met) {
+        synchronized (lock) {
+            List<Requirement> unmet = requirements.keySet().stream()
+                    .filter(requirement -> !met.contains(requirement))
+                    .sorted(Comparator.comparing(requirement -> requirement instanceof Requirement.Prepares))
+                    .toList();
+            if (unmet.isEmpty()) {
+                active.supersede();
+                active = next;
+            }
+            return unmet;
+        }
+    }
+
+    private void meet(Requirement requirement, Generation next) throws Refusal, InterruptedException {
+        Client client = requirement.client();
+        Tenancy tenancy;
+        synchronized (lock) {
+            if (!stillCounts(requirement)) {
+                return;
+            }
+            tenancy = next.enter(client);
+        }
+        try {
+            if (requirement instanceof Requirement.Prepares prepares) {
+                runWithinLimit(prepares, tenancy);
+            } else {
+                link((Requirement.Binds) requirement, tenancy);
+            }
+        } catch (Refusal refusal) {
+            // A step fails anyway if its client ends under it.
+            if (stillCounts(requirement)) {
+                throw refusal.until(() -> !isRequired(requirement));
+            }
+        }
+    }
+
+    /** A binding that has just ended counts, because its client may bind again before this swap is over. */
+    private boolean stillCounts(Requirement requirement) {
+        synchronized (lock) {
+            return requirement instanceof Requirement.Binds
+                    ? clients.contains(requirement.client())
+                    : requirements.containsKey(requirement);
+        }
+    }
+
+    private static void link(Requirement.Binds binds, Tenancy tenancy) throws Refusal {
+        try {
+            tenancy.link(binds.contract());
+        } catch (BackendException e) {
+            throw Step.SWAP.unsuitable(
+                    "cannot serve " + binds.client().holder() + ": " + e.getMessage(),
+                    "install a build that has it, or update or stop that bundle");
+        } finally {
+            tenancy.gate().exit();
+        }
+    }
+
+    private void runWithinLimit(Requirement.Prepares prepares, Tenancy tenancy) throws Refusal, InterruptedException {
+        FutureTask<Boolean> run = new FutureTask<>(() -> prepares.client().run(prepares.step(), tenancy), true);
+        background.execute(run);
+        String subject = "was refused by a step of " + prepares.client().holder() + ", which ";
+        String advice = "install a build that passes it, or update or stop that bundle";
+        try {
+            run.get(STEP_LIMIT.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (ExecutionException e) {
+            throw Step.SWAP.unsuitable(subject + "threw " + e.getCause(), advice);
+        } catch (TimeoutException e) {
+            throw Step.SWAP.unsuitable(subject + "did not return within a minute", advice);
+        }
+    }
+
+    private boolean isRequired(Requirement requirement) {
+        synchronized (lock) {
+            return requirements.containsKey(requirement);
+        }
+    }
+
+    /** Returns the client's tenancy of the active generation, entered and loaded, and records a requirement with it. */
+    Tenancy enter(Client client, @Nullable Requirement requirement) {
+        Tenancy tenancy;
+        synchronized (lock) {
+            requireServing(client);
+            tenancy = active.enter(client);
+            if (requirement != null) {
+                require(requirement);
+            }
+        }
+        try {
+            tenancy.generation().requireLoaded();
+            return tenancy;
+        } catch (RuntimeException | Error e) {
+            tenancy.gate().exit();
+            if (requirement != null) {
+                release(requirement);
+            }
+            throw e;
+        }
+    }
+
+    private void requireServing(Client client) {
+        if (active.isSuperseded()) {
+            throw new BackendUnavailableException("backend " + name
+                    + " was withdrawn, because its library or its declaration has gone or Berth has stopped");
+        }
+        if (!clients.contains(client)) {
+            throw new BackendUnavailableException(
+                    client.holder() + " has released backend " + name + ": get the service again, and bind anew");
+        }
+    }
+
+    void require(Requirement requirement) {
+        synchronized (lock) {
+            if (clients.contains(requirement.client())) {
+                requirements.merge(requirement, 1, Integer::sum);
+            }
+        }
+    }
+
+    void release(Requirement requirement) {
+        synchronized (lock) {
+            requirements.computeIfPresent(requirement, (unused, count) -> count == 1 ? null : count - 1);
+        }
+    }
+
+    /** From now on the client gets no new tenancy. */
+    void forget(Client client) {
+        synchronized (lock) {
+            clients.remove(client);
+            requirements.keySet().removeIf(requirement -> requirement.client().equals(client));
+        }
+    }
+
+    Background background() {
+        return background;
+    }
+
+    Log log() {
+        return log;
+    }
+}

@@ -1,0 +1,172 @@
+package io.berth.impl.serve;
+
+import io.berth.api.BackendProvider;
+import io.berth.api.Lease;
+import io.berth.api.Registration;
+import io.berth.impl.marshal.CallStack;
+import io.berth.impl.marshal.Contract;
+import io.berth.impl.marshal.Contracts;
+import io.berth.impl.marshal.Pass;
+import io.berth.impl.support.Deadline;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** The provider as one bundle sees it. Everything that the bundle got through it ends with it. */
+public final class Client implements BackendProvider {
+    private final Backend backend;
+    private final String holder;
+    private final Contracts contracts = new Contracts();
+    private final Map<Contract, Object> bindings = new ConcurrentHashMap<>();
+    private final Set<Tenancy> tenancies = ConcurrentHashMap.newKeySet();
+    private final Set<GenerationLease> leases = ConcurrentHashMap.newKeySet();
+    private volatile boolean ended;
+
+    Client(Backend backend, String holder) {
+        this.backend = backend;
+        this.holder = holder;
+    }
+
+    @Override
+    public String name() {
+        return backend.name();
+    }
+
+    @Override
+    public <T> T bind(Class<T> type) {
+        Contract contract = contracts.ofLibrary(type);
+        contract.requireStateless();
+        Requirement requirement = new Requirement.Binds(this, contract);
+        Tenancy tenancy = backend.enter(this, requirement);
+        try {
+            Pass first = new Pass(tenancy.gate(), tenancy, tenancy.link(contract));
+            Object binding = contract.newBinding(new Door(contract, first));
+            Object earlier = bindings.putIfAbsent(contract, binding);
+            if (earlier != null) {
+                backend.release(requirement);
+            }
+            return type.cast(earlier != null ? earlier : binding);
+        } catch (RuntimeException | Error e) {
+            backend.release(requirement);
+            throw e;
+        } finally {
+            tenancy.gate().exit();
+        }
+    }
+
+    @Override
+    public Lease acquire() {
+        GenerationLease lease = open(backend.enter(this, null));
+        if (ended) {
+            // end() may have missed it.
+            lease.close();
+        }
+        return lease;
+    }
+
+    @Override
+    public boolean has(String symbol) {
+        try (Lease lease = acquire()) {
+            return lease.has(symbol);
+        }
+    }
+
+    @Override
+    public Registration prepare(Consumer<Lease> step) {
+        Requirement requirement = new Requirement.Prepares(this, Objects.requireNonNull(step), new Object());
+        Tenancy tenancy = backend.enter(this, requirement);
+        try {
+            run(step, tenancy);
+        } catch (RuntimeException | Error e) {
+            backend.release(requirement);
+            throw e;
+        }
+        return () -> backend.release(requirement);
+    }
+
+    /** Closes the leases, refuses further calls, and waits a limited time for those that run. */
+    public void end() {
+        end(Deadline.in(GenerationLease.CLOSE_LIMIT));
+    }
+
+    void end(Deadline deadline) {
+        ended = true;
+        backend.forget(this);
+        List.copyOf(leases).forEach(lease -> lease.close(deadline));
+        List<Tenancy> ending = List.copyOf(tenancies);
+        ending.forEach(tenancy -> tenancy.gate().close());
+        bindings.clear();
+        if (!CallStack.isInCallback()
+                && !ending.stream().allMatch(tenancy -> tenancy.gate().awaitDrained(deadline.remaining()))) {
+            backend.log().warn(name() + ": " + holder + " has ended with calls still running; their code stays mapped");
+        }
+    }
+
+    /** Runs a step on a lease that takes over the caller's entry into the tenancy. */
+    void run(Consumer<Lease> step, Tenancy entered) {
+        try (Lease lease = open(entered)) {
+            step.accept(lease);
+        }
+    }
+
+    private GenerationLease open(Tenancy entered) {
+        GenerationLease lease = new GenerationLease(backend, this, entered);
+        leases.add(lease);
+        entered.generation().leases().add(lease);
+        return lease;
+    }
+
+    String holder() {
+        return holder;
+    }
+
+    Contracts contracts() {
+        return contracts;
+    }
+
+    Set<Tenancy> tenancies() {
+        return tenancies;
+    }
+
+    Set<GenerationLease> leases() {
+        return leases;
+    }
+
+    @Override
+    public String toString() {
+        return "backend " + name() + " for " + holder;
+    }
+
+    /** Lets a call into the active generation. The first call to find its gate closed moves on to the next one. */
+    private final class Door implements Supplier<Pass> {
+        private final Contract contract;
+        private volatile Pass latest;
+
+        Door(Contract contract, Pass first) {
+            this.contract = contract;
+            latest = first;
+        }
+
+        @Override
+        public Pass get() {
+            Pass pass = latest;
+            return pass.gate().tryEnter() ? pass : moveOn();
+        }
+
+        private Pass moveOn() {
+            Tenancy tenancy = backend.enter(Client.this, null);
+            try {
+                Pass pass = new Pass(tenancy.gate(), tenancy, tenancy.link(contract));
+                latest = pass;
+                return pass;
+            } catch (RuntimeException | Error e) {
+                tenancy.gate().exit();
+                throw e;
+            }
+        }
+    }
+}

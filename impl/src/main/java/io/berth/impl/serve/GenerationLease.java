@@ -1,0 +1,232 @@
+package io.berth.impl.serve;
+
+import io.berth.api.BackendUnavailableException;
+import io.berth.api.Lease;
+import io.berth.api.bind.MemoryScope;
+import io.berth.impl.marshal.CallStack;
+import io.berth.impl.marshal.Contract;
+import io.berth.impl.marshal.Contracts;
+import io.berth.impl.marshal.Linkage;
+import io.berth.impl.marshal.Owner;
+import io.berth.impl.marshal.Pass;
+import io.berth.impl.marshal.Realm;
+import io.berth.impl.marshal.RetainedCallbacks;
+import io.berth.impl.marshal.Scope;
+import io.berth.impl.support.Deadline;
+import io.berth.impl.support.Gate;
+import java.time.Duration;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A user's hold on one generation.
+ *
+ * <p>Open, anyone passes {@code calls}. Closing, that gate is shut, and only clean-up actions and callbacks pass
+ * {@code life}. Closed, both are drained, and it has left its tenancy. Every use holds one of the gates, so nothing is
+ * added to the lease after it has been taken apart.
+ */
+final class GenerationLease implements Lease, Owner {
+    static final Duration CLOSE_LIMIT = Duration.ofSeconds(10);
+
+    private final Backend backend;
+    private final Client client;
+    private final Tenancy tenancy;
+    private final Gate calls = new Gate();
+    private final Gate life = new Gate();
+    private final RetainedCallbacks callbacks = new RetainedCallbacks(this, life);
+    private final Set<Requirement> bound = ConcurrentHashMap.newKeySet();
+    private final Set<Scope> scopes = ConcurrentHashMap.newKeySet();
+    private final Deque<Runnable> cleanUps = new ConcurrentLinkedDeque<>();
+    private final Queue<Runnable> listeners = new ConcurrentLinkedQueue<>();
+    private volatile @Nullable Thread cleaner;
+
+    /** Takes over the caller's entry into the tenancy. */
+    GenerationLease(Backend backend, Client client, Tenancy tenancy) {
+        this.backend = backend;
+        this.client = client;
+        this.tenancy = tenancy;
+    }
+
+    @Override
+    public <T> T bind(Class<T> type) {
+        return whileOpen(() -> {
+            Contract contract = contracts().ofLibrary(type);
+            T binding = binding(type, contract, tenancy.link(contract));
+            Requirement requirement = new Requirement.Binds(client, contract);
+            if (bound.add(requirement)) {
+                backend.require(requirement);
+            }
+            return binding;
+        });
+    }
+
+    @Override
+    public <T> T bindTable(Class<T> type, Contract contract, long[] addresses) {
+        return whileOpen(() -> binding(type, contract, tenancy.linkTable(contract, addresses)));
+    }
+
+    private <T> T binding(Class<T> type, Contract contract, Linkage linkage) {
+        Pass usual = new Pass(calls, this, linkage);
+        return type.cast(contract.newBinding(() -> calls.tryEnter() ? usual : new Pass(enter(), this, linkage)));
+    }
+
+    @Override
+    public boolean has(String symbol) {
+        return whileOpen(() -> tenancy.generation().code().has(symbol));
+    }
+
+    @Override
+    public long generation() {
+        return tenancy.generation().number();
+    }
+
+    @Override
+    public boolean isCurrent() {
+        return calls.isOpen() && !tenancy.generation().isSuperseded();
+    }
+
+    @Override
+    public void onSuperseded(Runnable action) {
+        whileOpen(() -> listeners.add(action));
+        announceIfSuperseded();
+    }
+
+    void announceIfSuperseded() {
+        if (tenancy.generation().isSuperseded() && !listeners.isEmpty()) {
+            backend.background().execute(() -> {
+                for (Runnable next = listeners.poll(); next != null && calls.isOpen(); next = listeners.poll()) {
+                    runLogged(next, "an onSuperseded action");
+                }
+            });
+        }
+    }
+
+    @Override
+    public void onClose(Runnable action) {
+        whileOpen(() -> cleanUps.offerFirst(Objects.requireNonNull(action)));
+    }
+
+    @Override
+    public MemoryScope openScope() {
+        return whileOpen(() -> {
+            Scope scope = new Scope(this, scopes::remove);
+            scopes.add(scope);
+            return scope;
+        });
+    }
+
+    @Override
+    public void close() {
+        close(Deadline.in(CLOSE_LIMIT));
+    }
+
+    void close(Deadline deadline) {
+        if (calls.close()) {
+            afterDraining(calls, deadline, () -> {
+                cleanUp();
+                life.close();
+                afterDraining(life, deadline, this::leave);
+            });
+        }
+    }
+
+    /** A callback cannot wait for the call that it is part of. */
+    private void afterDraining(Gate gate, Deadline deadline, Runnable next) {
+        if (gate.awaitDrained(Duration.ZERO)
+                || (!CallStack.isInCallback() && gate.awaitDrained(deadline.remaining()))) {
+            next.run();
+        } else {
+            gate.whenDrained(() -> backend.background().execute(next));
+        }
+    }
+
+    private void cleanUp() {
+        cleaner = Thread.currentThread();
+        for (Runnable next = cleanUps.poll(); next != null; next = cleanUps.poll()) {
+            runLogged(next, "a clean-up action");
+        }
+        cleaner = null;
+    }
+
+    private void leave() {
+        List.copyOf(scopes).forEach(Scope::close);
+        listeners.clear();
+        bound.forEach(backend::release);
+        for (Throwable failure : callbacks.drop()) {
+            warn("a retained callback", failure);
+        }
+        client.leases().remove(this);
+        tenancy.generation().leases().remove(this);
+        tenancy.gate().exit();
+    }
+
+    private void runLogged(Runnable action, String what) {
+        try {
+            action.run();
+        } catch (Throwable e) {
+            warn(what, e);
+        }
+    }
+
+    private void warn(String what, Throwable failure) {
+        backend.log().warn(backend.name() + ": " + what + " of " + holder() + " threw " + failure, failure);
+    }
+
+    private <T> T whileOpen(Supplier<T> action) {
+        Gate gate = enter();
+        try {
+            return action.get();
+        } finally {
+            gate.exit();
+        }
+    }
+
+    private Gate enter() {
+        Gate gate = tryEnter();
+        if (gate == null) {
+            throw new BackendUnavailableException("this lease on " + realm() + " has closed");
+        }
+        return gate;
+    }
+
+    @Override
+    public @Nullable Gate tryEnter() {
+        if (calls.tryEnter()) {
+            return calls;
+        }
+        boolean finishing = life.isOpen() && (Thread.currentThread().equals(cleaner) || CallStack.isInCallback());
+        return finishing && life.tryEnter() ? life : null;
+    }
+
+    @Override
+    public Realm realm() {
+        return tenancy.realm();
+    }
+
+    @Override
+    public Contracts contracts() {
+        return client.contracts();
+    }
+
+    @Override
+    public RetainedCallbacks retainedCallbacks() {
+        return callbacks;
+    }
+
+    String holder() {
+        return client.holder();
+    }
+
+    @Override
+    public String toString() {
+        return "lease on " + realm() + " for " + holder();
+    }
+}

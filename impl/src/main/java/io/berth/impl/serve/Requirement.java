@@ -1,0 +1,15 @@
+package io.berth.impl.serve;
+
+import io.berth.api.Lease;
+import io.berth.impl.marshal.Contract;
+import java.util.function.Consumer;
+
+/** Something that a client needs of every generation before it serves. */
+sealed interface Requirement {
+    Client client();
+
+    record Binds(@Override Client client, Contract contract) implements Requirement {}
+
+    /** @param registration tells two registrations of one step apart */
+    record Prepares(@Override Client client, Consumer<Lease> step, Object registration) implements Requirement {}
+}

@@ -1,0 +1,46 @@
+package io.berth.impl.support;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why a candidate does not serve.
+ *
+ * @param cause one line whose unstated subject is the candidate
+ * @param output what the loader or the library printed
+ */
+public record Failure(
+        Step step, Kind kind, String cause, @Nullable String output, String advice) {
+    /** Where on its way a candidate was stopped. */
+    public enum Step {
+        FIND,
+        INSPECT,
+        STAGE,
+        PROBE,
+        LOAD,
+        SWAP;
+
+        public Refusal unloadable(String cause, String advice) {
+            return unloadable(cause, null, advice);
+        }
+
+        public Refusal unloadable(String cause, @Nullable String output, String advice) {
+            return new Refusal(new Failure(this, Kind.UNLOADABLE, cause, output, advice));
+        }
+
+        public Refusal unsuitable(String cause, String advice) {
+            return new Refusal(new Failure(this, Kind.UNSUITABLE, cause, null, advice));
+        }
+
+        public Refusal held(String cause, String advice) {
+            return new Refusal(new Failure(this, Kind.HELD, cause, null, advice));
+        }
+    }
+
+    /** The distinctions that an operator acts on differently. */
+    public enum Kind {
+        NOT_FOUND,
+        UNLOADABLE,
+        UNSUITABLE,
+        HELD
+    }
+}

@@ -1,0 +1,99 @@
+package io.berth.cli;
+
+import io.berth.api.BackendException;
+import io.berth.commands.Printable;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.bundle.Header;
+import org.osgi.framework.BundleActivator;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.Constants;
+import org.osgi.framework.FrameworkUtil;
+import org.osgi.framework.InvalidSyntaxException;
+import picocli.CommandLine;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Takes the main thread from bnd's launcher, runs the command line on it, and returns the exit status. */
+@Header(name = Constants.BUNDLE_ACTIVATOR, value = "${@class}")
+public final class Main implements BundleActivator, Callable<Integer> {
+    private static final String ARGUMENTS = "launcher.arguments";
+    private static final long HANDOVER_LIMIT_NANOS = TimeUnit.SECONDS.toNanos(10);
+    private static final long HANDOVER_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+
+    private volatile @Nullable BundleContext context;
+    private volatile @Nullable Thread mainThread;
+    private volatile boolean returned;
+
+    @Override
+    public void start(BundleContext context) {
+        this.context = context;
+        context.registerService(Callable.class, this, FrameworkUtil.asDictionary(Map.of("main.thread", "true")));
+    }
+
+    /**
+     * Holds the framework's stop until the main thread is back in the launcher and waits there. The launcher exits with
+     * a status of its own if the framework gets there first.
+     */
+    @Override
+    public void stop(BundleContext context) {
+        Thread thread = mainThread;
+        long start = System.nanoTime();
+        while (thread != null
+                && (!returned || thread.getState() == Thread.State.RUNNABLE)
+                && System.nanoTime() - start < HANDOVER_LIMIT_NANOS) {
+            LockSupport.parkNanos(HANDOVER_POLL_NANOS);
+        }
+    }
+
+    @Override
+    public Integer call() throws InvalidSyntaxException {
+        mainThread = Thread.currentThread();
+        try {
+            return execute(Objects.requireNonNull(context));
+        } finally {
+            returned = true;
+        }
+    }
+
+    private static int execute(BundleContext context) throws InvalidSyntaxException {
+        String[] arguments =
+                (String[]) context.getAllServiceReferences("aQute.launcher.Launcher", null)[0].getProperty(ARGUMENTS);
+        CommandLine commandLine = new CommandLine(new BerthCommand(new Container(context)));
+        commandLine.getCommandSpec().version("berth " + context.getBundle().getVersion());
+        return commandLine
+                .setExpandAtFiles(false)
+                .setParameterExceptionHandler((e, unused) -> misused(e))
+                .setExecutionExceptionHandler(Main::failed)
+                .execute(arguments);
+    }
+
+    private static int misused(ParameterException e) {
+        CommandLine command = e.getCommandLine();
+        report(e);
+        UnmatchedArgumentException.printSuggestions(e, command.getErr());
+        command.getErr().println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
+        return ExitCode.USAGE;
+    }
+
+    private static int failed(Exception e, CommandLine command, ParseResult unused) throws Exception {
+        if (e instanceof IllegalArgumentException) {
+            return misused(new ParameterException(command, e.getMessage(), e));
+        }
+        if (e instanceof BackendException) {
+            report(e);
+            return ExitCode.SOFTWARE;
+        }
+        throw e;
+    }
+
+    private static void report(Exception e) {
+        System.err.println("berth: " + Printable.text(String.valueOf(e.getMessage())));
+    }
+}

@@ -1,0 +1,61 @@
+package io.berth.cli;
+
+import io.berth.api.BackendRuntime;
+import io.berth.commands.Printable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import org.apache.felix.service.command.CommandProcessor;
+import org.osgi.framework.Bundle;
+
+/** The {@code run} command. */
+final class Server {
+    private final Container container;
+    private final CountDownLatch stop = new CountDownLatch(1);
+
+    Server(Container container) {
+        this.container = container;
+    }
+
+    /** Returns when a signal arrives or a bundle stops the framework. The launcher then stops every bundle in order. */
+    void serve(Map<String, Object> configuration, List<Path> jars, boolean shell)
+            throws IOException, InterruptedException {
+        Signals.onTermination(stop::countDown);
+        container.onStopping(stop::countDown);
+        ConsoleLog.show();
+
+        List<Bundle> bundles = jars.stream().map(container::install).toList();
+        announce(container.startRuntime(configuration));
+        if (shell) {
+            container.startShell();
+        }
+        for (Bundle bundle : bundles) {
+            if (!stopping()) {
+                container.start(bundle);
+            }
+        }
+        if (shell && !stopping()) {
+            Signals.keepRunningInBackground();
+            ShellReader.start(container.service(CommandProcessor.class));
+        }
+        stop.await();
+    }
+
+    private boolean stopping() {
+        return stop.getCount() == 0;
+    }
+
+    private static void announce(BackendRuntime runtime) {
+        List<String> prefixes = runtime.status().prefixes;
+        if (prefixes.isEmpty()) {
+            System.out.println("Watching no prefix. Name one with --prefix.");
+            return;
+        }
+        Path dropIns = Path.of(prefixes.get(0), "lib", "berth");
+        System.out.println(Printable.line("Watching " + String.join(", ", prefixes)));
+        System.out.println(Printable.line(
+                "Drop " + System.mapLibraryName("NAME") + " into " + dropIns + " to serve it as NAME. Ctrl-C stops."));
+    }
+}

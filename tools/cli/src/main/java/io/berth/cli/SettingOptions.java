@@ -1,0 +1,39 @@
+package io.berth.cli;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Option;
+
+/** The options that every command takes, and that become the runtime's configuration. */
+final class SettingOptions {
+    private static final String FIRST_PREFIXES = "prefixes.first";
+
+    @Option(names = "--prefix", paramLabel = "DIR", description = "Search this prefix first. Repeatable.")
+    private List<Path> prefixes = new ArrayList<>();
+
+    @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Change a setting, as in grace=1s. Repeatable.")
+    private Map<String, String> settings = new LinkedHashMap<>();
+
+    Map<String, Object> configuration() {
+        Map<String, Object> configuration = new LinkedHashMap<>(settings);
+        if (prefixes.isEmpty()) {
+            return configuration;
+        }
+        if (settings.containsKey(FIRST_PREFIXES)) {
+            throw new IllegalArgumentException("--prefix sets " + FIRST_PREFIXES + "; use only one of the two");
+        }
+        if (prefixes.contains(Path.of(""))) {
+            throw new IllegalArgumentException("--prefix is empty; write . for the working directory");
+        }
+        // An array, so that a comma stays part of its path.
+        configuration.put(
+                FIRST_PREFIXES,
+                prefixes.stream()
+                        .map(prefix -> prefix.toAbsolutePath().toString())
+                        .toArray(String[]::new));
+        return configuration;
+    }
+}

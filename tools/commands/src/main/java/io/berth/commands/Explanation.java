@@ -1,0 +1,112 @@
+package io.berth.commands;
+
+import io.berth.api.dto.BackendDTO;
+import io.berth.api.dto.CandidateDTO;
+import io.berth.api.dto.DependencyDTO;
+import io.berth.api.dto.FailureDTO;
+import io.berth.api.dto.GenerationDTO;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** One backend's status for a person: what, why, and what next. */
+final class Explanation {
+    private final List<String> lines = new ArrayList<>();
+
+    private Explanation() {}
+
+    static List<String> of(BackendDTO backend) {
+        Explanation explanation = new Explanation();
+        explanation.backend(backend);
+        return explanation.lines;
+    }
+
+    /** Returns the first line alone. */
+    static String headline(BackendDTO backend) {
+        String serving = backend.library == null
+                ? "serving nothing"
+                : "serving " + backend.library + " as generation " + backend.generation;
+        return Printable.line(backend.name + ": " + Listing.state(backend)
+                + (backend.fallback ? " on a fallback, " : ", ") + serving);
+    }
+
+    private void backend(BackendDTO backend) {
+        lines.add(headline(backend));
+        if (backend.reason != null && backend.candidates.stream().allMatch(candidate -> candidate.failure == null)) {
+            add(1, backend.reason);
+        }
+        backend.suggestions.forEach(suggestion -> add(1, suggestion));
+        backend.candidates.forEach(this::candidate);
+        backend.declarations.forEach(declaration -> add(1, "declared by " + declaration));
+        if (!backend.searched.isEmpty()) {
+            add(
+                    1,
+                    backend.wanted.isEmpty()
+                            ? "searched:"
+                            : "searched for " + String.join(", ", backend.wanted) + " in:");
+            backend.searched.forEach(directory -> add(2, directory));
+        }
+        backend.generations.forEach(this::generation);
+        if (backend.swaps > 0 || backend.failures > 0) {
+            add(
+                    1,
+                    "swaps: %d, failures: %d, retired and still mapped: %d"
+                            .formatted(backend.swaps, backend.failures, backend.retiredStillMapped));
+        }
+    }
+
+    private void candidate(CandidateDTO candidate) {
+        add(1, candidate.path + ": " + verdict(candidate.verdict));
+        FailureDTO failure = candidate.failure;
+        if (failure != null) {
+            add(2, failure.cause + " (at " + failure.step + ")");
+            if (failure.output != null) {
+                failure.output.lines().forEach(line -> add(2, "| " + line.replace('\t', ' ')));
+            }
+            if (!failure.advice.isEmpty()) {
+                add(2, "try: " + failure.advice);
+            }
+        }
+        dependencies(2, candidate.dependencies);
+    }
+
+    private static String verdict(CandidateDTO.Verdict verdict) {
+        return switch (verdict) {
+            case SERVING -> "serving";
+            case OUTRANKED -> "not tried, since one above it serves";
+            case PENDING -> "still changing, or being tried";
+            case HELD -> "held back";
+            case NOT_FOUND -> "not found";
+            case UNLOADABLE -> "could not be opened";
+            case UNSUITABLE -> "opened, but lacks what was asked for";
+        };
+    }
+
+    private void dependencies(int depth, List<DependencyDTO> dependencies) {
+        for (DependencyDTO dependency : dependencies) {
+            String where = dependency.path == null ? "not found" : dependency.path;
+            add(depth, "needs " + dependency.name + ": " + where + (dependency.shared ? " (shared)" : ""));
+            dependencies(depth + 1, dependency.dependencies);
+        }
+    }
+
+    private void generation(GenerationDTO generation) {
+        String mapping = generation.mapped ? "mapped" : "not mapped";
+        add(
+                1,
+                "generation %d: %s, %s, from %s"
+                        .formatted(
+                                generation.number,
+                                generation.state.name().toLowerCase(Locale.ROOT),
+                                mapping,
+                                generation.library));
+        if (generation.keptBecause != null) {
+            add(2, "kept: " + generation.keptBecause);
+        }
+        generation.leases.forEach((bundle, count) -> add(2, "open leases of " + bundle + ": " + count));
+    }
+
+    private void add(int depth, String text) {
+        lines.add("  ".repeat(depth) + Printable.line(text));
+    }
+}

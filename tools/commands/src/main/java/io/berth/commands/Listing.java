@@ -1,0 +1,90 @@
+package io.berth.commands;
+
+import com.google.gson.stream.JsonWriter;
+import io.berth.api.dto.BackendDTO;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** The backends as a table or as JSON. */
+public final class Listing {
+    /** The table's columns. */
+    public static final List<String> HEADINGS = List.of("Name", "State", "Generation", "Library", "Reason");
+
+    private static final String GAP = "  ";
+
+    private final List<BackendDTO> backends;
+
+    Listing(List<BackendDTO> backends) {
+        this.backends = backends;
+    }
+
+    /** Returns the cells of each backend, safe to print. */
+    public List<List<String>> rows() {
+        return backends.stream()
+                .map(backend -> Stream.of(
+                                backend.name,
+                                state(backend),
+                                backend.generation == 0 ? "-" : Long.toString(backend.generation),
+                                Objects.requireNonNullElse(backend.library, "-"),
+                                Objects.requireNonNullElse(backend.reason, ""))
+                        .map(Printable::line)
+                        .toList())
+                .toList();
+    }
+
+    /** Returns the lines of a table with aligned columns. */
+    public List<String> table() {
+        List<List<String>> rows = new ArrayList<>(rows());
+        rows.add(0, HEADINGS);
+        int[] widths = new int[HEADINGS.size()];
+        for (List<String> row : rows) {
+            for (int i = 0; i < widths.length; i++) {
+                widths[i] = Math.max(widths[i], row.get(i).length());
+            }
+        }
+        return rows.stream().map(row -> align(row, widths)).toList();
+    }
+
+    /** Returns the JSON array. Scripts read it, so fields are only ever added. */
+    public String json() {
+        StringWriter text = new StringWriter();
+        try (JsonWriter json = new JsonWriter(text)) {
+            json.setIndent(GAP);
+            json.beginArray();
+            for (BackendDTO backend : backends) {
+                json.beginObject();
+                json.name("name").value(backend.name);
+                json.name("state").value(state(backend));
+                json.name("library").value(backend.library);
+                json.name("generation").value(backend.generation);
+                json.name("reason").value(backend.reason);
+                json.endObject();
+            }
+            json.endArray();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        // JSON lets some control characters through. Their printable form is also their JSON escape.
+        return Printable.text(text.toString());
+    }
+
+    static String state(BackendDTO backend) {
+        return backend.state.name().toLowerCase(Locale.ROOT);
+    }
+
+    private static String align(List<String> row, int[] widths) {
+        StringBuilder line = new StringBuilder();
+        for (int i = 0; i < widths.length; i++) {
+            line.append(row.get(i))
+                    .append(" ".repeat(widths[i] - row.get(i).length()))
+                    .append(GAP);
+        }
+        return line.toString().stripTrailing();
+    }
+}

@@ -1,0 +1,9 @@
+/** The commands, for any front end. Exported for Berth's own bundles; it is not API. */
+@Export
+@NullMarked
+@Version("1.0.0")
+package io.berth.commands;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

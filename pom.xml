@@ -26,6 +26,8 @@
     <module>tools/gogo</module>
     <module>tools/cli</module>
     <module>examples/consumer</module>
+    <module>tools/karaf</module>
+    <module>tools/health</module>
   </modules>
 
   <properties>
@@ -34,6 +36,7 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <bnd.version>7.2.1</bnd.version>
     <jna.version>5.19.1</jna.version>
+    <karaf.version>4.4.10</karaf.version>
   </properties>
 
   <dependencyManagement>
@@ -158,6 +161,26 @@
         <artifactId>org.apache.felix.gogo.command</artifactId>
         <version>1.1.2</version>
       </dependency>
+      <dependency>
+        <groupId>io.berth</groupId>
+        <artifactId>berth-karaf-shell</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.berth</groupId>
+        <artifactId>berth-health</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.berth</groupId>
+        <artifactId>berth-embedded</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.felix</groupId>
+        <artifactId>org.apache.felix.healthcheck.api</artifactId>
+        <version>2.0.4</version>
+      </dependency>
 
       <dependency>
         <groupId>org.junit</groupId>
@@ -236,6 +259,19 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.3.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+        </plugin>
+        <plugin>
+          <groupId>biz.aQute.bnd</groupId>
+          <artifactId>bnd-baseline-maven-plugin</artifactId>
+          <version>${bnd.version}</version>
         </plugin>
         <!-- A module becomes a bundle by naming this plugin; its bnd.bnd adds to the instructions here. -->
         <plugin>

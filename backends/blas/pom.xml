@@ -12,6 +12,11 @@
   <name>Berth backend: BLAS</name>
   <description>Serves whichever CBLAS the machine has under the name blas.</description>
 
+  <properties>
+    <!-- It has no class to document. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.berth</groupId>

@@ -22,6 +22,10 @@ public final class Solver {
     private final Thread worker = new Thread(this::work, "solver");
     private volatile boolean stopped;
 
+    // Written by the worker, and read by others once it has ended.
+    private long calls;
+    private long bad;
+
     /** The reference is static and the binding is made once: neither is disturbed by a swap. */
     @Activate
     public Solver(@Reference(target = "(name=blas)") BackendProvider provider) {
@@ -38,6 +42,7 @@ public final class Solver {
     void stop() throws InterruptedException {
         stopped = true;
         worker.join(STOP_LIMIT_MILLIS);
+        System.out.printf("solver: stopped after %d calls, %d failed or wrong%n", calls, bad);
     }
 
     private void work() {
@@ -45,8 +50,6 @@ public final class Solver {
         double[] identity = new double[ORDER * ORDER];
         IntStream.range(0, ORDER).forEach(i -> identity[i * ORDER + i] = 1);
 
-        long calls = 0;
-        long bad = 0;
         for (long reported = System.nanoTime(); !stopped; ) {
             calls++;
             try {
@@ -59,7 +62,6 @@ public final class Solver {
                 bad++;
             }
         }
-        System.out.printf("solver: stopped after %d calls, %d failed or wrong%n", calls, bad);
     }
 
     private long generation() {

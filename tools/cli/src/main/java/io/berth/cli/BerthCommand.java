@@ -9,7 +9,6 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.HelpCommand;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -20,7 +19,6 @@ import picocli.CommandLine.ScopeType;
         name = "berth",
         description = "Publishes native libraries as OSGi services, and swaps them live.",
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = HelpCommand.class,
         footer = "%nExit status: 0 done, 1 failed, 2 wrong usage.")
 final class BerthCommand {
     private final Container container;

@@ -46,7 +46,14 @@ final class Container {
         }
         service(ConfigurationAdmin.class).getConfiguration(PID, "?").update(FrameworkUtil.asDictionary(configuration));
         raiseTo(RUNTIME_LEVEL);
-        return service(BackendRuntime.class);
+        BackendRuntime runtime = service(BackendRuntime.class);
+        // The runtime would carry on with its defaults, and so answer for other prefixes than the user named.
+        for (String problem : runtime.status().problems) {
+            if (problem.startsWith("configuration " + PID)) {
+                throw new IllegalArgumentException(problem);
+            }
+        }
+        return runtime;
     }
 
     void startShell() throws InterruptedException {

@@ -7,7 +7,6 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +18,7 @@ final class Frame implements AutoCloseable {
     private final List<Runnable> copyBacks = new ArrayList<>();
     private final List<Runnable> releases = new ArrayList<>();
     private final AtomicReference<@Nullable Throwable> callbackFailure = new AtomicReference<>();
-    private @Nullable Map<Object, Long> arrays;
+    private @Nullable IdentityHashMap<Object, Long> arrays;
 
     /** Starts a frame whose allocations end with it. */
     Frame(Owner owner) {

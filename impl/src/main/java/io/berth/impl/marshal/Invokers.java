@@ -135,6 +135,7 @@ final class Invokers {
         return first == second;
     }
 
+    @SuppressWarnings("DoNotCallSuggester") // It is the body of an absent function.
     static Object refuse(String message) {
         throw new MissingSymbolException(message);
     }

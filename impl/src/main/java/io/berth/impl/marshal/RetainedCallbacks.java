@@ -23,7 +23,7 @@ public final class RetainedCallbacks {
     private final Gate life;
     private final Map<Key, Trampoline> trampolines = new ConcurrentHashMap<>();
 
-    /** @param life held while a callback runs, and closed when none may reach Java any more */
+    /** The gate is held while a callback runs, and is closed when none may reach Java any more. */
     public RetainedCallbacks(Owner owner, Gate life) {
         this.owner = owner;
         this.life = life;

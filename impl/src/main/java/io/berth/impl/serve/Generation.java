@@ -32,7 +32,7 @@ public final class Generation {
 
     private volatile boolean retired;
 
-    /** @param whenRetired runs on a background thread */
+    /** Makes one that will retire, and then say so, on a background thread. */
     public Generation(String backend, long number, Code code, Background background, Runnable whenRetired) {
         this.code = code;
         this.background = background;

@@ -10,6 +10,6 @@ sealed interface Requirement {
 
     record Binds(@Override Client client, Contract contract) implements Requirement {}
 
-    /** @param registration tells two registrations of one step apart */
+    /** The registration tells two uses of one step apart. */
     record Prepares(@Override Client client, Consumer<Lease> step, Object registration) implements Requirement {}
 }

@@ -1,0 +1,181 @@
+package io.berth.impl.cache;
+
+import io.berth.impl.find.Trust;
+import io.berth.impl.support.Deadline;
+import io.berth.impl.support.Failure.Step;
+import io.berth.impl.support.Refusal;
+import io.berth.impl.support.Text;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One runtime's use of a cache directory, which others may use at the same time.
+ *
+ * <p>Each runtime works in its own directory under {@code runs/}, and holds a lock on a file there. The kernel drops the
+ * lock however the process ends, so a directory whose lock is free is swept. Only {@code verdicts/} is shared.
+ */
+public final class Cache implements AutoCloseable {
+    public static final String MOVE_IT = "move it with 'cache' in configuration io.berth or with BERTH_CACHE";
+
+    private static final Set<PosixFilePermission> OWNER_ONLY = PosixFilePermissions.fromString("rwx------");
+    private static final FileAttribute<?> PRIVATE = PosixFilePermissions.asFileAttribute(OWNER_ONLY);
+    private static final String LOCK = "lock";
+    private static final Duration RETRY = Duration.ofSeconds(3);
+
+    /** A run this young may not have taken its lock yet. */
+    private static final Duration STARTING = Duration.ofMinutes(1);
+
+    /** Closing any descriptor of a file drops the process's lock on it, so a process never opens its own runs' locks. */
+    private static final String THIS_PROCESS = ProcessHandle.current().pid() + "-"
+            + ProcessHandle.current()
+                    .info()
+                    .startInstant()
+                    .orElse(Instant.EPOCH)
+                    .toEpochMilli() + "-";
+
+    private record Run(Path directory, FileChannel lock) {}
+
+    private final Path root;
+    private final boolean trustAnyone;
+    private final AtomicLong serial = new AtomicLong();
+
+    /** Guarded by this. */
+    private @Nullable Run run;
+
+    /** Guarded by this. */
+    private boolean closed;
+
+    /** Touches nothing until it is used. */
+    public Cache(Path root, boolean trustAnyone) {
+        this.root = root;
+        this.trustAnyone = trustAnyone;
+    }
+
+    /** Makes a directory whose real path no runtime has used or will use again. */
+    public Path newDirectory(String label) throws Refusal {
+        try {
+            return Files.createDirectory(runDirectory().resolve(label + "-" + serial.incrementAndGet()));
+        } catch (IOException e) {
+            throw unusable(e);
+        }
+    }
+
+    /** Returns the directory that runtimes share. */
+    public Path verdictDirectory() throws IOException {
+        return privateDirectory("verdicts");
+    }
+
+    /** Explains a failure to write here. Nothing announces that a disk has room again, so it is retried. */
+    public Refusal unusable(IOException e) {
+        return refusal(
+                "cannot be copied into the cache " + root + ": " + Text.of(e), "make room or mend that, or " + MOVE_IT);
+    }
+
+    private static Refusal refusal(String cause, String advice) {
+        return Step.STAGE.unloadable(cause, advice).until(Deadline.in(RETRY)::hasPassed);
+    }
+
+    /** Starts anew if someone has emptied the cache. */
+    private synchronized Path runDirectory() throws IOException, Refusal {
+        if (closed) {
+            throw new IOException("Berth has stopped");
+        }
+        if (run == null || !Files.exists(run.directory().resolve(LOCK))) {
+            if (run != null) {
+                run.lock().close();
+            }
+            run = null;
+            Path runs = privateDirectory("runs");
+            sweep(runs);
+            run = start(runs);
+        }
+        return run.directory();
+    }
+
+    private Run start(Path runs) throws IOException, Refusal {
+        Path directory = Files.createDirectory(
+                runs.resolve(THIS_PROCESS + UUID.randomUUID().toString().substring(0, 8)), PRIVATE);
+        Path unlocked = directory.resolve("starting");
+        FileChannel lock =
+                FileChannel.open(unlocked, Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE), PRIVATE);
+        try {
+            if (!Files.isExecutable(unlocked)) {
+                throw refusal("cannot run from the cache " + root + ", which is on a noexec mount", MOVE_IT);
+            }
+            lock.lock();
+            Files.move(unlocked, directory.resolve(LOCK));
+            return new Run(directory, lock);
+        } catch (IOException | Refusal e) {
+            lock.close();
+            FileTrees.delete(directory);
+            throw e;
+        }
+    }
+
+    private Path privateDirectory(String name) throws IOException {
+        Path directory = root.resolve(name);
+        if (Files.exists(directory, LinkOption.NOFOLLOW_LINKS)
+                && !Files.isDirectory(directory, LinkOption.NOFOLLOW_LINKS)) {
+            Files.deleteIfExists(directory);
+        }
+        Files.createDirectories(directory, PRIVATE);
+        if (!Trust.isOurs(directory)) {
+            throw new IOException(directory + " belongs to another user");
+        }
+        Optional<String> flaw = trustAnyone ? Optional.empty() : Trust.flaw(directory);
+        if (flaw.isPresent()) {
+            throw new IOException(flaw.get());
+        }
+        return Files.setPosixFilePermissions(directory, OWNER_ONLY).toRealPath();
+    }
+
+    private static void sweep(Path runs) throws IOException {
+        List<Path> others;
+        try (Stream<Path> all = Files.list(runs)) {
+            others = all.filter(each -> String.valueOf(each.getFileName()).matches("\\d+-\\d+-\\p{XDigit}{8}"))
+                    .filter(each -> !String.valueOf(each.getFileName()).startsWith(THIS_PROCESS))
+                    .toList();
+        }
+        others.stream().filter(Cache::isAbandoned).forEach(FileTrees::delete);
+    }
+
+    private static boolean isAbandoned(Path run) {
+        try {
+            try (FileChannel lock = FileChannel.open(run.resolve(LOCK), StandardOpenOption.WRITE)) {
+                return lock.tryLock() != null;
+            } catch (NoSuchFileException e) {
+                return Files.getLastModifiedTime(run).toInstant().plus(STARTING).isBefore(Instant.now());
+            }
+        } catch (IOException | OverlappingFileLockException e) {
+            // Another runtime is sweeping it.
+            return false;
+        }
+    }
+
+    @Override
+    public synchronized void close() throws IOException {
+        closed = true;
+        if (run != null) {
+            FileTrees.delete(run.directory());
+            run.lock().close();
+        }
+    }
+}

@@ -1,0 +1,125 @@
+package io.berth.impl.declare;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A backend's name, and how to find and treat its library. */
+public record Declaration(
+        String name,
+        List<String> libraries,
+        List<String> symbols,
+        boolean optional,
+        List<String> shared,
+        @Nullable String init,
+        @Nullable String fini,
+        boolean lazy,
+        boolean manual,
+        Unload unload,
+        @Nullable String sha256) {
+
+    /** What becomes of a retired generation's mapping. */
+    public enum Unload {
+        AUTO,
+        ALWAYS,
+        NEVER
+    }
+
+    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_+.-]{0,99}");
+    private static final Pattern SYMBOL = Pattern.compile("[\\w.$]+");
+    private static final Pattern SHA_256 = Pattern.compile("[0-9a-f]{64}");
+    private static final Pattern WORDS = Pattern.compile("[,;\\s]");
+    private static final Map<String, String> KEYS = new TreeMap<>();
+
+    static {
+        List.of(
+                        "name",
+                        "library",
+                        "symbols",
+                        "optional",
+                        "shared",
+                        "init",
+                        "fini",
+                        "load",
+                        "swap",
+                        "unload",
+                        "isolation",
+                        "sha256")
+                .forEach(key -> KEYS.put(key, ""));
+    }
+
+    public static Declaration parse(String place, String name, List<Entry> given) throws InvalidInput {
+        if (!NAME.matcher(name).matches()) {
+            throw new InvalidInput(
+                    place,
+                    "'" + name
+                            + "' is no backend name; use up to 100 of A-Z a-z 0-9 _ + . - and start with a letter or digit");
+        }
+        Entries entries = new Entries(place, given, KEYS);
+        Entry named = entries.get("name");
+        if (!named.text().isEmpty() && !named.text().equals(name)) {
+            throw named.invalid(
+                    "is '" + named.text() + "', but this declares '" + name + "'; remove the key, or make them agree");
+        }
+        entries.get("isolation").oneOf("none");
+        List<String> libraries = libraries(entries.get("library"));
+        return new Declaration(
+                name,
+                libraries.isEmpty() ? List.of(name) : libraries,
+                symbols(entries.get("symbols")),
+                entries.get("optional").flag(),
+                entries.get("shared").items(WORDS),
+                function(entries.get("init")),
+                function(entries.get("fini")),
+                entries.get("load").oneOf("eager", "lazy").equals("lazy"),
+                entries.get("swap").oneOf("auto", "manual").equals("manual"),
+                Unload.valueOf(
+                        entries.get("unload").oneOf("auto", "always", "never").toUpperCase(Locale.ROOT)),
+                checksum(entries.get("sha256")));
+    }
+
+    private static List<String> libraries(Entry entry) throws InvalidInput {
+        List<String> libraries = new ArrayList<>();
+        for (String item : entry.items(Entry.COMMAS)) {
+            if (!item.contains("/") && item.chars().anyMatch(c -> Character.isWhitespace(c) || c == ':' || c == '|')) {
+                throw entry.invalid("has '" + item + "'; separate libraries with commas, or write ./" + item
+                        + " if it is one file");
+            }
+            libraries.add(
+                    item.startsWith("./")
+                            ? "./" + entry.path(item.substring(2))
+                            : entry.path(item).toString());
+        }
+        return List.copyOf(libraries);
+    }
+
+    private static List<String> symbols(Entry entry) throws InvalidInput {
+        List<String> symbols = entry.items(WORDS);
+        for (String symbol : symbols) {
+            if (!SYMBOL.matcher(symbol).matches()) {
+                throw entry.invalid("has '" + symbol + "', which is no symbol; give the bare name of a function");
+            }
+        }
+        return symbols;
+    }
+
+    private static @Nullable String function(Entry entry) throws InvalidInput {
+        List<String> symbols = symbols(entry);
+        if (symbols.size() > 1) {
+            throw entry.invalid("takes one function, and has " + symbols.size());
+        }
+        return symbols.isEmpty() ? null : symbols.get(0);
+    }
+
+    private static @Nullable String checksum(Entry entry) throws InvalidInput {
+        String digits = entry.text().toLowerCase(Locale.ROOT);
+        if (!digits.isEmpty() && !SHA_256.matcher(digits).matches()) {
+            throw entry.invalid("must be the 64 hexadecimal digits that sha256sum prints, and nothing else");
+        }
+        return digits.isEmpty() ? null : digits;
+    }
+}

@@ -1,0 +1,141 @@
+package io.berth.impl.declare;
+
+import io.berth.impl.support.Text;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * One key and its value as a user gave them.
+ *
+ * @param value text, or an array or collection whose elements are taken whole
+ */
+public record Entry(String place, String key, Object value) {
+    static final Pattern COMMAS = Pattern.compile("[,;\\r\\n]");
+
+    private static final int MAX_ITEMS = 1000;
+    private static final Pattern DURATION = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,3})?)\\s*(ms|s|m|min)?");
+    private static final Pattern QUOTED = Pattern.compile("\"([^\"]*)\"|'([^']*)'");
+    private static final Pattern COMMENT = Pattern.compile("\\s#");
+    private static final Pattern CONTAINER_KEY = Pattern.compile(
+            "(service|component|osgi|felix|org\\.apache\\.karaf|org\\.apache\\.felix)\\..*|[.:_].*|.*\\.target");
+
+    public Entry {
+        key = trimmed(key).toLowerCase(Locale.ROOT);
+    }
+
+    /** Returns the entries of a map, without those that containers add to every configuration. */
+    public static List<Entry> of(String place, Map<String, ?> properties) {
+        return new TreeMap<String, Object>(properties)
+                .entrySet().stream()
+                        .map(each -> new Entry(place, each.getKey(), each.getValue()))
+                        .filter(entry -> !CONTAINER_KEY.matcher(entry.key()).matches())
+                        .toList();
+    }
+
+    /** Text pasted from a page brings no-break spaces, and some editors start a file with a byte order mark. */
+    static String trimmed(String text) {
+        return text.replace('\u00a0', ' ').replace('\ufeff', ' ').strip();
+    }
+
+    InvalidInput invalid(String cause) {
+        return new InvalidInput(place, key + " " + cause);
+    }
+
+    InvalidInput unknown(Collection<String> keys) {
+        List<String> near = NearNames.of(key, keys);
+        return new InvalidInput(
+                place,
+                "unknown key '" + key + "'; "
+                        + (near.isEmpty() ? "the keys are " + Text.join(keys) : "did you mean '" + near.get(0) + "'?"));
+    }
+
+    String text() throws InvalidInput {
+        List<String> all = items(Pattern.compile("[\\r\\n]"));
+        if (all.size() > 1) {
+            throw invalid("takes one value, and has " + all.size());
+        }
+        return all.isEmpty() ? "" : all.get(0);
+    }
+
+    List<String> items(Pattern separator) throws InvalidInput {
+        Collection<?> parts;
+        if (value instanceof Object[] array) {
+            parts = Arrays.asList(array);
+        } else if (value instanceof Collection<?> collection) {
+            parts = collection;
+        } else {
+            String text = unquoted(value.toString());
+            if (COMMENT.matcher(text).find()) {
+                throw invalid("has a '#' in its value; a comment needs a line of its own");
+            }
+            boolean bracketed = text.startsWith("[") && text.endsWith("]");
+            parts = Arrays.asList(separator.split(bracketed ? text.substring(1, text.length() - 1) : text, -1));
+        }
+        List<String> items = new ArrayList<>();
+        parts.stream()
+                .map(part -> unquoted(String.valueOf(part)))
+                .filter(item -> !item.isEmpty())
+                .forEach(items::add);
+        if (items.size() > MAX_ITEMS) {
+            throw invalid("has " + items.size() + " values, and the limit is " + MAX_ITEMS);
+        }
+        return List.copyOf(items);
+    }
+
+    private static String unquoted(String text) {
+        String bare = trimmed(text);
+        return QUOTED.matcher(bare).matches() ? trimmed(bare.substring(1, bare.length() - 1)) : bare;
+    }
+
+    /** Returns which of the choices the value is. An empty value is the first. */
+    String oneOf(String... choices) throws InvalidInput {
+        String typed = text().toLowerCase(Locale.ROOT);
+        if (!typed.isEmpty() && !List.of(choices).contains(typed)) {
+            throw invalid("is '" + text() + "', and must be one of " + String.join(", ", choices));
+        }
+        return typed.isEmpty() ? choices[0] : typed;
+    }
+
+    boolean flag() throws InvalidInput {
+        return switch (text().toLowerCase(Locale.ROOT)) {
+            case "true", "yes", "on", "1" -> true;
+            case "false", "no", "off", "0", "" -> false;
+            default -> throw invalid("is '" + text() + "', and must be true or false");
+        };
+    }
+
+    Duration duration() throws InvalidInput {
+        Matcher match = DURATION.matcher(text().toLowerCase(Locale.ROOT));
+        if (!match.matches() || (match.group(2) == null && match.group(1).contains("."))) {
+            throw invalid("is '" + text() + "', and must be a time such as 200ms, 5s or 2m");
+        }
+        int unit = switch (match.group(2) == null ? "ms" : match.group(2)) {
+            case "ms" -> 1;
+            case "s" -> 1000;
+            default -> 60_000;
+        };
+        return Duration.ofMillis(Math.round(Double.parseDouble(match.group(1)) * unit));
+    }
+
+    /** Returns one of this entry's items as a path, with a leading {@code ~} as the user's home. */
+    Path path(String item) throws InvalidInput {
+        try {
+            return Path.of(
+                    item.equals("~") || item.startsWith("~/")
+                            ? System.getProperty("user.home") + item.substring(1)
+                            : item);
+        } catch (InvalidPathException e) {
+            throw invalid("has '" + item + "', which is no path: " + e.getReason());
+        }
+    }
+}

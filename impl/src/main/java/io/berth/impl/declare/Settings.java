@@ -1,0 +1,102 @@
+package io.berth.impl.declare;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The configuration of the runtime, with the environment folded in.
+ *
+ * @param prefixes in search order
+ * @param libraryPath the directories of {@code LD_LIBRARY_PATH}
+ */
+public record Settings(
+        List<Path> prefixes,
+        List<Path> libraryPath,
+        List<DropInPattern> patterns,
+        Path cache,
+        Duration settle,
+        Duration grace,
+        Duration probeTimeout,
+        Duration leaseWarning,
+        boolean trustAnyone) {
+
+    public static final String PID = "io.berth";
+    public static final String DEFAULT_PREFIXES = "~/.local, /usr/local";
+    public static final String DEFAULT_SETTLE = "200ms";
+    public static final String DEFAULT_GRACE = "5s";
+    public static final String DEFAULT_PROBE_TIMEOUT = "20s";
+    public static final String DEFAULT_LEASE_WARNING = "30s";
+
+    private static final String PLACE = "configuration " + PID;
+    private static final Pattern PATHS = Pattern.compile("[,;\\r\\n" + File.pathSeparator + "]");
+    private static final Map<String, String> DEFAULTS = new TreeMap<>(Map.of(
+            "prefixes", DEFAULT_PREFIXES,
+            "prefixes.first", "",
+            "patterns", "",
+            "cache", "",
+            "settle", DEFAULT_SETTLE,
+            "grace", DEFAULT_GRACE,
+            "probe.timeout", DEFAULT_PROBE_TIMEOUT,
+            "lease.warning", DEFAULT_LEASE_WARNING,
+            "trust", "private"));
+
+    /** Reads settings. The default cache is used when neither the properties nor the environment name one. */
+    public static Settings parse(Map<String, ?> properties, Map<String, String> environment, Path defaultCache)
+            throws InvalidInput {
+        Entries entries = new Entries(PLACE, Entry.of(PLACE, properties), DEFAULTS);
+        List<Path> prefixes = new ArrayList<>(paths(entries.get("prefixes.first")));
+        prefixes.addAll(paths(entries.get("prefixes")));
+        prefixes.addAll(variable(environment, "BERTH_PATH"));
+
+        List<DropInPattern> patterns = new ArrayList<>(DropInPattern.STANDARD);
+        Entry layouts = entries.get("patterns");
+        for (String layout : layouts.items(Entry.COMMAS)) {
+            patterns.add(DropInPattern.parse(layouts, layout));
+        }
+
+        Entry cache = entries.get("cache");
+        String cachePath = cache.text().isEmpty()
+                ? environment.getOrDefault("BERTH_CACHE", "").strip()
+                : cache.text();
+        Entry timeout = entries.get("probe.timeout");
+        if (timeout.duration().isZero()) {
+            throw timeout.invalid("is zero, which no library could meet");
+        }
+        return new Settings(
+                prefixes.stream().distinct().toList(),
+                variable(environment, "LD_LIBRARY_PATH"),
+                List.copyOf(patterns),
+                absolute(cachePath.isEmpty() ? defaultCache : cache.path(cachePath)),
+                entries.get("settle").duration(),
+                entries.get("grace").duration(),
+                timeout.duration(),
+                entries.get("lease.warning").duration(),
+                entries.get("trust").oneOf("private", "any").equals("any"));
+    }
+
+    private static List<Path> paths(Entry entry) throws InvalidInput {
+        List<Path> paths = new ArrayList<>();
+        for (String item : entry.items(PATHS)) {
+            paths.add(absolute(entry.path(item)));
+        }
+        return paths;
+    }
+
+    /** An empty element is skipped: it never means the working directory. */
+    private static List<Path> variable(Map<String, String> environment, String name) throws InvalidInput {
+        List<String> items = Stream.of(environment.getOrDefault(name, "").split(File.pathSeparator, -1))
+                .toList();
+        return paths(new Entry("the environment's " + name, "value", items));
+    }
+
+    private static Path absolute(Path path) {
+        return path.toAbsolutePath().normalize();
+    }
+}

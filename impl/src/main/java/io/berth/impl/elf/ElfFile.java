@@ -1,0 +1,25 @@
+package io.berth.impl.elf;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a shared library tells the loader.
+ *
+ * @param versionsNeeded by the name of the library that must define them; weak ones are left out
+ * @param imports its undefined symbols
+ * @param nameOffsets where in the file each name of a library or a version is spelled
+ * @param uniqueSymbols where the binding of each {@code STB_GNU_UNIQUE} symbol is
+ */
+public record ElfFile(
+        @Nullable String soname,
+        List<String> needed,
+        @Nullable String rpath,
+        @Nullable String runpath,
+        Map<String, List<String>> versionsNeeded,
+        Set<String> versionsDefined,
+        Set<String> imports,
+        Map<Long, String> nameOffsets,
+        List<Long> uniqueSymbols) {}

@@ -1,0 +1,18 @@
+package io.berth.impl.find;
+
+import io.berth.impl.declare.Declaration;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One file that could serve a name.
+ *
+ * @param prefix the prefix that it was found in, whose other libraries it may link to
+ * @param blockedBy why it must not load whatever it holds
+ */
+public record Candidate(
+        Path path,
+        Declaration declaration,
+        String origin,
+        @Nullable Path prefix,
+        @Nullable String blockedBy) {}

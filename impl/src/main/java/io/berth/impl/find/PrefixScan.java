@@ -1,0 +1,128 @@
+package io.berth.impl.find;
+
+import io.berth.impl.declare.Declaration;
+import io.berth.impl.declare.DeclarationFile;
+import io.berth.impl.declare.DropInPattern;
+import io.berth.impl.declare.InvalidInput;
+import io.berth.impl.declare.Settings;
+import io.berth.impl.support.Deadline;
+import io.berth.impl.watch.Directories;
+import io.berth.impl.watch.Observation;
+import io.berth.impl.watch.Stamp;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects the declaration files and drop-ins of the prefixes. A file is read once it has been still, and its last valid
+ * content stays in force while it is broken. One thread uses this.
+ */
+public final class PrefixScan {
+    /** What one scan found. Settling are the names whose file is changing, with when it may be read. */
+    public record Result(List<Declared> declarations, Map<String, Deadline> settling, List<String> problems) {}
+
+    private record Reading(
+            Observation seen,
+            boolean read,
+            @Nullable Declaration lastValid,
+            @Nullable String problem) {}
+
+    private final Host host;
+    private final Directories directories;
+    private Map<Path, Reading> readings = Map.of();
+
+    public PrefixScan(Host host, Directories directories) {
+        this.host = host;
+        this.directories = directories;
+    }
+
+    public Result scan(Settings settings) {
+        Result result = new Result(new ArrayList<>(), new HashMap<>(), new ArrayList<>());
+        Map<Path, Reading> latest = new HashMap<>();
+        for (Path prefix : settings.prefixes()) {
+            if (Files.isRegularFile(prefix)) {
+                result.problems().add(prefix + ": is a file, and a prefix is the directory that holds lib/");
+                continue;
+            }
+            Path directory = prefix.resolve(DropInPattern.DIRECTORY);
+            for (String file : directories.files(directory, "", PrefixScan::isDeclarationFile)) {
+                Path path = directory.resolve(file);
+                String name = file.substring(0, file.length() - DeclarationFile.EXTENSION.length());
+                Reading reading = read(path, name, settings);
+                latest.put(path, reading);
+                if (!reading.read()) {
+                    result.settling().put(name, reading.seen().stillFor(settings.settle()));
+                }
+                result.declarations()
+                        .add(new Declared(
+                                name, path.toString(), reading.lastValid(), reading.problem(), List.of(prefix), null));
+            }
+            addDropIns(prefix, settings, result.declarations());
+        }
+        readings = latest;
+        return result;
+    }
+
+    /** Editors and rsync keep their work in hidden files. */
+    private static boolean isDeclarationFile(String file) {
+        return !file.startsWith(".") && file.toLowerCase(Locale.ROOT).endsWith(DeclarationFile.EXTENSION);
+    }
+
+    private Reading read(Path file, String name, Settings settings) {
+        Reading before = readings.getOrDefault(file, new Reading(Observation.of(file), false, null, null));
+        Observation seen = before.seen().again();
+        // A problem can lie outside the file, in the settings or a directory's mode, so such a file is read every time.
+        if (seen.equals(before.seen()) && before.read() && before.problem() == null) {
+            return before;
+        }
+        boolean vanished = !Stamp.of(file).exists();
+        if (vanished || !seen.stillFor(settings.settle()).hasPassed()) {
+            return new Reading(seen, vanished, before.lastValid(), before.problem());
+        }
+        try {
+            Optional<String> flaw = settings.trustAnyone() ? Optional.empty() : Trust.flaw(file);
+            if (flaw.isPresent()) {
+                throw new InvalidInput(file.toString(), "is not trusted: " + flaw.get() + "; " + Trust.ADVICE);
+            }
+            Declaration declaration = DeclarationFile.read(file, name);
+            boolean whole = seen.holds();
+            return new Reading(seen, whole, whole ? declaration : before.lastValid(), null);
+        } catch (InvalidInput e) {
+            return new Reading(seen, true, before.lastValid(), e.getMessage());
+        }
+    }
+
+    private void addDropIns(Path prefix, Settings settings, List<Declared> declarations) {
+        Set<Path> claimed = new HashSet<>();
+        for (DropInPattern pattern : settings.patterns()) {
+            for (Path directory : host.withLevels(prefix.resolve(pattern.directory()))) {
+                for (String file : directories.files(
+                        directory,
+                        pattern.before(),
+                        each -> !each.startsWith(".") && pattern.nameOf(each).isPresent())) {
+                    Path path = directory.resolve(file);
+                    if (claimed.add(path)) {
+                        declarations.add(dropIn(pattern.nameOf(file).orElseThrow(), path, prefix));
+                    }
+                }
+            }
+        }
+    }
+
+    private static Declared dropIn(String name, Path file, Path prefix) {
+        String origin = file.toString();
+        try {
+            return new Declared(name, origin, Declaration.parse(origin, name, List.of()), null, List.of(prefix), file);
+        } catch (InvalidInput e) {
+            return new Declared(name, origin, null, e.getMessage(), List.of(prefix), file);
+        }
+    }
+}

@@ -1,0 +1,227 @@
+package io.berth.impl.inspect;
+
+import io.berth.impl.elf.ElfFile;
+import io.berth.impl.elf.ElfReader;
+import io.berth.impl.elf.Malformed;
+import io.berth.impl.find.Host;
+import io.berth.impl.find.LibraryName;
+import io.berth.impl.support.Failure;
+import io.berth.impl.support.Failure.Step;
+import io.berth.impl.support.Refusal;
+import io.berth.impl.support.Text;
+import io.berth.impl.watch.Directories;
+import io.berth.impl.watch.Stamp;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Resolves one candidate's dependency tree, and remembers every path that it looked at. */
+final class TreeBuilder {
+    private static final int MAX_LIBRARIES = 512;
+    private static final int MAX_PATHS = 50_000;
+    private static final int MAX_SCRIPTS = 4;
+
+    private final LoaderPath loaderPath;
+    private final List<String> declaredShared;
+    private final Map<Path, Stamp> stamps = new HashMap<>();
+    private final List<Library> libraries = new ArrayList<>();
+    private final Map<String, Library> byName = new LinkedHashMap<>();
+    private final Map<String, Library> missing = new LinkedHashMap<>();
+
+    TreeBuilder(LoaderPath loaderPath, List<String> declaredShared) {
+        this.loaderPath = loaderPath;
+        this.declaredShared = declaredShared;
+    }
+
+    Map<Path, Stamp> stamps() {
+        return stamps;
+    }
+
+    /** Returns as much as was resolved, also after a refusal. */
+    Tree tree() {
+        return new Tree(libraries, byName, missing);
+    }
+
+    void build(Path candidate) throws Refusal {
+        addRoot(candidate);
+        Refusal first = null;
+        // Private libraries first, so that what one of them needs is not taken for part of a common one.
+        for (boolean isPrivate : new boolean[] {true, false}) {
+            for (int i = 0; i < libraries.size(); i++) {
+                Library needer = libraries.get(i);
+                for (String name :
+                        needer.isPrivate() == isPrivate ? needer.elf().needed() : List.<String>of()) {
+                    try {
+                        resolve(name, needer);
+                    } catch (Refusal refusal) {
+                        // What a common library needs is the loader's business, and the probe hears of it.
+                        first = first == null && isPrivate ? refusal : first;
+                    }
+                }
+            }
+        }
+        if (first != null) {
+            throw first;
+        }
+    }
+
+    private void addRoot(Path candidate) throws Refusal {
+        if (!stamp(candidate).exists() && Files.notExists(candidate)) {
+            throw new Refusal(new Failure(
+                    Step.FIND, Failure.Kind.NOT_FOUND, "has vanished", null, "put it back, or its backend moves on"));
+        }
+        try {
+            Path path = pastLinkerScripts(candidate);
+            Path real = Objects.requireNonNullElse(stamp(path).real(), path);
+            ElfFile elf = ElfReader.read(real);
+            String name = Objects.requireNonNullElse(elf.soname(), String.valueOf(path.getFileName()));
+            Sharing sharing = Host.isDistributions(real) ? Sharing.of(name, real, List.of()) : Sharing.PRIVATE;
+            add(new Library(name, path, real, elf, sharing, null));
+        } catch (IOException | Malformed e) {
+            throw unreadable("", e);
+        }
+    }
+
+    private Path pastLinkerScripts(Path candidate) throws IOException, Malformed {
+        Path path = candidate;
+        for (int depth = 0; depth < MAX_SCRIPTS; depth++) {
+            Path script = path;
+            Optional<Path> target = ElfReader.scriptTargets(script).stream()
+                    .flatMap(LoaderPath::path)
+                    .flatMap(name -> Stream.concat(
+                                    Stream.of(script.resolveSibling("")),
+                                    loaderPath.host().systemDirectories().stream())
+                            .map(directory -> directory.resolve(name)))
+                    .filter(file -> !file.equals(script) && stamp(file).exists())
+                    .findFirst();
+            if (target.isEmpty()) {
+                break;
+            }
+            path = target.get();
+        }
+        return path;
+    }
+
+    private void resolve(String name, Library needer) throws Refusal {
+        if (byName.containsKey(name) || missing.containsKey(name)) {
+            return;
+        }
+        if (libraries.size() + missing.size() >= MAX_LIBRARIES) {
+            throw Step.INSPECT.unloadable(
+                    "needs more than the limit of " + MAX_LIBRARIES + " libraries",
+                    "name those that are common in 'shared'");
+        }
+        Map<Path, String> places = loaderPath.of(name, needer, Sharing.isAlwaysCommon(name, declaredShared));
+        Path path = search(name, places);
+        if (path == null) {
+            missing.put(name, needer);
+            throw notFound(name, needer, places);
+        }
+        Path real = Objects.requireNonNullElse(stamp(path).real(), path);
+        Optional<Library> known =
+                libraries.stream().filter(each -> each.real().equals(real)).findFirst();
+        if (known.isPresent()) {
+            byName.put(name, known.get());
+            return;
+        }
+        try {
+            Sharing sharing = Sharing.of(name, real, declaredShared);
+            sharing = sharing == Sharing.PRIVATE ? needer.sharing() : sharing;
+            add(new Library(name, path, real, ElfReader.read(real), sharing, needer));
+        } catch (IOException | Malformed e) {
+            missing.put(name, needer);
+            throw unreadable("needs " + path + through(needer) + ", which ", e);
+        }
+    }
+
+    private @Nullable Path search(String name, Map<Path, String> places) throws Refusal {
+        Path file = LoaderPath.path(name).findFirst().orElse(null);
+        if (file == null || name.isEmpty()) {
+            return null;
+        }
+        if (file.isAbsolute() && stamp(file).exists()) {
+            return file;
+        }
+        for (Path place : places.keySet()) {
+            if (stamps.size() > MAX_PATHS) {
+                throw Step.INSPECT.unloadable(
+                        "has its dependencies looked for in more than the limit of " + MAX_PATHS + " places",
+                        "shorten its RUNPATH");
+            }
+            for (Path directory : loaderPath.host().withLevels(place)) {
+                // A path that was valid only where the library was built may still name a sibling.
+                Path path = directory.resolve(Objects.requireNonNullElse(file.getFileName(), file));
+                if (stamp(path).exists() && !ElfReader.isForeign(path)) {
+                    return path;
+                }
+            }
+        }
+        return null;
+    }
+
+    private void add(Library library) {
+        libraries.add(library);
+        byName.put(library.name(), library);
+        String soname = library.elf().soname();
+        if (soname != null) {
+            byName.putIfAbsent(soname, library);
+        }
+    }
+
+    private Stamp stamp(Path path) {
+        return stamps.computeIfAbsent(path, Stamp::of);
+    }
+
+    private static Refusal notFound(String name, Library needer, Map<Path, String> places) {
+        List<String> tried = places.entrySet().stream()
+                .filter(place -> !place.getValue().isEmpty() || Files.isDirectory(place.getKey()))
+                .map(place -> place.getKey() + place.getValue())
+                .toList();
+        String advice = LibraryName.parse(name)
+                .flatMap(wanted -> otherBuild(wanted, places))
+                .orElse("install " + name + ", or put it beside the library");
+        return Step.INSPECT.unloadable(
+                "needs " + name + through(needer) + ", which is in none of: " + Text.join(tried), advice);
+    }
+
+    private static Optional<String> otherBuild(LibraryName wanted, Map<Path, String> places) {
+        Directories directories = new Directories();
+        for (Path place : places.keySet()) {
+            for (String file : directories.files(
+                    place,
+                    wanted.unversioned() + ".",
+                    each -> LibraryName.parse(each).isPresent())) {
+                String version = LibraryName.parse(file).orElseThrow().version();
+                String found = "found " + place.resolve(file);
+                if (ElfReader.isForeign(place.resolve(file))) {
+                    return Optional.of(found + ", which is for another architecture: install the build for this one");
+                }
+                return Optional.of(
+                        wanted.version().isEmpty() || version.startsWith(wanted.version() + ".")
+                                ? found + ": add a link to it named " + wanted
+                                : found + ": install version " + wanted.version() + ", or rebuild against " + version);
+            }
+        }
+        return Optional.empty();
+    }
+
+    static String through(Library needer) {
+        return needer.neededBy() == null ? "" : " (through " + needer.name() + ")";
+    }
+
+    static Refusal unreadable(String subject, Exception e) {
+        return e instanceof Malformed malformed
+                ? Step.INSPECT.unloadable(subject + e.getMessage(), malformed.advice())
+                : Step.INSPECT.unloadable(
+                        subject + "cannot be read: " + Text.of((IOException) e), "let this process's user read it");
+    }
+}

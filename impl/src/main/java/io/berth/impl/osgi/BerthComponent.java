@@ -1,0 +1,84 @@
+package io.berth.impl.osgi;
+
+import io.berth.api.BackendDeclaration;
+import io.berth.api.BackendProvider;
+import io.berth.api.BackendRuntime;
+import io.berth.impl.declare.InvalidInput;
+import io.berth.impl.declare.Settings;
+import io.berth.impl.reconcile.Reconciler;
+import io.berth.impl.reconcile.RuntimeView;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.Map;
+import org.osgi.annotation.bundle.Capability;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.ServiceRegistration;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Modified;
+import org.osgi.service.metatype.annotations.Designate;
+
+/** Runs the reconciler while this bundle is active. It has no references, so nothing else can restart it. */
+@Component(
+        configurationPid = Settings.PID,
+        service = {})
+@Designate(ocd = Metatypes.RuntimeSettings.class)
+@Capability(namespace = "osgi.extender", name = BackendDeclaration.EXTENDER, version = "1.0.0")
+@Capability(
+        namespace = "osgi.service",
+        attribute = "objectClass:List<String>=\"io.berth.api.BackendProvider\"",
+        uses = BackendProvider.class)
+@Capability(
+        namespace = "osgi.service",
+        attribute = "objectClass:List<String>=\"io.berth.api.BackendRuntime\"",
+        uses = BackendRuntime.class)
+public final class BerthComponent {
+    /** Lets a launcher move the default cache, without overruling BERTH_CACHE as a setting would. */
+    private static final String DEFAULT_CACHE_PROPERTY = "io.berth.cache";
+
+    private final ContainerLog log;
+    private final Reconciler reconciler;
+    private final ManifestDeclarations manifests;
+    private final ServiceDeclarations services;
+    private final ServiceRegistration<?> runtime;
+
+    @Activate
+    public BerthComponent(BundleContext context, Map<String, Object> configuration) throws InvalidInput {
+        log = new ContainerLog(context);
+        reconciler = new Reconciler(System.getenv(), defaultCache(context), new ProviderServices(context), log);
+        reconciler.configure(configuration);
+        // Before the first pass, so that a lesser candidate is not loaded first.
+        manifests = new ManifestDeclarations(context, reconciler.registry());
+        services = new ServiceDeclarations(context, reconciler.registry(), log);
+        reconciler.start();
+        PerBundle<RuntimeView> views = new PerBundle<>(holder -> new RuntimeView(reconciler, holder), RuntimeView::end);
+        runtime = context.registerService(BackendRuntime.class.getName(), views, null);
+    }
+
+    @Modified
+    void reconfigure(Map<String, Object> configuration) {
+        reconciler.configure(configuration);
+    }
+
+    @Deactivate
+    void stop() throws InterruptedException {
+        try {
+            runtime.unregister();
+            reconciler.stop();
+        } finally {
+            manifests.close();
+            services.close();
+            log.close();
+        }
+    }
+
+    private static Path defaultCache(BundleContext context) {
+        String given = context.getProperty(DEFAULT_CACHE_PROPERTY);
+        if (given != null && !given.isBlank()) {
+            return Path.of(given);
+        }
+        File data = context.getDataFile("cache");
+        return data != null ? data.toPath() : Path.of(System.getProperty("user.home"), ".cache", "berth");
+    }
+}

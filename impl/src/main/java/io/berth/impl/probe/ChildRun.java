@@ -1,0 +1,108 @@
+package io.berth.impl.probe;
+
+import io.berth.impl.support.Deadline;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+
+/**
+ * How one child process went.
+ *
+ * @param report the lines that {@link ProbeMain} wrote
+ * @param output the end of what it printed
+ */
+record ChildRun(List<String> report, boolean timedOut, int exitStatus, String output) {
+    private static final int KEPT_OUTPUT_CHARS = 8192;
+    private static final long POLL_MILLIS = 20;
+    private static final long KILL_SECONDS = 5;
+
+    /** Starting many JVMs at once would time them all out. A slow child gives up its turn, so it delays no other. */
+    private static final Semaphore TURNS =
+            new Semaphore(Math.max(2, Runtime.getRuntime().availableProcessors()), true);
+
+    private static final Duration TURN = Duration.ofMillis(500);
+
+    /** The verdict is in by then; only the choice to unmap depends on the rest. */
+    private static final Duration UNLOAD_LIMIT = Duration.ofSeconds(3);
+
+    /** @throws CancellationException when the answer is no longer wanted */
+    static ChildRun of(List<String> command, Path reportFile, Duration timeout, BooleanSupplier wanted)
+            throws IOException, InterruptedException {
+        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+        // These would load the container's agents, or open its debug port, in the child.
+        List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS").forEach(builder.environment()::remove);
+        while (!TURNS.tryAcquire(TURN.toMillis(), TimeUnit.MILLISECONDS)) {
+            requireWanted(wanted);
+        }
+        boolean hasTurn = true;
+        Process child = null;
+        try {
+            child = builder.start();
+            child.getOutputStream().close();
+            Deadline turnEnds = Deadline.in(TURN);
+            Deadline limit = Deadline.in(timeout);
+            StringBuilder output = new StringBuilder();
+            boolean ended = false;
+            while (!ended && !limit.hasPassed()) {
+                ended = child.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS);
+                keepTail(child.getInputStream(), output);
+                if (turnEnds.hasPassed()) {
+                    if (hasTurn) {
+                        hasTurn = false;
+                        TURNS.release();
+                    }
+                    requireWanted(wanted);
+                    if (lines(reportFile).contains(ProbeMain.UNLOADING + " ")) {
+                        limit = limit.orSooner(Deadline.in(UNLOAD_LIMIT));
+                    }
+                }
+            }
+            return new ChildRun(lines(reportFile), !ended, ended ? child.exitValue() : 0, output.toString());
+        } finally {
+            if (hasTurn) {
+                TURNS.release();
+            }
+            if (child != null) {
+                end(child);
+            }
+        }
+    }
+
+    private static void requireWanted(BooleanSupplier wanted) {
+        if (!wanted.getAsBoolean()) {
+            throw new CancellationException();
+        }
+    }
+
+    /** Never blocks: a daemon that the library started may hold the pipe open after the child has gone. */
+    private static void keepTail(InputStream pipe, StringBuilder tail) throws IOException {
+        tail.append(new String(pipe.readNBytes(pipe.available()), StandardCharsets.UTF_8));
+        tail.delete(0, Math.max(0, tail.length() - KEPT_OUTPUT_CHARS));
+    }
+
+    private static List<String> lines(Path report) throws IOException {
+        try {
+            return new String(Files.readAllBytes(report), StandardCharsets.UTF_8)
+                    .lines()
+                    .toList();
+        } catch (NoSuchFileException e) {
+            return List.of();
+        }
+    }
+
+    private static void end(Process child) throws InterruptedException {
+        if (child.isAlive()) {
+            child.descendants().forEach(ProcessHandle::destroyForcibly);
+        }
+        child.destroyForcibly().waitFor(KILL_SECONDS, TimeUnit.SECONDS);
+    }
+}

@@ -1,0 +1,139 @@
+package io.berth.impl.probe;
+
+import io.berth.impl.stage.Staged;
+import io.berth.impl.support.Deadline;
+import io.berth.impl.support.Failure.Step;
+import io.berth.impl.support.Refusal;
+import io.berth.impl.support.Text;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the way in which a child ended into a verdict or a reason. */
+final class Diagnosis {
+    private static final Map<Integer, String> SIGNALS = Map.of(
+            4, "SIGILL", 5, "SIGTRAP", 6, "SIGABRT", 7, "SIGBUS", 8, "SIGFPE", 9, "SIGKILL", 11, "SIGSEGV", 15,
+            "SIGTERM", 31, "SIGSYS");
+
+    /** A shell's convention, which {@link Process} follows. */
+    private static final int KILLED_BY_SIGNAL = 128;
+
+    /** The JVM catches faults, prints a banner that names the signal, and exits. */
+    private static final Pattern JVM_BANNER =
+            Pattern.compile("#\\R# A fatal error has been detected.*?#\\s+(SIG[A-Z]+) ", Pattern.DOTALL);
+
+    private static final Pattern FRAME = Pattern.compile("# Problematic frame:\\R# (.*)");
+
+    /** After something that may have been the machine's fault: no memory, no time, no process. */
+    private static final Duration RETRY = Duration.ofMinutes(1);
+
+    private Diagnosis() {}
+
+    static Verdict of(ChildRun run, Staged staged, Duration timeout) throws Refusal {
+        List<String> report = run.report();
+        String[] last = report.isEmpty() ? new String[] {"", ""} : (report.get(report.size() - 1) + " ").split(" ", 2);
+        String detail = last[1].strip();
+        String during = switch (last[0]) {
+            case ProbeMain.LOADING -> "while loading";
+            case ProbeMain.INIT, ProbeMain.FINI -> "in its " + last[0] + " function " + detail;
+            default -> "";
+        };
+        return switch (last[0]) {
+            case ProbeMain.DONE -> new Verdict(true, released(report));
+            case ProbeMain.UNLOADING, ProbeMain.RELEASED -> new Verdict(false, Set.of());
+            case ProbeMain.REJECTED ->
+                throw Step.PROBE.unloadable(
+                        "is rejected by the loader: " + staged.translate(detail),
+                        output(run, staged),
+                        "an undefined symbol means that it was built against other libraries than these, or not linked to one that it needs");
+            case ProbeMain.TOOK_SIGNAL ->
+                throw Step.PROBE.unloadable(
+                        "replaces the JVM's handler for " + SIGNALS.get(Integer.parseInt(detail))
+                                + ", which would crash the JVM later",
+                        output(run, staged),
+                        "turn that off in the library, or start the JVM with LD_PRELOAD="
+                                + Path.of(System.getProperty("java.home"), "lib", "libjsig.so"));
+            case ProbeMain.LOADING, ProbeMain.INIT, ProbeMain.FINI -> throw death(run, staged, during, timeout);
+            default ->
+                throw notStarted(
+                        run.timedOut()
+                                ? "it took more than " + Text.of(timeout)
+                                : "it exited with status " + run.exitStatus(),
+                        output(run, staged));
+        };
+    }
+
+    static Refusal notStarted(String why, @Nullable String output) {
+        return Step.PROBE
+                .unloadable(
+                        "cannot be probed, because the child JVM did not start: " + why,
+                        output,
+                        "this process must be able to run " + Path.of(System.getProperty("java.home"), "bin", "java")
+                                + " within probe.timeout")
+                .until(Deadline.in(RETRY)::hasPassed);
+    }
+
+    private static Refusal death(ChildRun run, Staged staged, String during, Duration timeout) {
+        String output = output(run, staged);
+        if (run.timedOut()) {
+            return Step.PROBE
+                    .unloadable(
+                            "hung " + during + ": no answer within " + Text.of(timeout),
+                            output,
+                            "if it is only slow, raise probe.timeout in configuration io.berth")
+                    .until(Deadline.in(RETRY.plus(timeout.multipliedBy(10)))::hasPassed);
+        }
+        Matcher banner = JVM_BANNER.matcher(run.output());
+        String signal = banner.find() ? banner.group(1) : SIGNALS.get(run.exitStatus() - KILLED_BY_SIGNAL);
+        if (signal == null) {
+            return Step.PROBE.unloadable(
+                    "called exit(" + run.exitStatus() + ") " + during,
+                    output,
+                    "see what it printed; a library must not end its process");
+        }
+        return switch (signal) {
+            case "SIGILL" ->
+                Step.PROBE.unloadable(
+                        "ran an illegal instruction (SIGILL) " + during,
+                        output,
+                        "it traps on purpose or is built for a newer processor; put such builds under glibc-hwcaps/");
+            case "SIGKILL", "SIGTERM" ->
+                Step.PROBE
+                        .unloadable(
+                                "was killed (" + signal + ") " + during,
+                                output,
+                                "check whether the machine ran out of memory")
+                        .until(Deadline.in(RETRY)::hasPassed);
+            default ->
+                Step.PROBE.unloadable(
+                        (signal.equals("SIGABRT") ? "aborted (" : "crashed (") + signal + ") " + during,
+                        output,
+                        "install another build, or report it to the library's authors");
+        };
+    }
+
+    /** Keeps what the library printed, and of the JVM's banner only where the fault was. */
+    private static @Nullable String output(ChildRun run, Staged staged) {
+        String text = run.output();
+        Matcher banner = JVM_BANNER.matcher(text);
+        if (banner.find()) {
+            Matcher frame = FRAME.matcher(text);
+            text = text.substring(0, banner.start()) + (frame.find() ? "at " + frame.group(1) : "");
+        }
+        return text.isBlank() ? null : staged.translate(text.strip());
+    }
+
+    private static Set<String> released(List<String> report) {
+        String start = ProbeMain.RELEASED + " ";
+        return report.stream()
+                .filter(line -> line.startsWith(start))
+                .map(line -> line.substring(start.length()))
+                .collect(Collectors.toSet());
+    }
+}

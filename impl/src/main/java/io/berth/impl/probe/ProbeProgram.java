@@ -1,0 +1,69 @@
+package io.berth.impl.probe;
+
+import com.sun.jna.Platform;
+import io.berth.impl.process.Hooks;
+import io.berth.impl.process.Libc;
+import io.berth.impl.process.Mappings;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.jar.JarFile;
+import java.util.zip.ZipEntry;
+
+/**
+ * Writes out the child's program and command line. It is a JVM of the same installation, so it needs no compiler or
+ * shell, and has the same libraries loaded that a backend could clash with. JNA is a resource of this bundle, because a
+ * container need not keep any bundle as a file.
+ */
+final class ProbeProgram {
+    private static final List<Class<?>> CLASSES = List.of(ProbeMain.class, Libc.class, Hooks.class, Mappings.class);
+    private static final String JNA = "jna.jar";
+    private static final String JNA_STUB = "libjnidispatch.so";
+
+    private ProbeProgram() {}
+
+    /** Returns the command, up to the program's own arguments. */
+    static List<String> install(Path directory) throws IOException {
+        extract(JNA, directory.resolve(JNA));
+        try (JarFile jar = new JarFile(directory.resolve(JNA).toFile(), false)) {
+            ZipEntry stub = jar.getEntry("com/sun/jna/" + Platform.RESOURCE_PREFIX + "/" + JNA_STUB);
+            Files.copy(jar.getInputStream(stub), directory.resolve(JNA_STUB));
+        }
+        for (Class<?> host : CLASSES) {
+            for (Class<?> type : host.getNestMembers()) {
+                String file = type.getName().replace('.', '/') + ".class";
+                extract("/" + file, directory.resolve(file));
+            }
+        }
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                // Interpreted code raises no signal of its own, so the child outlives a stolen handler to report it.
+                "-Xint",
+                "-XX:+UseSerialGC",
+                "-Xmx32m",
+                "-XX:-UsePerfData",
+                "-XX:-CreateCoredumpOnCrash",
+                "-XX:ErrorFile=" + directory.resolve("crash.log").toString().replace("%", "%%"),
+                "--enable-native-access=ALL-UNNAMED",
+                "-Djna.boot.library.path=" + directory,
+                "-Djna.nounpack=true",
+                // Keeps JNA from running ldconfig.
+                "-Djna.platform.library.path=",
+                "-cp"));
+        command.add(directory + File.pathSeparator + directory.resolve(JNA));
+        command.add(ProbeMain.class.getName());
+        return command;
+    }
+
+    private static void extract(String resource, Path file) throws IOException {
+        Files.createDirectories(file.resolveSibling(""));
+        try (InputStream in = Objects.requireNonNull(ProbeProgram.class.getResourceAsStream(resource), resource)) {
+            Files.copy(in, file);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+package io.berth.impl.probe;
+
+import io.berth.impl.cache.Cache;
+import io.berth.impl.cache.FileTrees;
+import io.berth.impl.declare.Declaration;
+import io.berth.impl.find.Host;
+import io.berth.impl.stage.Sha256;
+import io.berth.impl.stage.Staged;
+import io.berth.impl.support.Refusal;
+import io.berth.impl.support.Text;
+import io.berth.impl.watch.Stamp;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Probes one backend's copies, each content once.
+ *
+ * <p>A pass is kept on disk. A failure is kept in memory only: its cause may be a device or a variable that the key knows
+ * nothing of, and a restart or a reload is how an operator says that it is mended.
+ */
+public final class Prober {
+    /** Changes whenever a verdict would mean something else. */
+    private static final String FORMAT = "1";
+
+    private static final int MAX_FAILURES = 64;
+
+    private final Host host;
+    private final Map<String, Refusal> failures = new ConcurrentHashMap<>();
+
+    public Prober(Host host) {
+        this.host = host;
+    }
+
+    public void forgetFailures() {
+        failures.clear();
+    }
+
+    /** Returns the verdict. If a slow child stops being wanted, it is killed and this is cancelled. */
+    public Verdict probe(Staged staged, Declaration declaration, Cache cache, Duration timeout, BooleanSupplier wanted)
+            throws Refusal, InterruptedException {
+        String init = Objects.requireNonNullElse(declaration.init(), "");
+        String fini = Objects.requireNonNullElse(declaration.fini(), "");
+        String key = key(staged, init, fini);
+        Refusal earlier = failures.get(key);
+        if (earlier != null && !earlier.isLifted()) {
+            throw earlier;
+        }
+        Optional<Verdict> known = Verdicts.find(cache, key);
+        if (known.isPresent()) {
+            return known.get();
+        }
+        Path scratch = cache.newDirectory(".probe");
+        try {
+            Path report = scratch.resolve("report");
+            List<String> command = program(scratch, cache);
+            command.addAll(List.of(
+                    report.toString(),
+                    staged.directory().toString(),
+                    staged.stub().toString(),
+                    init,
+                    fini));
+            Verdict verdict = Diagnosis.of(ChildRun.of(command, report, timeout, wanted), staged, timeout);
+            Verdicts.store(cache, key, verdict);
+            return verdict;
+        } catch (IOException e) {
+            throw Diagnosis.notStarted(Text.of(e), null);
+        } catch (Refusal refusal) {
+            if (failures.size() >= MAX_FAILURES) {
+                failures.clear();
+            }
+            failures.put(key, refusal);
+            throw refusal;
+        } finally {
+            FileTrees.delete(scratch);
+        }
+    }
+
+    private static List<String> program(Path scratch, Cache cache) throws Refusal {
+        try {
+            return ProbeProgram.install(scratch);
+        } catch (IOException e) {
+            throw cache.unusable(e);
+        }
+    }
+
+    private String key(Staged staged, String init, String fini) {
+        List<String> parts = new ArrayList<>(List.of(
+                FORMAT,
+                staged.content(),
+                init,
+                fini,
+                System.getProperty("java.home"),
+                Runtime.version().toString(),
+                System.getenv().getOrDefault("LD_PRELOAD", ""),
+                host.processorFlags().toString()));
+        staged.tree().libraries().stream()
+                .filter(library -> !library.isPrivate())
+                .forEach(common ->
+                        parts.add(new TreeMap<>(Stamp.of(common.path()).attributes()).toString()));
+        return Sha256.of(parts);
+    }
+}

@@ -1,0 +1,69 @@
+package io.berth.impl.process;
+
+import com.sun.jna.Function;
+import com.sun.jna.NativeLibrary;
+import com.sun.jna.Pointer;
+import java.nio.charset.StandardCharsets;
+
+/** The dynamic loader, called as it is: JNA's own loading searches elsewhere on failure and buries the loader's text. */
+public final class Libc {
+    /** Binds everything at once, so that a missing symbol is an error now and not an exit later, and shares nothing. */
+    private static final int RTLD_NOW_LOCAL = 2;
+
+    private static final int RTLD_NOLOAD = 4;
+
+    private static final NativeLibrary PROCESS = NativeLibrary.getProcess();
+    private static final Function DLOPEN = PROCESS.getFunction("dlopen");
+    private static final Function DLSYM = PROCESS.getFunction("dlsym");
+    private static final Function DLCLOSE = PROCESS.getFunction("dlclose");
+    private static final Function DLERROR = PROCESS.getFunction("dlerror");
+
+    private Libc() {}
+
+    /** The loader's refusal, in its own words. */
+    public static final class LoaderError extends Exception {
+        LoaderError(String text) {
+            super(text);
+        }
+    }
+
+    public static long open(String path) throws LoaderError {
+        long handle = call(DLOPEN, terminated(path), RTLD_NOW_LOCAL);
+        if (handle == 0) {
+            long text = call(DLERROR);
+            throw new LoaderError(text == 0 ? "dlopen failed" : new Pointer(text).getString(0, "UTF-8"));
+        }
+        return handle;
+    }
+
+    public static boolean isLoaded(String name) {
+        long handle = call(DLOPEN, terminated(name), RTLD_NOW_LOCAL | RTLD_NOLOAD);
+        if (handle != 0) {
+            close(handle);
+        }
+        return handle != 0;
+    }
+
+    /** Returns zero if there is none. A handle of zero is the process's global scope. */
+    public static long symbol(long handle, String name) {
+        return name.indexOf('\0') >= 0 ? 0 : call(DLSYM, handle, terminated(name));
+    }
+
+    public static void close(long handle) {
+        call(DLCLOSE, handle);
+    }
+
+    /** Calls a function whose arguments are integers or byte arrays. */
+    public static long call(long function, Object... arguments) {
+        return call(Function.getFunction(new Pointer(function)), arguments);
+    }
+
+    /** Always the same native method: the JVM looks a new one up with dlsym, which would clear the loader's error. */
+    private static long call(Function function, Object... arguments) {
+        return function.invokeLong(arguments);
+    }
+
+    private static byte[] terminated(String text) {
+        return (text + '\0').getBytes(StandardCharsets.UTF_8);
+    }
+}

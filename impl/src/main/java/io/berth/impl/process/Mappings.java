@@ -1,0 +1,60 @@
+package io.berth.impl.process;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The files that this process maps, as the kernel tells them. */
+public record Mappings(List<Region> regions) {
+    private static final String DELETED = " (deleted)";
+
+    /** A range of addresses, and the offset in the file at which it starts. */
+    public record Region(long start, long end, long offset, boolean executable, String file) {
+        public boolean isUnder(Path directory) {
+            return file.startsWith(directory + "/");
+        }
+
+        public String fileName() {
+            return file.substring(file.lastIndexOf('/') + 1);
+        }
+    }
+
+    public static Mappings read() {
+        String table;
+        try {
+            table = new String(Files.readAllBytes(Path.of("/proc/self/maps")), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException("Berth needs /proc", e);
+        }
+        List<Region> regions = new ArrayList<>();
+        for (String line : table.split("\n", -1)) {
+            int path = line.indexOf('/');
+            if (path >= 0) {
+                String[] fields = line.split(" ", 4);
+                int dash = fields[0].indexOf('-');
+                regions.add(new Region(
+                        Long.parseUnsignedLong(fields[0].substring(0, dash), 16),
+                        Long.parseUnsignedLong(fields[0].substring(dash + 1), 16),
+                        Long.parseUnsignedLong(fields[2], 16),
+                        fields[1].contains("x"),
+                        line.substring(path, line.length() - (line.endsWith(DELETED) ? DELETED.length() : 0))));
+            }
+        }
+        return new Mappings(regions);
+    }
+
+    public boolean hasFileUnder(Path directory) {
+        return regions.stream().anyMatch(region -> region.isUnder(directory));
+    }
+
+    public Optional<Region> at(long address) {
+        return regions.stream()
+                .filter(region -> address >= region.start() && address < region.end())
+                .findFirst();
+    }
+}

@@ -1,0 +1,62 @@
+package io.berth.impl.reconcile;
+
+import io.berth.impl.support.Deadline;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+
+/** Paces the reconciler's passes, and lets other threads wait for them. Everything here is guarded by this. */
+final class Pulse {
+    private boolean woken;
+    private long begun;
+    private long finished;
+    private Set<String> unsettled = Set.of();
+
+    synchronized void wake() {
+        woken = true;
+        notifyAll();
+    }
+
+    synchronized void beginPass() {
+        woken = false;
+        begun++;
+    }
+
+    synchronized void endPass(Set<String> stillAtWork) {
+        finished = begun;
+        unsettled = stillAtWork;
+        notifyAll();
+    }
+
+    synchronized void awaitWake(Deadline latest) throws InterruptedException {
+        await(() -> woken, latest);
+    }
+
+    /** Waits for a pass that began after this call, and whose unsettled names are acceptable. */
+    synchronized boolean awaitFreshPass(Predicate<Set<String>> acceptable, Duration timeout)
+            throws InterruptedException {
+        long stale = begun;
+        wake();
+        return await(() -> finished > stale && acceptable.test(unsettled), Deadline.in(timeout));
+    }
+
+    synchronized long passes() {
+        return finished;
+    }
+
+    synchronized void awaitPassAfter(long seen, Deadline latest) throws InterruptedException {
+        await(() -> finished > seen, latest);
+    }
+
+    private synchronized boolean await(BooleanSupplier condition, Deadline deadline) throws InterruptedException {
+        while (!condition.getAsBoolean()) {
+            if (deadline.hasPassed()) {
+                return false;
+            }
+            TimeUnit.NANOSECONDS.timedWait(this, deadline.remaining().toNanos());
+        }
+        return true;
+    }
+}

@@ -1,0 +1,103 @@
+package io.berth.impl.reconcile;
+
+import io.berth.impl.find.Candidate;
+import io.berth.impl.find.Declared;
+import io.berth.impl.find.Plan;
+import io.berth.impl.support.Failure;
+import io.berth.impl.support.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Says in one line what keeps a name from its first choice. */
+final class Reasons {
+    private static final int MAX_NAMED = 3;
+
+    record Line(String text, boolean warning) {}
+
+    /** A candidate that would serve but for its failure. */
+    record Obstacle(Candidate candidate, Failure failure) {
+        String cause() {
+            return candidate.path() + " " + failure.cause();
+        }
+    }
+
+    private Reasons() {}
+
+    /** Waiting for an operator, or for a file to come back, is no fault. */
+    static boolean isFault(Failure failure) {
+        return failure.kind() == Failure.Kind.UNLOADABLE || failure.kind() == Failure.Kind.UNSUITABLE;
+    }
+
+    static List<Obstacle> obstacles(Slot slot) {
+        List<Obstacle> obstacles = new ArrayList<>();
+        Candidate serving = slot.serving();
+        for (Candidate candidate : slot.plan().candidates()) {
+            Optional.ofNullable(slot.attempts().get(candidate.path()))
+                    .map(Attempt::failure)
+                    .ifPresent(failure -> obstacles.add(new Obstacle(candidate, failure)));
+            if (serving != null && serving.path().equals(candidate.path())) {
+                break;
+            }
+        }
+        return obstacles;
+    }
+
+    static Optional<String> invalidDeclaration(Plan plan) {
+        return plan.declarations().stream()
+                .map(Declared::problem)
+                .filter(Objects::nonNull)
+                .findFirst();
+    }
+
+    static @Nullable String forStatus(Slot slot) {
+        List<Obstacle> obstacles = obstacles(slot);
+        if (!obstacles.isEmpty()) {
+            return Text.oneLine(
+                    obstacles.stream().limit(MAX_NAMED).map(Obstacle::cause).collect(Collectors.joining("; ")));
+        }
+        Optional<String> invalid = invalidDeclaration(slot.plan());
+        if (invalid.isPresent() || slot.succession().active() != null) {
+            return invalid.map(Text::oneLine).orElse(null);
+        }
+        return slot.plan().candidates().isEmpty()
+                ? notFound(slot.plan())
+                : "its library is still changing or being tried";
+    }
+
+    /** Invalid declarations are left out: the reconciler logs those. */
+    static @Nullable Line forLog(Slot slot) {
+        Plan plan = slot.plan();
+        Served active = slot.succession().active();
+        List<Obstacle> obstacles = obstacles(slot).stream()
+                .filter(each -> each.candidate().blockedBy() == null)
+                .toList();
+        if (obstacles.isEmpty()) {
+            boolean absent = active == null
+                    && plan.candidates().isEmpty()
+                    && !plan.wanted().isEmpty()
+                    && !plan.isOptional();
+            return absent ? new Line(slot.name() + ": " + notFound(plan), true) : null;
+        }
+        String outcome = active == null
+                ? "serving nothing"
+                : "serving " + active.build().library() + " as generation "
+                        + active.generation().number();
+        String causes = obstacles.stream()
+                .limit(MAX_NAMED)
+                .map(each -> each.cause() + " (" + each.failure().advice() + ")")
+                .collect(Collectors.joining("; "));
+        boolean warning = obstacles.stream().anyMatch(each -> isFault(each.failure()));
+        return new Line(
+                slot.name() + ": " + causes + "; " + (warning && active != null ? "falling back, " : "") + outcome,
+                warning);
+    }
+
+    private static String notFound(Plan plan) {
+        return Text.oneLine("not found: no library " + String.join(" or ", plan.wanted()) + " is in any of the "
+                + plan.searched().size() + " directories searched");
+    }
+}

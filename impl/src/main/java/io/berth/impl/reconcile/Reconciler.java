@@ -1,0 +1,239 @@
+package io.berth.impl.reconcile;
+
+import io.berth.impl.cache.Cache;
+import io.berth.impl.declare.InvalidInput;
+import io.berth.impl.declare.Settings;
+import io.berth.impl.find.Finder;
+import io.berth.impl.find.Host;
+import io.berth.impl.find.PrefixScan;
+import io.berth.impl.jna.JnaLinker;
+import io.berth.impl.support.Background;
+import io.berth.impl.support.Deadline;
+import io.berth.impl.support.Log;
+import io.berth.impl.support.Text;
+import io.berth.impl.watch.ChangeHints;
+import io.berth.impl.watch.Directories;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The runtime without its framework.
+ *
+ * <p>One thread makes passes. A pass reads all declarations and directories afresh and lets each name decide what to do,
+ * so events only make a pass come sooner, and a lost one loses nothing.
+ */
+public final class Reconciler {
+    private static final Duration POLL = Duration.ofMillis(500);
+    private static final Duration STOP_LIMIT = Duration.ofSeconds(15);
+
+    /** A copy in progress raises an event for every block. Resting as long as a pass took halves what that can cost. */
+    private static final Duration MIN_REST = Duration.ofMillis(2);
+
+    private record CacheKey(Path root, boolean trustAnyone) {}
+
+    private final Map<String, String> environment;
+    private final Path defaultCache;
+    private final Pulse pulse = new Pulse();
+    private final Surroundings surroundings;
+    private final Registry registry = new Registry(() -> settings().grace(), pulse::wake);
+    private final Map<String, Slot> slots = new ConcurrentSkipListMap<>();
+
+    /** One that is no longer configured is kept for the generations that were copied into it. */
+    private final Map<CacheKey, Cache> caches = new ConcurrentHashMap<>();
+
+    private final Directories directories = new Directories();
+    private final PrefixScan prefixScan;
+    private final Thread thread = Background.newThread("berth-reconciler", this::run);
+    private volatile Settings settings;
+    private volatile @Nullable String settingsProblem;
+    private volatile Set<String> problems = Set.of();
+    private volatile boolean stopping;
+    private @Nullable ChangeHints hints;
+
+    /** Starts with the default settings, and fails if the environment makes even those invalid. */
+    public Reconciler(Map<String, String> environment, Path defaultCache, Publisher publisher, Log log)
+            throws InvalidInput {
+        this.environment = environment;
+        this.defaultCache = defaultCache;
+        surroundings =
+                new Surroundings(Host.current(), new JnaLinker(), publisher, new Background(log), log, pulse::wake);
+        prefixScan = new PrefixScan(surroundings.host(), directories);
+        settings = Settings.parse(Map.of(), environment, defaultCache);
+    }
+
+    /** Takes new settings, or reports why not and keeps the last valid ones. */
+    public void configure(Map<String, ?> properties) {
+        try {
+            settings = Settings.parse(properties, environment, defaultCache);
+            settingsProblem = null;
+        } catch (InvalidInput e) {
+            settingsProblem = e.getMessage() + "; the last valid settings stay in force";
+        }
+        pulse.wake();
+    }
+
+    public Registry registry() {
+        return registry;
+    }
+
+    public void start() {
+        thread.start();
+    }
+
+    /** Withdraws every backend, and waits a limited time for generations to retire and threads to end. */
+    public void stop() throws InterruptedException {
+        stopping = true;
+        pulse.wake();
+        thread.join(STOP_LIMIT.multipliedBy(2).toMillis());
+    }
+
+    private void run() {
+        Log log = surroundings.log();
+        try {
+            try {
+                hints = new ChangeHints(pulse::wake);
+            } catch (IOException e) {
+                log.warn("file events are not available (" + Text.of(e) + "), so changes are seen every "
+                        + Text.of(POLL));
+            }
+            String lastFailure = "";
+            while (!stopping) {
+                long began = System.nanoTime();
+                Deadline next = Deadline.in(POLL);
+                try {
+                    next = pass().orSooner(next);
+                } catch (RuntimeException e) {
+                    if (!lastFailure.equals(e.toString())) {
+                        log.warn("a pass over the backends failed: " + e, e);
+                    }
+                    lastFailure = e.toString();
+                }
+                TimeUnit.NANOSECONDS.sleep(
+                        Math.min(POLL.toNanos(), Math.max(MIN_REST.toNanos(), System.nanoTime() - began)));
+                pulse.awaitWake(next);
+            }
+            shutDown();
+        } catch (IOException | InterruptedException e) {
+            log.warn("Berth did not stop cleanly: " + e, e);
+        }
+    }
+
+    private Deadline pass() {
+        pulse.beginPass();
+        Settings now = settings;
+        Cache cache = caches.computeIfAbsent(
+                new CacheKey(now.cache(), now.trustAnyone()), key -> new Cache(key.root(), key.trustAnyone()));
+        directories.beginPass(now.grace());
+        Survey survey = Survey.of(registry.current(), prefixScan.scan(now), cache, surroundings);
+        survey.byName().keySet().forEach(name -> slots.computeIfAbsent(name, unused -> new Slot(name, surroundings)));
+
+        Finder finder = new Finder(surroundings.host(), now, directories);
+        Set<String> unsettled = new HashSet<>();
+        Deadline next = Deadline.in(POLL);
+        for (Slot slot : slots.values()) {
+            Optional<Deadline> again = slot.advance(
+                    finder.plan(survey.byName().getOrDefault(slot.name(), List.of())),
+                    survey.unready().get(slot.name()),
+                    now,
+                    cache);
+            if (again.isPresent()) {
+                unsettled.add(slot.name());
+                next = next.orSooner(again.get());
+            }
+        }
+        // What is still mapped stays on record, in case the name comes back.
+        slots.values()
+                .removeIf(slot -> !survey.byName().containsKey(slot.name())
+                        && slot.isVacant()
+                        && slot.succession().keptMapped().isEmpty());
+
+        tellProblems(survey);
+        if (hints != null) {
+            Set<Path> watched = directories.listed();
+            slots.values()
+                    .forEach(slot -> slot.attempts()
+                            .values()
+                            .forEach(each -> each.seen().realDirectories().forEach(watched::add)));
+            hints.watch(watched);
+        }
+        pulse.endPass(unsettled);
+        return next;
+    }
+
+    private void tellProblems(Survey survey) {
+        Set<String> current = new LinkedHashSet<>();
+        Optional.ofNullable(settingsProblem).ifPresent(current::add);
+        current.addAll(directories.problems());
+        current.addAll(survey.problems());
+        current.stream().filter(problem -> !problems.contains(problem)).forEach(surroundings.log()::warn);
+        problems = current;
+    }
+
+    private void shutDown() throws IOException, InterruptedException {
+        if (hints != null) {
+            hints.close();
+        }
+        Deadline limit = Deadline.in(STOP_LIMIT);
+        List<String> inUse;
+        do {
+            pulse.beginPass();
+            inUse = slots.values().stream()
+                    .filter(slot -> !slot.stop())
+                    .map(Slot::name)
+                    .toList();
+            pulse.endPass(Set.copyOf(inUse));
+            if (!inUse.isEmpty()) {
+                pulse.awaitWake(limit);
+            }
+        } while (!inUse.isEmpty() && !limit.hasPassed());
+        if (!surroundings.background().stop(limit.remaining()) || !inUse.isEmpty()) {
+            surroundings
+                    .log()
+                    .warn("Berth stops while work is still going on for " + inUse
+                            + "; that code stays mapped until it is done");
+        }
+        for (Cache cache : caches.values()) {
+            cache.close();
+        }
+    }
+
+    Settings settings() {
+        return settings;
+    }
+
+    Host host() {
+        return surroundings.host();
+    }
+
+    Pulse pulse() {
+        return pulse;
+    }
+
+    /** Returns the names that are declared or still served, in order. */
+    List<Slot> slots() {
+        return slots.values().stream().filter(Slot::isListed).toList();
+    }
+
+    Optional<Slot> slot(String name) {
+        return Optional.ofNullable(slots.get(name)).filter(Slot::isListed);
+    }
+
+    Set<String> problems() {
+        return problems;
+    }
+
+    boolean isStopping() {
+        return stopping;
+    }
+}

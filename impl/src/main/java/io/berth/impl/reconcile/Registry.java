@@ -1,0 +1,131 @@
+package io.berth.impl.reconcile;
+
+import io.berth.impl.declare.Declaration;
+import io.berth.impl.declare.Entry;
+import io.berth.impl.declare.InvalidInput;
+import io.berth.impl.find.Declared;
+import io.berth.impl.support.Deadline;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The declarations that configuration and bundles have handed in. The last valid one of each stays in force. */
+public final class Registry {
+    /** A declaration as it was given. */
+    public record Given(String name, Map<String, ?> properties) {}
+
+    /**
+     * Who declares.
+     *
+     * @param origin as in {@link Declared}
+     * @param configured whether it goes before the prefixes' declarations, and not after them
+     * @param ranking higher goes first, and then the lower {@code id}
+     */
+    public record Source(String origin, boolean configured, int ranking, long id, CarriedFiles carried) {}
+
+    /** @param expires set while the source is expected back */
+    record Registered(
+            Source source,
+            List<Declared> declarations,
+            @Nullable Deadline expires) {}
+
+    private final Supplier<Duration> grace;
+    private final Runnable changed;
+
+    /** Guarded by this. */
+    private final Map<Object, Registered> registered = new HashMap<>();
+
+    /** Guarded by this. */
+    private final List<CarriedFiles> unused = new ArrayList<>();
+
+    Registry(Supplier<Duration> grace, Runnable changed) {
+        this.grace = grace;
+        this.changed = changed;
+    }
+
+    /** Replaces what was declared under a key, and whatever of that origin was waiting to come back. */
+    public void put(Object key, Source source, List<Given> given) {
+        synchronized (this) {
+            Registered before = registered.get(key);
+            List<Declared> declarations =
+                    given.stream().map(each -> parse(each, source, before)).toList();
+            List<String> names = given.stream().map(Given::name).toList();
+            Map.copyOf(registered).forEach((other, each) -> {
+                boolean awaited = each.expires() != null
+                        && each.source().origin().equals(source.origin())
+                        && each.declarations().stream().allMatch(declared -> names.contains(declared.name()));
+                if (awaited || other.equals(key)) {
+                    drop(other);
+                }
+            });
+            registered.put(key, new Registered(source, declarations, null));
+        }
+        changed.run();
+    }
+
+    private static Declared parse(Given given, Source source, @Nullable Registered before) {
+        String origin = source.origin();
+        try {
+            Declaration declaration = Declaration.parse(origin, given.name(), Entry.of(origin, given.properties()));
+            return new Declared(given.name(), origin, declaration, null, List.of(), null);
+        } catch (InvalidInput e) {
+            Declaration lastValid = before == null
+                    ? null
+                    : before.declarations().stream()
+                            .filter(each -> each.name().equals(given.name()))
+                            .findFirst()
+                            .map(Declared::declaration)
+                            .orElse(null);
+            return new Declared(given.name(), origin, lastValid, e.getMessage(), List.of(), null);
+        }
+    }
+
+    public void remove(Object key) {
+        synchronized (this) {
+            drop(key);
+        }
+        changed.run();
+    }
+
+    /** Keeps declarations for the grace period, as for a bundle that is being updated. */
+    public synchronized void removeUnlessBackSoon(Object key) {
+        registered.computeIfPresent(
+                key, (same, each) -> new Registered(each.source(), each.declarations(), Deadline.in(grace.get())));
+    }
+
+    private synchronized void drop(Object key) {
+        Registered gone = registered.remove(key);
+        if (gone != null) {
+            unused.add(gone.source().carried());
+        }
+    }
+
+    /** Returns what is in force, in order of precedence. Only the reconciler's thread calls this. */
+    List<Registered> current() {
+        List<CarriedFiles> discarded;
+        List<Registered> current;
+        synchronized (this) {
+            Map.copyOf(registered).forEach((key, each) -> {
+                if (each.expires() != null && each.expires().hasPassed()) {
+                    drop(key);
+                }
+            });
+            discarded = List.copyOf(unused);
+            unused.clear();
+            current = new ArrayList<>(registered.values());
+        }
+        discarded.forEach(CarriedFiles::discard);
+        current.sort(Comparator.comparing(
+                Registered::source,
+                Comparator.comparingInt(Source::ranking)
+                        .reversed()
+                        .thenComparingLong(Source::id)
+                        .thenComparing(Source::origin)));
+        return current;
+    }
+}

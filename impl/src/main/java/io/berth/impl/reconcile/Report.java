@@ -1,0 +1,174 @@
+package io.berth.impl.reconcile;
+
+import io.berth.api.dto.BackendDTO;
+import io.berth.api.dto.CandidateDTO;
+import io.berth.api.dto.DependencyDTO;
+import io.berth.api.dto.FailureDTO;
+import io.berth.api.dto.GenerationDTO;
+import io.berth.impl.declare.DropInPattern;
+import io.berth.impl.declare.NearNames;
+import io.berth.impl.declare.Settings;
+import io.berth.impl.find.Candidate;
+import io.berth.impl.find.LibraryName;
+import io.berth.impl.find.Plan;
+import io.berth.impl.inspect.Library;
+import io.berth.impl.inspect.Tree;
+import io.berth.impl.process.Mappings;
+import io.berth.impl.support.Failure;
+import io.berth.impl.support.Text;
+import io.berth.impl.watch.Directories;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One look at the runtime, as DTOs. */
+final class Report {
+    private final Settings settings;
+    private final Directories directories = new Directories();
+    private final NavigableSet<String> mappedFiles = Mappings.read().regions().stream()
+            .map(Mappings.Region::file)
+            .collect(Collectors.toCollection(TreeSet::new));
+
+    Report(Settings settings) {
+        this.settings = settings;
+    }
+
+    BackendDTO of(Slot slot) {
+        Plan plan = slot.plan();
+        Served active = slot.succession().active();
+        boolean faults = Reasons.obstacles(slot).stream().anyMatch(each -> Reasons.isFault(each.failure()));
+        BackendDTO dto = new BackendDTO();
+        dto.name = slot.name();
+        if (active != null) {
+            dto.state = BackendDTO.State.ACTIVE;
+            dto.library = active.build().library().toString();
+            dto.generation = active.generation().number();
+            dto.fallback = faults;
+        } else if (faults || Reasons.invalidDeclaration(plan).isPresent()) {
+            dto.state = BackendDTO.State.FAILED;
+        }
+        dto.reason = Reasons.forStatus(slot);
+        dto.optional = plan.isOptional();
+        plan.declarations().forEach(each -> dto.declarations.add(each.origin()));
+        dto.wanted.addAll(plan.wanted());
+        plan.searched().forEach(directory -> dto.searched.add(directory.toString()));
+        Candidate serving = slot.serving();
+        boolean outranked = false;
+        for (Candidate candidate : plan.candidates()) {
+            dto.candidates.add(candidate(candidate, slot.attempts().get(candidate.path()), outranked));
+            outranked |= serving != null && serving.path().equals(candidate.path());
+        }
+        if (plan.candidates().isEmpty() && !plan.wanted().isEmpty()) {
+            suggestLibraries(plan, dto.suggestions);
+        }
+        slot.succession().history().forEach(served -> dto.generations.add(generation(served)));
+        dto.swaps = slot.succession().swaps();
+        dto.failures = slot.failures();
+        dto.retiredStillMapped = (int)
+                slot.succession().keptMapped().stream().filter(this::isMapped).count();
+        return dto;
+    }
+
+    BackendDTO ofUndeclared(String name, Collection<String> declared) {
+        BackendDTO dto = new BackendDTO();
+        dto.name = name;
+        dto.reason = "not found: nothing declares this name";
+        settings.prefixes()
+                .forEach(prefix ->
+                        dto.searched.add(prefix.resolve(DropInPattern.DIRECTORY).toString()));
+        NearNames.of(name, declared).forEach(near -> dto.suggestions.add("did you mean " + near + "?"));
+        dto.searched.stream()
+                .findFirst()
+                .ifPresent(directory -> dto.suggestions.add("put the library at " + directory + "/lib" + name
+                        + ".so, or declare it in " + directory + "/" + name + ".properties"));
+        return dto;
+    }
+
+    private void suggestLibraries(Plan plan, List<String> suggestions) {
+        Map<String, Path> present = new LinkedHashMap<>();
+        for (Path directory : plan.searched()) {
+            for (String file : directories.names(directory)) {
+                LibraryName.parse(file).ifPresent(name -> present.putIfAbsent(name.base(), directory.resolve(file)));
+            }
+        }
+        for (String wanted : plan.wanted()) {
+            String file = wanted.substring(wanted.lastIndexOf('/') + 1);
+            String base = LibraryName.parse(file).map(LibraryName::base).orElse(file);
+            NearNames.of(base, present.keySet())
+                    .forEach(near -> suggestions.add("did you mean " + present.get(near) + "?"));
+        }
+        suggestions.add("install " + Text.join(plan.wanted())
+                + " in one of these directories, or add its prefix to 'prefixes' or BERTH_PATH");
+    }
+
+    private static CandidateDTO candidate(Candidate candidate, @Nullable Attempt attempt, boolean outranked) {
+        CandidateDTO dto = new CandidateDTO();
+        dto.path = candidate.path().toString();
+        dto.declaration = candidate.origin();
+        Failure failure = attempt == null || outranked ? null : attempt.failure();
+        if (failure != null) {
+            dto.verdict = CandidateDTO.Verdict.valueOf(failure.kind().name());
+            dto.failure = new FailureDTO();
+            dto.failure.step = failure.step().name().toLowerCase(Locale.ROOT);
+            dto.failure.cause = Text.oneLine(failure.cause());
+            dto.failure.output = failure.output();
+            dto.failure.advice = Text.oneLine(failure.advice());
+        } else if (outranked) {
+            dto.verdict = CandidateDTO.Verdict.OUTRANKED;
+        } else if (attempt != null && attempt.outcome() instanceof Attempt.Accepted) {
+            dto.verdict = CandidateDTO.Verdict.SERVING;
+        }
+        if (attempt != null && !outranked && !attempt.tree().libraries().isEmpty()) {
+            dto.dependencies = dependencies(attempt.tree(), attempt.tree().root());
+        }
+        return dto;
+    }
+
+    private static List<DependencyDTO> dependencies(Tree tree, Library needer) {
+        List<DependencyDTO> dependencies = new ArrayList<>();
+        for (String name : needer.elf().needed()) {
+            Library found = tree.byName().get(name);
+            DependencyDTO dto = new DependencyDTO();
+            dto.name = name;
+            if (found != null && needer.equals(found.neededBy()) && found.name().equals(name)) {
+                dto.path = found.path().toString();
+                dto.shared = !found.isPrivate();
+                dto.dependencies = dependencies(tree, found);
+            }
+            if (dto.path != null || needer.equals(tree.missing().get(name))) {
+                dependencies.add(dto);
+            }
+        }
+        return dependencies;
+    }
+
+    private GenerationDTO generation(Served served) {
+        GenerationDTO dto = new GenerationDTO();
+        dto.number = served.generation().number();
+        if (served.generation().isRetired()) {
+            dto.state = GenerationDTO.State.RETIRED;
+        } else if (served.generation().isSuperseded()) {
+            dto.state = GenerationDTO.State.DRAINING;
+        }
+        dto.library = served.build().library().toString();
+        dto.sha256 = served.build().staged().sha256();
+        dto.mapped = isMapped(served.build().staged().directory());
+        dto.keptBecause = dto.mapped ? served.code().keptBecause() : null;
+        dto.leases = served.generation().leasesByBundle();
+        return dto;
+    }
+
+    private boolean isMapped(Path copy) {
+        String start = copy + "/";
+        String next = mappedFiles.ceiling(start);
+        return next != null && next.startsWith(start);
+    }
+}

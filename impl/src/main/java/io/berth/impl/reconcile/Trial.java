@@ -1,0 +1,164 @@
+package io.berth.impl.reconcile;
+
+import io.berth.impl.cache.Cache;
+import io.berth.impl.declare.Declaration;
+import io.berth.impl.declare.Settings;
+import io.berth.impl.find.Candidate;
+import io.berth.impl.find.Host;
+import io.berth.impl.find.LibraryName;
+import io.berth.impl.inspect.Inspection;
+import io.berth.impl.inspect.Library;
+import io.berth.impl.inspect.Tree;
+import io.berth.impl.probe.Prober;
+import io.berth.impl.probe.Verdict;
+import io.berth.impl.stage.Staged;
+import io.berth.impl.stage.Stager;
+import io.berth.impl.support.Failure.Step;
+import io.berth.impl.support.Refusal;
+import io.berth.impl.watch.Observation;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Takes one candidate as far as it goes: inspect, stage, probe, load, publish.
+ *
+ * @param approved whether an operator has asked for the upgrade
+ * @param planned whether the candidate is still wanted
+ */
+record Trial(
+        Host host,
+        Settings settings,
+        Cache cache,
+        Prober prober,
+        Succession succession,
+        boolean approved,
+        BooleanSupplier planned) {
+
+    Attempt run(Attempt waiting) throws InterruptedException {
+        Candidate candidate = waiting.candidate();
+        Inspection inspection = Inspection.of(candidate, host, settings);
+        Observation seen = waiting.seen().followedBy(inspection.stamps());
+        Attempt.Waiting pause = new Attempt.Waiting(stillnessFor(candidate, inspection.tree()), false);
+        Attempt attempt = new Attempt(candidate, seen, inspection.tree(), pause);
+        if (!attempt.due(pause).hasPassed()) {
+            return attempt;
+        }
+        try {
+            if (inspection.refusal() != null) {
+                throw inspection.refusal();
+            }
+            return attempt.with(new Attempt.Accepted(stageAndServe(attempt)));
+        } catch (Refusal refusal) {
+            // A file that changed meanwhile was judged half-way.
+            return seen.holds() ? attempt.with(new Attempt.Refused(refusal)) : attempt;
+        } catch (CancellationException outdated) {
+            return attempt;
+        }
+    }
+
+    /** A dependency that has vanished gets its grace, or a copy of it elsewhere would serve for a moment. */
+    private Duration stillnessFor(Candidate candidate, Tree tree) {
+        Served active = succession.active();
+        boolean lostDependency = active != null
+                && active.build().candidate().path().equals(candidate.path())
+                && active.build().staged().tree().privateLibraries().stream()
+                        .anyMatch(old -> old.neededBy() != null && isReplacedFromElsewhere(old, tree));
+        return lostDependency && settings.grace().compareTo(settings.settle()) > 0
+                ? settings.grace()
+                : settings.settle();
+    }
+
+    private static boolean isReplacedFromElsewhere(Library old, Tree tree) {
+        return tree.byName().containsKey(old.name())
+                && Files.notExists(old.path())
+                && tree.libraries().stream().anyMatch(now -> now.equals(old.neededBy()));
+    }
+
+    private String stageAndServe(Attempt attempt) throws Refusal, InterruptedException {
+        Candidate candidate = attempt.candidate();
+        Declaration declaration = candidate.declaration();
+        Staged staged = Stager.stage(declaration.name(), attempt.tree(), cache);
+        boolean taken = false;
+        try {
+            BooleanSupplier wanted =
+                    () -> planned.getAsBoolean() && attempt.seen().holds();
+            require(wanted);
+            if (declaration.sha256() != null && !declaration.sha256().equals(staged.sha256())) {
+                throw Step.STAGE.unsuitable(
+                        "has the SHA-256 " + staged.sha256() + ", and its declaration asks for " + declaration.sha256(),
+                        "install the declared build, or update sha256");
+            }
+            String identity = Build.identity(staged, declaration);
+            Served active = succession.active();
+            if (active != null && active.works() && active.build().identity().equals(identity)) {
+                active.code().adopt(declaration);
+                if (!declaration.lazy()) {
+                    active.code().load();
+                }
+                return identity;
+            }
+            if (active != null) {
+                requireSameMajorVersion(active.build().staged().tree(), attempt.tree(), declaration);
+            }
+            requireNothingOpenedAtRunTime(identity);
+            Verdict verdict = prober.probe(staged, declaration, cache, settings.probeTimeout(), wanted);
+            if (active != null && active.works() && declaration.manual() && !approved) {
+                throw Step.SWAP.held(
+                        "is ready as an upgrade, and waits because of swap = manual",
+                        "run berth:reload " + declaration.name());
+            }
+            require(planned);
+            succession.serve(new Build(candidate, staged, verdict));
+            taken = true;
+            return identity;
+        } finally {
+            if (!taken) {
+                staged.release();
+            }
+        }
+    }
+
+    private static void require(BooleanSupplier wanted) {
+        if (!wanted.getAsBoolean()) {
+            throw new CancellationException();
+        }
+    }
+
+    private static void requireSameMajorVersion(Tree old, Tree next, Declaration declaration) throws Refusal {
+        LibraryName from =
+                Optional.ofNullable(old.soname()).flatMap(LibraryName::parse).orElse(null);
+        LibraryName to =
+                Optional.ofNullable(next.soname()).flatMap(LibraryName::parse).orElse(null);
+        if (from == null
+                || to == null
+                || !from.unversioned().equals(to.unversioned())
+                || from.version().isEmpty()
+                || to.version().isEmpty()) {
+            return;
+        }
+        boolean named = declaration.libraries().stream()
+                .flatMap(library -> LibraryName.parse(library).stream())
+                .anyMatch(library -> library.major().equals(to.major()));
+        if (!from.major().equals(to.major()) && !named) {
+            throw Step.SWAP.unsuitable(
+                    "is " + to + ", another major version than the " + from + " that serves",
+                    "if its consumers can take that, declare library = " + to.unversioned() + "." + to.major());
+        }
+    }
+
+    private void requireNothingOpenedAtRunTime(String identity) throws Refusal {
+        Served latest = succession.latest();
+        Optional<String> opened = latest == null || latest.build().identity().equals(identity)
+                ? Optional.empty()
+                : latest.code().openedAtRunTime();
+        if (opened.isPresent()) {
+            throw Step.SWAP.held(
+                    "is an upgrade that waits for a restart: the loaded version has opened " + opened.get()
+                            + " by itself, and the new one would get that old copy",
+                    "restart the JVM, or link the library to that file so that both are swapped");
+        }
+    }
+}

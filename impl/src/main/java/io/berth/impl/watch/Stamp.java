@@ -1,0 +1,40 @@
+package io.berth.impl.watch;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a path leads to. Any write, replacement or flipped link on the way changes it: unlike the modification time, the
+ * change time cannot be set back.
+ *
+ * @param real null if it leads nowhere
+ */
+public record Stamp(@Nullable Path real, Map<String, Object> attributes) {
+    private static final Stamp ABSENT = new Stamp(null, Map.of());
+
+    public static Stamp of(Path path) {
+        try {
+            if (!Files.exists(path)) {
+                return ABSENT;
+            }
+            Path real = path.toRealPath();
+            return new Stamp(real, Files.readAttributes(real, "unix:dev,ino,size,mode,lastModifiedTime,ctime"));
+        } catch (IOException e) {
+            return ABSENT;
+        }
+    }
+
+    public boolean exists() {
+        return real != null;
+    }
+
+    Instant changed() {
+        return exists() ? ((FileTime) Objects.requireNonNull(attributes.get("ctime"))).toInstant() : Instant.EPOCH;
+    }
+}

@@ -28,6 +28,7 @@
     <module>examples/consumer</module>
     <module>tools/karaf</module>
     <module>tools/health</module>
+    <module>tools/embedded</module>
   </modules>
 
   <properties>

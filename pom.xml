@@ -29,6 +29,8 @@
     <module>tools/karaf</module>
     <module>tools/health</module>
     <module>tools/embedded</module>
+    <module>bnd</module>
+    <module>tools/itest</module>
   </modules>
 
   <properties>

@@ -56,15 +56,15 @@ final class Explanation {
     }
 
     private void candidate(CandidateDTO candidate) {
-        add(1, candidate.path + ": " + verdict(candidate.verdict));
         FailureDTO failure = candidate.failure;
+        add(1, candidate.path + ": " + verdict(candidate.verdict) + (failure == null ? "" : " (" + failure.step + ")"));
         if (failure != null) {
-            add(2, failure.cause + " (at " + failure.step + ")");
+            add(2, failure.cause);
             if (failure.output != null) {
                 failure.output.lines().forEach(line -> add(2, "| " + line.replace('\t', ' ')));
             }
             if (!failure.advice.isEmpty()) {
-                add(2, "try: " + failure.advice);
+                add(2, failure.advice);
             }
         }
         dependencies(2, candidate.dependencies);
@@ -85,7 +85,7 @@ final class Explanation {
     private void dependencies(int depth, List<DependencyDTO> dependencies) {
         for (DependencyDTO dependency : dependencies) {
             String where = dependency.path == null ? "not found" : dependency.path;
-            add(depth, "needs " + dependency.name + ": " + where + (dependency.shared ? " (shared)" : ""));
+            add(depth, "-> " + dependency.name + ": " + where + (dependency.shared ? " (shared)" : ""));
             dependencies(depth + 1, dependency.dependencies);
         }
     }

@@ -11,12 +11,14 @@ public final class Libc {
     private static final int RTLD_NOW_LOCAL = 2;
 
     private static final int RTLD_NOLOAD = 4;
+    private static final int MAX_ERROR_BYTES = 8192;
 
     private static final NativeLibrary PROCESS = NativeLibrary.getProcess();
     private static final Function DLOPEN = PROCESS.getFunction("dlopen");
     private static final Function DLSYM = PROCESS.getFunction("dlsym");
     private static final Function DLCLOSE = PROCESS.getFunction("dlclose");
     private static final Function DLERROR = PROCESS.getFunction("dlerror");
+    private static final Function STRNCPY = PROCESS.getFunction("strncpy");
 
     private Libc() {}
 
@@ -30,8 +32,12 @@ public final class Libc {
     public static long open(String path) throws LoaderError {
         long handle = call(DLOPEN, terminated(path), RTLD_NOW_LOCAL);
         if (handle == 0) {
-            long text = call(DLERROR);
-            throw new LoaderError(text == 0 ? "dlopen failed" : new Pointer(text).getString(0, "UTF-8"));
+            byte[] text = new byte[MAX_ERROR_BYTES];
+            long error = call(DLERROR);
+            if (error != 0) {
+                call(STRNCPY, text, error, (long) text.length);
+            }
+            throw new LoaderError(new String(text, StandardCharsets.UTF_8).replace("\0", ""));
         }
         return handle;
     }
@@ -58,7 +64,7 @@ public final class Libc {
         return call(Function.getFunction(new Pointer(function)), arguments);
     }
 
-    /** Always the same native method: the JVM looks a new one up with dlsym, which would clear the loader's error. */
+    /** Always the same native method: the JVM looks a new one up with dlsym, which would free the loader's error. */
     private static long call(Function function, Object... arguments) {
         return function.invokeLong(arguments);
     }

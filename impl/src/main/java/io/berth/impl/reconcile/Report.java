@@ -160,7 +160,10 @@ final class Report {
         }
         dto.library = served.build().library().toString();
         dto.sha256 = served.build().staged().sha256();
-        dto.mapped = isMapped(served.build().staged().directory());
+        // The mappings may have been read just before it was unmapped.
+        boolean unmapped =
+                dto.state == GenerationDTO.State.RETIRED && served.code().keptBecause() == null;
+        dto.mapped = !unmapped && isMapped(served.build().staged().directory());
         dto.keptBecause = dto.mapped ? served.code().keptBecause() : null;
         dto.leases = served.generation().leasesByBundle();
         return dto;

@@ -132,10 +132,9 @@ final class Slot {
                     serving = candidate;
                     return later;
                 }
-                attempt = attempt.with(
-                        stands && lazyFailure != null
-                                ? new Attempt.Refused(lazyFailure)
-                                : new Attempt.Waiting(now.settle(), false));
+                attempt = stands && lazyFailure != null && !lazyFailure.isLifted()
+                        ? attempt.with(new Attempt.Refused(lazyFailure))
+                        : attempt.with(new Attempt.Waiting(now.settle(), false));
             }
             remember(attempt, known);
             if (attempt.outcome() instanceof Attempt.Waiting waiting) {

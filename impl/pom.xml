@@ -66,6 +66,12 @@
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -89,6 +95,46 @@
               </artifactItems>
               <outputDirectory>${project.build.outputDirectory}/io/berth/impl/probe</outputDirectory>
             </configuration>
+          </execution>
+          <execution>
+            <id>onnx-runtime-for-the-tests</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <skip>${skipITs}</skip>
+              <includes>ai/onnxruntime/native/linux-*/libonnxruntime.so</includes>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>com.microsoft.onnxruntime</groupId>
+                  <artifactId>onnxruntime</artifactId>
+                  <version>1.17.3</version>
+                  <outputDirectory>${project.build.directory}/onnxruntime/1.17.3</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.microsoft.onnxruntime</groupId>
+                  <artifactId>onnxruntime</artifactId>
+                  <version>1.22.0</version>
+                  <outputDirectory>${project.build.directory}/onnxruntime/1.22.0</outputDirectory>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <!-- Several of them measure the whole process. -->
+          <reuseForks>false</reuseForks>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
           </execution>
         </executions>
       </plugin>

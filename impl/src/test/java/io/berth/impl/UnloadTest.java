@@ -1,0 +1,62 @@
+package io.berth.impl;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.berth.api.dto.GenerationDTO;
+import io.berth.impl.Rig.Answer;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class UnloadTest {
+    private final Rig rig = new Rig();
+
+    @AfterEach
+    void stop() throws InterruptedException {
+        rig.close();
+    }
+
+    @ParameterizedTest(name = "{2}")
+    @CsvSource(delimiter = '|', textBlock = """
+            lingering.c          | -DTHREAD         | it still has a thread at libdemo.so+0x
+            lingering.c          | -DKEY            | it still has a thread-key destructor at libdemo.so+0x
+            lingering.c          | -DHANDLER        | it still has a signal handler at libdemo.so+0x
+            lingering.c          | -fopenmp         | it uses OpenMP
+            lingering_thread.cpp | -pthread         | a std::thread is running
+            answer.c             | -Wl,-z,nodelete  | the loader keeps it
+            """)
+    void codeThatCanStillBeReachedStaysMappedAndTheStatusSaysWhy(String source, String flag, String reason) {
+        GenerationDTO old = retire(source, flag, true);
+        assertThat(old.mapped).isTrue();
+        assertThat(old.keptBecause).contains(reason);
+        assertThat(rig.settled("demo").retiredStillMapped).isEqualTo(1);
+    }
+
+    @Test
+    void libraryThatCouldHaveStartedAThreadButDidNotIsUnmapped() {
+        assertThat(retire("lingering.c", "-DTHREAD", false).mapped).isFalse();
+    }
+
+    @Test
+    void declarationOverrulesTheJudgement() {
+        rig.declare("demo", Map.of("unload", "never"));
+        assertThat(retire("answer.c", "-O0", true).keptBecause).contains("unload = never");
+
+        rig.install("demo", "answer.c", "-DANSWER=3", "-Wl,--no-as-needed", "-lgomp");
+        rig.declare("demo", Map.of("unload", "always"));
+        rig.settled("demo");
+        rig.installAnswer("demo", 4);
+        assertThat(rig.retired("demo", 3).mapped).isFalse();
+    }
+
+    private GenerationDTO retire(String source, String flag, boolean called) {
+        Answer demo = rig.install("demo", source, "-DANSWER=1", flag).bind(Answer.class);
+        if (called) {
+            assertThat(demo.answer()).isEqualTo(1);
+        }
+        rig.installAnswer("demo", 2);
+        return rig.retired("demo", 1);
+    }
+}

@@ -14,10 +14,10 @@ public final class ElfPatch {
 
     /**
      * Returns a name of the same length that starts with the tag. The rest stays, because linkers store a short name as
-     * the tail of a longer one. Slashes go, because the loader opens such a name without looking at what it has loaded.
+     * the tail of a longer one. Slashes and dollars go, because the loader takes such a name for a path.
      */
     public static String renamed(String name, String tag) {
-        return tag + name.substring(TAG_LENGTH).replace('/', '_');
+        return tag + name.substring(TAG_LENGTH).replace('/', '_').replace('$', '_');
     }
 
     public static boolean canRename(String name) {

@@ -46,7 +46,7 @@ record LoaderPath(Host host, List<Path> libraryPath, List<Path> siblings, boolea
     }
 
     /** A relative entry would mean the working directory, which is no place to take code from. */
-    private Stream<Path> expand(@Nullable String entries, Library library) {
+    Stream<Path> expand(@Nullable String entries, Library library) {
         return Stream.ofNullable(entries)
                 .flatMap(all -> Stream.of(all.split(":", -1)))
                 .map(entry -> entry.replaceAll("\\$\\{(ORIGIN|LIB|PLATFORM)}", "\\$$1")

@@ -121,7 +121,7 @@ final class TreeBuilder {
                     "name those that are common in 'shared'");
         }
         Map<Path, String> places = loaderPath.of(name, needer, Sharing.isAlwaysCommon(name, declaredShared));
-        Path path = search(name, places);
+        Path path = search(name, needer, places);
         if (path == null) {
             missing.put(name, needer);
             throw notFound(name, needer, places);
@@ -143,13 +143,17 @@ final class TreeBuilder {
         }
     }
 
-    private @Nullable Path search(String name, Map<Path, String> places) throws Refusal {
+    private @Nullable Path search(String name, Library needer, Map<Path, String> places) throws Refusal {
         Path file = LoaderPath.path(name).findFirst().orElse(null);
         if (file == null || name.isEmpty()) {
             return null;
         }
-        if (file.isAbsolute() && stamp(file).exists()) {
-            return file;
+        Optional<Path> spelledOut = loaderPath
+                .expand(name, needer)
+                .filter(path -> stamp(path).exists())
+                .findFirst();
+        if (spelledOut.isPresent()) {
+            return spelledOut.get();
         }
         for (Path place : places.keySet()) {
             if (stamps.size() > MAX_PATHS) {

@@ -33,7 +33,6 @@ final class UnloadRisk {
             "on_exit",
             "fopencookie",
             "putenv",
-            "register_printf_specifier",
             "_ZSt13set_terminatePFvvE",
             "_ZSt15set_new_handlerPFvvE");
 
@@ -65,7 +64,17 @@ final class UnloadRisk {
                         .map(name -> "it links to the shared " + name + ", which may still call it"))
                 .or(() -> tree.imported(UNTRACEABLE::contains)
                         .map(name -> "it uses " + name + ", which may still refer to it"))
+                .or(() -> printfHook(tree))
                 .or(() -> RuntimeOpens.of(staged).map(file -> "it has opened " + file + ", which may still call it"));
+    }
+
+    /** libquadmath, which every Fortran library links to, is known to take its own back. */
+    private static Optional<String> printfHook(Tree tree) {
+        return tree.privateLibraries().stream()
+                .filter(library -> library.elf().imports().contains("register_printf_specifier"))
+                .filter(library -> !library.name().startsWith("libquadmath"))
+                .findFirst()
+                .map(library -> library.name() + " extends printf, which may still call it");
     }
 
     private static Optional<String> liveHook(Staged staged, Verdict verdict) {

@@ -68,8 +68,12 @@ public final class Prober {
                     staged.stub().toString(),
                     init,
                     fini));
-            Verdict verdict = Diagnosis.of(ChildRun.of(command, report, timeout, wanted), staged, timeout);
-            Verdicts.store(cache, key, verdict);
+            ChildRun run = ChildRun.of(command, report, timeout, wanted);
+            Verdict verdict = Diagnosis.of(run, staged, timeout);
+            // Running out of time while unloading may say more of the machine than of the library.
+            if (!run.timedOut()) {
+                Verdicts.store(cache, key, verdict);
+            }
             return verdict;
         } catch (IOException e) {
             throw Diagnosis.notStarted(Text.of(e), null);

@@ -25,6 +25,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What cannot work fails at {@code bind}, and says where. */
+@SuppressWarnings("ArrayRecordComponent") // That is how a struct has an array.
 class BindErrorsTest {
     interface Missing {
         int answer();

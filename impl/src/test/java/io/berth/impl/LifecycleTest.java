@@ -58,7 +58,7 @@ class LifecycleTest {
 
         rig.declare("other", Map.of("library", rig.dropIn("demo").toString(), "load", "lazy"));
         assertThat(rig.settled("other").generations.get(0).mapped).isFalse();
-        rig.runtime.lookup("other").orElseThrow();
+        assertThat(rig.runtime.lookup("other")).isPresent();
         assertThat(rig.generation("other", 1).mapped).isTrue();
     }
 

@@ -45,12 +45,13 @@ class OwnCodeTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"by soname", "by path", "by file name", "with versions"})
+    @ValueSource(strings = {"by soname", "by path", "by file name", "by origin", "with versions"})
     void eachHasItsOwnDependency(String linked) {
         Answer[] generations = new Answer[2];
         for (int i = 0; i < 2; i++) {
             String naming = switch (linked) {
                 case "by soname" -> "-Wl,-soname,libdependency.so";
+                case "by origin" -> "-Wl,-soname,$ORIGIN/../libdependency.so";
                 case "with versions" -> "-Wl,-soname,libdependency.so,--default-symver";
                 default -> "-O0";
             };

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 class PointerTest {
     private record Counter(int value, String label) {}
 
+    @SuppressWarnings("ArrayRecordComponent") // That is how a struct has an array.
     private record Named(@Length(4) String name, @Length(2) short[] sizes) {}
 
     private interface Table {

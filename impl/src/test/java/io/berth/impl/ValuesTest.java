@@ -49,7 +49,7 @@ class ValuesTest {
         }
     }
 
-    private interface Function {
+    interface Function {
         int call(int x, String text);
     }
 

@@ -40,7 +40,8 @@ record FakeCode(Object fake) implements Code {
     public boolean has(String symbol) {
         return methods().anyMatch(method -> {
             Symbol renamed = method.getAnnotation(Symbol.class);
-            return method.getName().equals(symbol) || (renamed != null && renamed.value().equals(symbol));
+            return method.getName().equals(symbol)
+                    || (renamed != null && renamed.value().equals(symbol));
         });
     }
 
@@ -66,7 +67,8 @@ record FakeCode(Object fake) implements Code {
             return Optional.of(wanted);
         }
         return methods()
-                .filter(method -> method.getName().equals(wanted.getName()) || method.getName().equals(bound.symbol()))
+                .filter(method -> method.getName().equals(wanted.getName())
+                        || method.getName().equals(bound.symbol()))
                 .filter(method -> Arrays.equals(method.getParameterTypes(), wanted.getParameterTypes()))
                 .findFirst();
     }
@@ -74,7 +76,8 @@ record FakeCode(Object fake) implements Code {
     private MethodHandle handle(BoundMethod bound) {
         Method target = implementation(bound).orElseThrow();
         target.setAccessible(true);
-        MethodType call = MethodType.methodType(Object.class, BoundMethod.class, Method.class, Object.class, Object[].class);
+        MethodType call =
+                MethodType.methodType(Object.class, BoundMethod.class, Method.class, Object.class, Object[].class);
         try {
             return MethodHandles.insertArguments(MethodHandles.lookup().bind(this, "call", call), 0, bound, target)
                     .asCollector(Object[].class, target.getParameterCount())

@@ -68,10 +68,13 @@ final class HeapLinker implements Linker, Memory {
     public ByteBuffer view(long address, int bytes) {
         Map.Entry<Long, byte[]> block = blocks.floorEntry(address);
         if (block == null || address - block.getKey() > block.getValue().length) {
-            throw new IndexOutOfBoundsException("0x" + Long.toHexString(address) + " is not memory from a scope, so a fake has nothing there");
+            throw new IndexOutOfBoundsException(
+                    "0x" + Long.toHexString(address) + " is not memory from a scope, so a fake has nothing there");
         }
         int offset = (int) (address - block.getKey());
-        return ByteBuffer.wrap(block.getValue()).slice(offset, Math.min(bytes, block.getValue().length - offset)).order(ByteOrder.nativeOrder());
+        return ByteBuffer.wrap(block.getValue())
+                .slice(offset, Math.min(bytes, block.getValue().length - offset))
+                .order(ByteOrder.nativeOrder());
     }
 
     /** A fake gets the buffer itself, so the address is never used. */

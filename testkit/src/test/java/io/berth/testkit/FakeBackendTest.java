@@ -26,6 +26,10 @@ class FakeBackendTest {
         long length(String text);
     }
 
+    interface Unmappable {
+        void take(Object anything);
+    }
+
     private interface Database {
         int open(Pointer[] out);
 
@@ -75,11 +79,10 @@ class FakeBackendTest {
 
     @Test
     void realRulesApplyToInterfacesAndArguments() {
-        interface Unmappable {
-            void take(Object anything);
-        }
         try (FakeBackend backend = FakeBackend.of("text", (Text) any -> 0)) {
-            assertThatThrownBy(() -> backend.provider().bind(Unmappable.class)).isInstanceOf(BindException.class).hasMessageContaining("no C type");
+            assertThatThrownBy(() -> backend.provider().bind(Unmappable.class))
+                    .isInstanceOf(BindException.class)
+                    .hasMessageContaining("no C type");
             assertThatThrownBy(() -> backend.provider().bind(Database.class)).hasMessageContaining("on a lease only");
             Text text = backend.provider().bind(Text.class);
             assertThatNullPointerException().isThrownBy(() -> text.length(null));
@@ -91,8 +94,12 @@ class FakeBackendTest {
     void swapIsRefusedForAMissingFunctionOrByAStep() {
         try (FakeBackend backend = FakeBackend.of("text", (Text) String::length)) {
             Text text = backend.provider().bind(Text.class);
-            backend.provider().prepare(lease -> assertThat(lease.bind(Text.class).length("ab")).isEqualTo(2));
-            assertThatThrownBy(() -> backend.swap(new Object())).isInstanceOf(BackendException.class).hasMessageContaining("lacks symbol strlen");
+            backend.provider()
+                    .prepare(lease ->
+                            assertThat(lease.bind(Text.class).length("ab")).isEqualTo(2));
+            assertThatThrownBy(() -> backend.swap(new Object()))
+                    .isInstanceOf(BackendException.class)
+                    .hasMessageContaining("lacks symbol strlen");
             assertThatThrownBy(() -> backend.swap((Text) any -> 0)).hasMessageContaining("refused by a step");
             assertThat(text.length("four")).isEqualTo(4);
         }
@@ -118,7 +125,8 @@ class FakeBackendTest {
             List<Integer> heard = new ArrayList<>();
             first.watch(db[0], heard::add);
             assertThat(heard).containsExactly(1);
-            assertThatThrownBy(() -> current.bind(Database.class).read(db[0], cell)).isInstanceOf(StalePointerException.class);
+            assertThatThrownBy(() -> current.bind(Database.class).read(db[0], cell))
+                    .isInstanceOf(StalePointerException.class);
 
             old.close();
             assertThat(backend.openLeases()).isEqualTo(1);

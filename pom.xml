@@ -31,6 +31,9 @@
     <module>tools/health</module>
     <module>tools/embedded</module>
     <module>bnd</module>
+    <module>bnd/impl-with-jna</module>
+    <module>bnd/karaf</module>
+    <module>bnd/karaf-itest</module>
     <module>tools/itest</module>
   </modules>
 
@@ -184,6 +187,11 @@
         <groupId>org.apache.felix</groupId>
         <artifactId>org.apache.felix.healthcheck.api</artifactId>
         <version>2.0.4</version>
+      </dependency>
+      <dependency>
+        <groupId>io.berth</groupId>
+        <artifactId>berth-impl-with-jna</artifactId>
+        <version>${project.version}</version>
       </dependency>
 
       <dependency>

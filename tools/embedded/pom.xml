@@ -30,12 +30,7 @@
     <!-- Carried inside the jar, where they cannot clash with the program's own libraries. -->
     <dependency>
       <groupId>io.berth</groupId>
-      <artifactId>berth-impl</artifactId>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>net.java.dev.jna</groupId>
-      <artifactId>jna</artifactId>
+      <artifactId>berth-impl-with-jna</artifactId>
       <scope>provided</scope>
     </dependency>
     <dependency>

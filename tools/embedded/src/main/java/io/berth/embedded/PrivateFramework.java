@@ -36,8 +36,8 @@ final class PrivateFramework {
             "org.osgi.util.promise",
             "org.osgi.service.component",
             "org.apache.felix.configadmin",
-            "org.apache.felix.scr",
-            "jna");
+            "org.apache.felix.scr");
+    private static final String RUNTIME = "berth-impl-with-jna";
     private static final String DEFAULT_CACHE = "io.berth.cache";
     private static final long STOP_LIMIT_SECONDS = 60;
 
@@ -53,6 +53,8 @@ final class PrivateFramework {
                 Map.entry(
                         DEFAULT_CACHE,
                         System.getProperty(DEFAULT_CACHE, userCache().toString())),
+                // The threads of a parallel resolver would outlive the framework.
+                Map.entry("felix.resolver.parallelism", "1"),
                 // The JVM has one URL handler factory, and it is the program's.
                 Map.entry("felix.service.urlhandlers", "false"));
         felix = new FrameworkFactory().newFramework(properties);
@@ -87,7 +89,7 @@ final class PrivateFramework {
                 context().installBundle(name, carried(name)).start();
             }
             service(ConfigurationAdmin.class).getConfiguration(PID, "?").update(FrameworkUtil.asDictionary(settings));
-            context().installBundle("berth-impl", carried("berth-impl")).start();
+            context().installBundle(RUNTIME, carried(RUNTIME)).start();
             return service(BackendRuntime.class);
         } catch (BundleException | IOException e) {
             throw new BackendException("Berth's runtime did not start: " + e.getMessage(), e);

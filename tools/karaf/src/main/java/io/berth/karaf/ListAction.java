@@ -2,6 +2,7 @@ package io.berth.karaf;
 
 import io.berth.commands.Commands;
 import io.berth.commands.Listing;
+import java.io.PrintStream;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Option;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
@@ -15,6 +16,11 @@ public final class ListAction extends BerthAction {
 
     @Option(name = "--no-format", description = "Print the rows alone, with tabs between the cells.")
     boolean noFormat;
+
+    @Override
+    PrintStream warnings() {
+        return json || noFormat ? System.err : super.warnings();
+    }
 
     @Override
     void run(Commands commands) {

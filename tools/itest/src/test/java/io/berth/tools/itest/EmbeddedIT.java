@@ -46,7 +46,7 @@ class EmbeddedIT {
                 .untilAsserted(() -> assertThat(Thread.getAllStackTraces().keySet())
                         .filteredOn(thread -> !before.contains(thread))
                         .allMatch(Thread::isDaemon)
-                        .noneMatch(thread -> thread.getName().contains("berth")));
+                        .noneMatch(thread -> thread.getName().matches(".*(berth|JNA|Felix).*")));
     }
 
     @Test

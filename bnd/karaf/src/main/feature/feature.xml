@@ -1,0 +1,49 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<features xmlns="http://karaf.apache.org/xmlns/features/v1.6.0" name="berth-${project.version}">
+
+  <feature name="berth" version="${project.version}" description="Native libraries as services, swapped live">
+    <config name="io.berth">
+# Changes take effect at once. 'config:meta io.berth' describes every setting.
+
+# Where to look for libraries, in order. The default is ~/.local, /usr/local.
+#prefixes = /opt/native, /usr/local
+
+# Where the private copies are kept. It must not be mounted noexec.
+cache = ${karaf.data}/berth
+    </config>
+    <config name="org.apache.karaf.command.acl.berth">
+# Commands that run native code or change what serves need the admin role.
+list = viewer
+why = viewer
+find = viewer
+call = admin
+reload = admin
+rollback = admin
+    </config>
+
+    <!-- Left out where the container has Declarative Services already. -->
+    <bundle dependency="true" start-level="30">mvn:org.osgi/org.osgi.util.function/1.2.0</bundle>
+    <bundle dependency="true" start-level="30">mvn:org.osgi/org.osgi.util.promise/1.3.0</bundle>
+    <bundle dependency="true" start-level="30">mvn:org.osgi/org.osgi.service.component/1.5.1</bundle>
+    <bundle dependency="true" start-level="30">mvn:org.apache.felix/org.apache.felix.scr/2.2.12</bundle>
+
+    <bundle>mvn:io.berth/berth-api/${project.version}</bundle>
+    <bundle>mvn:io.berth/berth-impl-with-jna/${project.version}</bundle>
+
+    <conditional>
+      <condition>shell</condition>
+      <bundle>mvn:io.berth/berth-commands/${project.version}</bundle>
+      <bundle>mvn:io.berth/berth-karaf-shell/${project.version}</bundle>
+    </conditional>
+    <conditional>
+      <condition>req:osgi.wiring.package;filter:="(osgi.wiring.package=org.apache.felix.hc.api)"</condition>
+      <bundle>mvn:io.berth/berth-health/${project.version}</bundle>
+    </conditional>
+  </feature>
+
+  <feature name="berth-blas" version="${project.version}" description="The machine's BLAS as the backend blas"
+           install="manual">
+    <feature version="${project.version}">berth</feature>
+    <bundle>mvn:io.berth/berth-backend-blas/${project.version}</bundle>
+  </feature>
+</features>

@@ -31,6 +31,7 @@
     <module>tools/health</module>
     <module>tools/embedded</module>
     <module>bnd</module>
+    <module>bnd/bom</module>
     <module>bnd/impl-with-jna</module>
     <module>bnd/karaf</module>
     <module>bnd/karaf-itest</module>

@@ -1,0 +1,10 @@
+#!/usr/bin/env bash
+# Builds what a release holds, with source and Javadoc jars, and installs it in the local Maven repository.
+# It runs no test: ./check does. Arguments go to Maven.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+scripts/baseline.sh "$@"
+exec mvn -B -Dmaven.test.skip -Ddoclint=all,-missing -DdetectOfflineLinks=false "$@" \
+  -pl testkit,bnd,bnd/bom,bnd/karaf,tools/embedded -am \
+  clean package source:jar-no-fork javadoc:jar install:install

@@ -15,6 +15,7 @@ import java.util.stream.Stream;
  *
  * @param prefixes in search order
  * @param libraryPath the directories of {@code LD_LIBRARY_PATH}
+ * @param problems what was left out of the environment and the defaults, which nobody can mend while the JVM runs
  */
 public record Settings(
         List<Path> prefixes,
@@ -25,7 +26,8 @@ public record Settings(
         Duration grace,
         Duration probeTimeout,
         Duration leaseWarning,
-        boolean trustAnyone) {
+        boolean trustAnyone,
+        List<String> problems) {
 
     public static final String PID = "io.berth";
     public static final String DEFAULT_PREFIXES = "~/.local, /usr/local";
@@ -52,8 +54,13 @@ public record Settings(
             throws InvalidInput {
         Entries entries = new Entries(PLACE, Entry.of(PLACE, properties), DEFAULTS);
         List<Path> prefixes = new ArrayList<>(paths(entries.get("prefixes.first")));
-        prefixes.addAll(paths(entries.get("prefixes")));
-        prefixes.addAll(variable(environment, "BERTH_PATH"));
+        List<String> problems = new ArrayList<>();
+        Entry configured = entries.get("prefixes");
+        prefixes.addAll(
+                configured.value().equals(DEFAULT_PREFIXES)
+                        ? usable(configured, configured.items(PATHS), problems)
+                        : paths(configured));
+        prefixes.addAll(variable(environment, "BERTH_PATH", problems));
 
         List<DropInPattern> patterns = new ArrayList<>(DropInPattern.STANDARD);
         Entry layouts = entries.get("patterns");
@@ -71,14 +78,15 @@ public record Settings(
         }
         return new Settings(
                 prefixes.stream().distinct().toList(),
-                variable(environment, "LD_LIBRARY_PATH"),
+                variable(environment, "LD_LIBRARY_PATH", problems),
                 List.copyOf(patterns),
                 absolute(cachePath.isEmpty() ? defaultCache : cache.path(cachePath)),
                 entries.get("settle").duration(),
                 entries.get("grace").duration(),
                 timeout.duration(),
                 entries.get("lease.warning").duration(),
-                entries.get("trust").oneOf("private", "any").equals("any"));
+                entries.get("trust").oneOf("private", "any").equals("any"),
+                List.copyOf(problems));
     }
 
     private static List<Path> paths(Entry entry) throws InvalidInput {
@@ -90,10 +98,25 @@ public record Settings(
     }
 
     /** An empty element is skipped: it never means the working directory. */
-    private static List<Path> variable(Map<String, String> environment, String name) throws InvalidInput {
-        List<String> items = Stream.of(environment.getOrDefault(name, "").split(File.pathSeparator, -1))
+    private static List<Path> variable(Map<String, String> environment, String name, List<String> problems) {
+        String value = environment.getOrDefault(name, "");
+        List<String> items = Stream.of(value.split(File.pathSeparator, -1))
+                .map(String::strip)
+                .filter(item -> !item.isEmpty())
                 .toList();
-        return paths(new Entry("the environment's " + name, "value", items));
+        return usable(new Entry("the environment's " + name, "value", value), items, problems);
+    }
+
+    private static List<Path> usable(Entry entry, List<String> items, List<String> problems) {
+        List<Path> paths = new ArrayList<>();
+        for (String item : items) {
+            try {
+                paths.add(absolute(entry.path(item)));
+            } catch (InvalidInput e) {
+                problems.add(e.getMessage() + "; it is left out. If it is not ASCII, start the JVM in a UTF-8 locale");
+            }
+        }
+        return paths;
     }
 
     private static Path absolute(Path path) {

@@ -174,6 +174,7 @@ public final class Reconciler {
     private void tellProblems(Survey survey) {
         Set<String> current = new LinkedHashSet<>();
         Optional.ofNullable(settingsProblem).ifPresent(current::add);
+        current.addAll(settings.problems());
         current.addAll(directories.problems());
         current.addAll(survey.problems());
         current.stream().filter(problem -> !problems.contains(problem)).forEach(surroundings.log()::warn);

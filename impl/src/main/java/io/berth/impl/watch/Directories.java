@@ -120,6 +120,8 @@ public final class Directories {
         NavigableSet<String> names = new TreeSet<>();
         try (DirectoryStream<Path> entries = Files.newDirectoryStream(directory)) {
             entries.forEach(entry -> names.add(String.valueOf(entry.getFileName())));
+            // The JVM could not decode these names, so it could not open them either.
+            names.removeIf(name -> name.indexOf('\ufffd') >= 0);
             return new Listing(names, true, null);
         } catch (NoSuchFileException | NotDirectoryException e) {
             return new Listing(names, false, null);

@@ -34,6 +34,13 @@ class SettingsTest {
     }
 
     @Test
+    void unusableEntryOfTheEnvironmentIsReportedAndTheRestStays() throws InvalidInput {
+        Settings settings = parse(Map.of(), Map.of("LD_LIBRARY_PATH", "/a\0:/b"));
+        assertThat(settings.libraryPath()).containsExactly(Path.of("/b"));
+        assertThat(settings.problems()).singleElement().asString().contains("LD_LIBRARY_PATH", "left out");
+    }
+
+    @Test
     void cacheIsTheSettingThenTheEnvironmentsThenTheDefault() throws InvalidInput {
         assertThat(parse(Map.of("cache", "/set"), Map.of("BERTH_CACHE", "/env")).cache())
                 .hasToString("/set");

@@ -15,8 +15,9 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
+/** Runtimes in processes of their own: the cache that they share, and the surroundings that they start in. */
 @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-class CacheIT {
+class ContainersIT {
     private final Rig rig = new Rig();
     private final Path theirs = rig.root.resolve("theirs");
     private final Path theirLibrary = theirs.resolve("lib/berth/libdemo.so");
@@ -108,6 +109,13 @@ class CacheIT {
         Path libjsig = Path.of(System.getProperty("java.home"), "lib", "libjsig.so");
         assertThat(outcome(start(rig.cache))).contains("replaces the JVM's handler for SIGSEGV", libjsig.toString());
         assertThat(outcome(start(rig.cache, "env", "LD_PRELOAD=" + libjsig))).isEqualTo("answer 666");
+    }
+
+    @Test
+    void fileWhoseNameTheLocaleCannotSpellDisturbsNothing() throws IOException {
+        Fixture.build("self_locating.c", theirLibrary);
+        rig.sh("cd theirs/lib; touch berth/libgrößer.so berth/größer.properties; mkdir share; echo 5 > share/answer");
+        assertThat(outcome(start(rig.cache, "env", "LC_ALL=C"))).isEqualTo("answer 5");
     }
 
     /** The mount is in a namespace of the container's own, and ends with it. */

@@ -23,6 +23,7 @@ public final class JnaLinker implements Linker {
     public Upcall upcall(Signature signature, Function<Object[], @Nullable Object> target) {
         Closure closure = new Closure(signature.carriers(), target);
         closure.address = Pointer.nativeValue(CallbackReference.getFunctionPointer(closure));
+        closure.nativeSide = CallbackTable.take(closure);
         OptionCache.forget(Closure.class);
         return closure;
     }
@@ -37,6 +38,9 @@ public final class JnaLinker implements Linker {
         private final MethodType type;
         private final Function<Object[], @Nullable Object> target;
         private long address;
+
+        @SuppressWarnings("UnusedVariable") // It is only kept reachable.
+        private @Nullable Object nativeSide;
 
         Closure(MethodType type, Function<Object[], @Nullable Object> target) {
             this.type = type;

@@ -1,6 +1,7 @@
 package io.berth.impl.probe;
 
 import com.sun.jna.Platform;
+import io.berth.impl.process.FirstUse;
 import io.berth.impl.process.Hooks;
 import io.berth.impl.process.Libc;
 import io.berth.impl.process.Mappings;
@@ -21,7 +22,8 @@ import java.util.zip.ZipEntry;
  * container need not keep any bundle as a file.
  */
 final class ProbeProgram {
-    private static final List<Class<?>> CLASSES = List.of(ProbeMain.class, Libc.class, Hooks.class, Mappings.class);
+    private static final List<Class<?>> CLASSES =
+            List.of(ProbeMain.class, Libc.class, FirstUse.class, Hooks.class, Mappings.class);
     private static final String JNA = "jna.jar";
     private static final String JNA_STUB = "libjnidispatch.so";
 

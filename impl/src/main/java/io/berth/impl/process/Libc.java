@@ -13,7 +13,7 @@ public final class Libc {
     private static final int RTLD_NOLOAD = 4;
     private static final int MAX_ERROR_BYTES = 8192;
 
-    private static final NativeLibrary PROCESS = NativeLibrary.getProcess();
+    private static final NativeLibrary PROCESS = FirstUse.openProcess();
     private static final Function DLOPEN = PROCESS.getFunction("dlopen");
     private static final Function DLSYM = PROCESS.getFunction("dlsym");
     private static final Function DLCLOSE = PROCESS.getFunction("dlclose");

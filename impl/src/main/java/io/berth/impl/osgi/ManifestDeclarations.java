@@ -88,7 +88,8 @@ final class ManifestDeclarations implements BundleTrackerCustomizer<Bundle>, Syn
     @Override
     public void bundleChanged(BundleEvent event) {
         if (event.getType() == BundleEvent.UNINSTALLED) {
-            registry.remove(event.getBundle());
+            // While it was stopping, this may have looked like an update.
+            registry.removeBundle(event.getBundle().getBundleId());
         }
     }
 

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * background when first asked for, and again if the cache has been emptied.
  */
 public final class CarriedFiles {
-    private static final Pattern PLATFORM = Pattern.compile("native/((?:linux|windows|win32|darwin|macosx?)-[^/]+)/.*");
+    private static final Pattern PLATFORM =
+            Pattern.compile("native/((?:linux|windows|win32|darwin|macosx?|\\w+bsd|aix|sunos|android)-[^/]+)/.*");
     private static final Pattern OURS = Pattern.compile(
             switch (System.getProperty("os.arch")) {
                 case "amd64" -> "linux-(x86-64|x86_64|amd64)";
@@ -34,6 +35,7 @@ public final class CarriedFiles {
     private volatile @Nullable Path root;
     private volatile @Nullable Refusal failure;
     private volatile boolean unpacking;
+    private volatile boolean unreadable;
     private volatile boolean discarded;
 
     /** Takes, of all of a bundle's files by their paths, this platform's directory and any library outside another's. */
@@ -68,6 +70,9 @@ public final class CarriedFiles {
                     .orElse(unpacked.resolve("native"));
             return Optional.of(List.of(platform, unpacked));
         }
+        if (unreadable) {
+            return Optional.empty();
+        }
         Refusal failed = failure;
         if (failed != null && !failed.isLifted()) {
             throw failed;
@@ -79,6 +84,10 @@ public final class CarriedFiles {
             } catch (Refusal refusal) {
                 failure = refusal;
             } finally {
+                if (unreadable) {
+                    // It may be a mixture of two versions.
+                    discard();
+                }
                 unpacking = false;
                 if (discarded) {
                     discard();
@@ -110,6 +119,11 @@ public final class CarriedFiles {
             FileTrees.delete(directory);
             throw cache.unusable(e instanceof IOException io ? io : new IOException(e));
         }
+    }
+
+    /** The bundle's content is about to be replaced. What is unpacked stays; what is not waits for the new version. */
+    void stopReading() {
+        unreadable = true;
     }
 
     void discard() {

@@ -92,10 +92,25 @@ public final class Registry {
         changed.run();
     }
 
+    /** Removes all that a bundle has declared, even what was expected back. */
+    public void removeBundle(long id) {
+        synchronized (this) {
+            Map.copyOf(registered).forEach((key, each) -> {
+                if (!each.source().configured() && each.source().id() == id) {
+                    drop(key);
+                }
+            });
+        }
+        changed.run();
+    }
+
     /** Keeps declarations for the grace period, as for a bundle that is being updated. */
     public synchronized void removeUnlessBackSoon(Object key) {
-        registered.computeIfPresent(
-                key, (same, each) -> new Registered(each.source(), each.declarations(), Deadline.in(grace.get())));
+        Registered leaving = registered.get(key);
+        if (leaving != null) {
+            leaving.source().carried().stopReading();
+            registered.put(key, new Registered(leaving.source(), leaving.declarations(), Deadline.in(grace.get())));
+        }
     }
 
     private synchronized void drop(Object key) {

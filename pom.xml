@@ -21,6 +21,7 @@
     <module>api</module>
     <module>fixtures</module>
     <module>impl</module>
+    <module>itest</module>
     <module>testkit</module>
     <module>backends/blas</module>
     <module>tools/commands</module>

@@ -282,7 +282,6 @@
             </goals>
             <configuration>
               <reportsDirectory>${project.build.directory}/failsafe-reports/felix</reportsDirectory>
-              <summaryFile>${project.build.directory}/failsafe-reports/felix/failsafe-summary.xml</summaryFile>
               <classpathDependencyExcludes>org.eclipse.platform:org.eclipse.osgi</classpathDependencyExcludes>
               <systemPropertyVariables>
                 <itest.framework>felix</itest.framework>
@@ -297,7 +296,6 @@
             </goals>
             <configuration>
               <reportsDirectory>${project.build.directory}/failsafe-reports/equinox</reportsDirectory>
-              <summaryFile>${project.build.directory}/failsafe-reports/equinox/failsafe-summary.xml</summaryFile>
               <classpathDependencyExcludes>org.apache.felix:org.apache.felix.framework</classpathDependencyExcludes>
               <systemPropertyVariables>
                 <itest.framework>equinox</itest.framework>
@@ -332,7 +330,6 @@
                 <configuration>
                   <jvm>${other.jdk}/bin/java</jvm>
                   <reportsDirectory>${project.build.directory}/failsafe-reports/felix-other-jdk</reportsDirectory>
-                  <summaryFile>${project.build.directory}/failsafe-reports/felix-other-jdk/failsafe-summary.xml</summaryFile>
                   <classpathDependencyExcludes>org.eclipse.platform:org.eclipse.osgi</classpathDependencyExcludes>
                   <systemPropertyVariables>
                     <itest.framework>felix</itest.framework>
@@ -348,7 +345,6 @@
                 <configuration>
                   <jvm>${other.jdk}/bin/java</jvm>
                   <reportsDirectory>${project.build.directory}/failsafe-reports/equinox-other-jdk</reportsDirectory>
-                  <summaryFile>${project.build.directory}/failsafe-reports/equinox-other-jdk/failsafe-summary.xml</summaryFile>
                   <classpathDependencyExcludes>org.apache.felix:org.apache.felix.framework</classpathDependencyExcludes>
                   <systemPropertyVariables>
                     <itest.framework>equinox</itest.framework>

@@ -19,7 +19,7 @@ final class Server {
         this.container = container;
     }
 
-    /** Returns when a signal arrives or a bundle stops the framework. The launcher then stops every bundle in order. */
+    /** Returns on a signal, on {@code exit}, or when a bundle stops the framework. The launcher does the rest. */
     void serve(Map<String, Object> configuration, List<Path> jars, boolean shell)
             throws IOException, InterruptedException {
         Signals.onTermination(stop::countDown);
@@ -38,7 +38,7 @@ final class Server {
         }
         if (shell && !stopping()) {
             Signals.keepRunningInBackground();
-            ShellReader.start(container.service(CommandProcessor.class));
+            ShellReader.start(container.service(CommandProcessor.class), stop::countDown);
         }
         stop.await();
     }

@@ -10,6 +10,7 @@ import java.util.Scanner;
 import org.apache.felix.service.command.CommandProcessor;
 import org.apache.felix.service.command.CommandSession;
 import org.apache.felix.service.command.Converter;
+import org.apache.felix.service.command.Function;
 
 /**
  * Feeds standard input to a Gogo session. Gogo's own console would stop the framework at the end of input, prompt into
@@ -26,12 +27,16 @@ final class ShellReader {
         this.session = session;
     }
 
-    static void start(CommandProcessor processor) {
+    static void start(CommandProcessor processor, Runnable exit) {
         CommandSession session = processor.createSession(
                 InputStream.nullInputStream(),
                 new FileOutputStream(FileDescriptor.out),
                 new FileOutputStream(FileDescriptor.err));
         session.put("SCOPE", "berth:gogo:*");
+        session.put("exit", (Function) (unusedSession, unusedArguments) -> {
+            exit.run();
+            return null;
+        });
         Thread thread = new Thread(new ShellReader(session)::readAll, "berth-shell");
         thread.setDaemon(true);
         thread.start();
@@ -41,7 +46,7 @@ final class ShellReader {
         // A scanner takes a failed read for the end of input, which is what it means here.
         Scanner lines = new Scanner(new FileInputStream(FileDescriptor.in), Charset.defaultCharset());
         if (terminal) {
-            System.out.println("This is a Gogo shell. Try list, why NAME or help.");
+            System.out.println("This is a Gogo shell. Try list, why NAME, help or exit.");
         }
         for (prompt(); lines.hasNextLine(); prompt()) {
             execute(lines.nextLine());

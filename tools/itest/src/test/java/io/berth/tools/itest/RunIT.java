@@ -131,6 +131,8 @@ class RunIT {
             berth.awaitOut("swaps: 2");
             berth.type("find nowhere_to_be_found");
             berth.awaitErr("nowhere_to_be_found: not found in:");
+            berth.type("exit");
+            assertThat(berth.finish().output()).contains("held: withdrawn");
         }
     }
 

@@ -47,7 +47,8 @@ class DistributionIT {
         linkAllBut("io", real, repository);
         linkAllBut("berth", real.resolve("io"), repository.resolve("io"));
         installed = repository.resolve("io/berth");
-        user.environment.put("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -Dmaven.repo.local=" + repository);
+        String inherited = System.getenv().getOrDefault("MAVEN_OPTS", "");
+        user.environment.put("MAVEN_OPTS", inherited + " -XX:TieredStopAtLevel=1 -Dmaven.repo.local=" + repository);
         user.environment.put("LC_ALL", "C.UTF-8");
     }
 

@@ -66,7 +66,7 @@ public interface BackendProvider {
     /** Returns a hold on the active generation. The caller closes it. */
     Lease acquire();
 
-    /** Tells whether the active generation has a symbol. */
+    /** Tells whether the active generation has a function. */
     boolean has(String symbol);
 
     /**

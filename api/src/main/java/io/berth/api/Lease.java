@@ -23,7 +23,7 @@ public interface Lease extends AutoCloseable {
      */
     <T> T bind(Class<T> type);
 
-    /** Tells whether this generation has a symbol. */
+    /** Tells whether this generation has a function. */
     boolean has(String symbol);
 
     /** Returns the number of the generation held. */

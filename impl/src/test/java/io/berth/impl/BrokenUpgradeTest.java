@@ -103,6 +103,9 @@ class BrokenUpgradeTest {
             crashed (SIGTRAP) while loading        | raise(SIGTRAP)
             aborted (SIGABRT) while loading        | abort()
             called exit(0) while loading           | exit(0)
+            called exit(139) while loading         | exit(139)
+            crashed (signal 14) while loading      | raise(SIGALRM)
+            crashed (SIGSEGV) while loading        | pthread_create(&(pthread_t){0}, NULL, crash_soon, NULL)
             called exit(3) while loading           | _exit(3)
             replaces the JVM's handler for SIGSEGV | signal(SIGSEGV, swallow)
             """)
@@ -122,6 +125,18 @@ class BrokenUpgradeTest {
                 .hasSizeLessThan(10_000);
         assertThat(ProcessHandle.current().children())
                 .noneMatch(child -> child.info().commandLine().orElse("").contains(rig.cache.toString()));
+    }
+
+    @Test
+    void destructorThatCrashesIsRefusedSinceItWouldRunAtExit() {
+        Fixture.build("hostile.c", library, "-DAT_END", "-DMISCHIEF=abort()");
+        refusal(UNLOADABLE, "aborted (SIGABRT) while unloading");
+    }
+
+    @Test
+    void boundFunctionThatBecameAVariableIsMissing() {
+        Fixture.compile("variable.c", "int answer = 666;", library);
+        refusal(UNSUITABLE, "lacks symbol answer");
     }
 
     @Test

@@ -121,6 +121,14 @@ class ChoosingTest {
     }
 
     @Test
+    void linkToNothingIsPointedOut() {
+        rig.sh("ln -s nowhere prefix/lib/berth/libdropped.so; ln -s nowhere prefix/lib/libdeclared.so");
+        rig.declare("declared", Map.of());
+        assertThat(rig.settled("dropped").suggestions.get(0)).endsWith("libdropped.so is a link to nothing: mend it");
+        assertThat(rig.settled("declared").suggestions.get(0)).endsWith("libdeclared.so is a link to nothing: mend it");
+    }
+
+    @Test
     void absenceIsReportedOnceUnlessItIsOptional() {
         rig.declare("needed", Map.of());
         rig.declare("spare", Map.of("optional", "yes"));

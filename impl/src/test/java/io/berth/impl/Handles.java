@@ -32,6 +32,10 @@ interface Handles {
     @Symbol("notify")
     int notifyHere(int value);
 
+    int notify_twice(int value);
+
+    Pointer advance(Pointer pointer, Pointer[] untouched);
+
     int notify_from_thread(int value);
 
     Pointer table();

@@ -165,6 +165,17 @@ class LeaseTest {
     }
 
     @Test
+    void retainedCallbacksExceptionPassesOverCallsNestedInALaterCallback() {
+        List<Integer> nested = new ArrayList<>();
+        handles.listen_with(value -> {
+            nested.add(handles.version());
+            return 1 / value;
+        });
+        assertThatThrownBy(() -> handles.notify_twice(0)).isInstanceOf(ArithmeticException.class);
+        assertThat(nested).containsExactly(1, 1);
+    }
+
+    @Test
     void retainedCallbackOfAClosedLeaseIsLetGoAndReturnsZero() {
         WeakReference<IntUnaryOperator> listener = listenWithNewObject();
         lease.close();

@@ -111,6 +111,28 @@ class LifecycleTest {
     }
 
     @Test
+    void rollbackCannotLoadWhatTheChecksumForbids() {
+        rig.installAnswer("demo", 1);
+        rig.installAnswer("demo", 2);
+        rig.declare(
+                "demo",
+                Map.of("sha256", rig.sh("sha256sum " + rig.dropIn("demo")).substring(0, 64)));
+        rig.settled("demo");
+        assertThatThrownBy(() -> rig.runtime.rollback("demo")).hasMessageContaining("its declaration asks for");
+    }
+
+    @Test
+    void constructorHasAMainThreadsStackWhoeverLoadsIt() throws InterruptedException {
+        rig.declare("demo", Map.of("load", "lazy"));
+        Fixture.build(
+                "hostile.c",
+                rig.dropIn("demo"),
+                "-DMISCHIEF=volatile char big[4 << 20]; for (int i = sizeof big; i-- > 0;) big[i] = 1");
+        assertThat(rig.runtime.await("demo", Rig.LIMIT).bind(Answer.class).answer())
+                .isEqualTo(666);
+    }
+
+    @Test
     void stepRunsNowAndOnEachNewGenerationBeforeItServes() {
         BackendProvider provider = rig.installAnswer("demo", 1);
         Answer serving = provider.bind(Answer.class);

@@ -7,6 +7,8 @@ import io.berth.api.dto.CandidateDTO;
 import io.berth.fixtures.Fixture;
 import io.berth.impl.Rig.Answer;
 import io.berth.impl.process.Mappings;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -41,7 +43,7 @@ class OwnCodeTest {
         Answer second = rig.installAnswer("demo", 2, "-Wl,-soname,libdemo.so").bind(Answer.class);
         assertThat(first.answer()).isEqualTo(1);
         assertThat(second.answer()).isEqualTo(2);
-        assertThat(Mappings.read().hasFileUnder(rig.prefix)).isFalse();
+        assertThat(Mappings.read().under(rig.prefix).regions()).isEmpty();
     }
 
     @ParameterizedTest
@@ -64,7 +66,7 @@ class OwnCodeTest {
         }
         assertThat(generations[0].answer()).isEqualTo(10);
         assertThat(generations[1].answer()).isEqualTo(11);
-        assertThat(Mappings.read().hasFileUnder(rig.prefix)).isFalse();
+        assertThat(Mappings.read().under(rig.prefix).regions()).isEmpty();
     }
 
     @Test
@@ -139,6 +141,40 @@ class OwnCodeTest {
         assertThat(upgrade.verdict).isEqualTo(CandidateDTO.Verdict.HELD);
         assertThat(upgrade.failure.cause).contains("waits for a restart", "libplugin.so");
         assertThat(demo.answer()).isEqualTo(11);
+    }
+
+    @Test
+    void dataIsMirroredAgainWhenTheCacheHasBeenDeleted() {
+        rig.sh("mkdir prefix/lib/share; echo 7 > prefix/lib/share/answer");
+        Answer demo = rig.install("demo", "self_locating.c").bind(Answer.class);
+        rig.sh("mv cache old; rm -r old");
+        rig.settled("demo");
+        assertThat(demo.answer()).isEqualTo(7);
+    }
+
+    @Test
+    void upgradeOfALibraryThatLoadsOnlyOnceWaitsForARestartAndHoldsUpNoNeighbour() {
+        rig.install("neighbour", "self_locating.c", "-DPLUGIN=1");
+        Path registry = Fixture.build("registry.c", lib.resolve("libregistry.so"), "-Wl,-soname,libregistry.so");
+        rig.declare("demo", Map.of("shared", "registry"));
+        Answer demo = rig.install("demo", "registry.c", "-DANSWER=1", registry.toString())
+                .bind(Answer.class);
+        rig.install("demo", "registry.c", "-DANSWER=2", registry.toString());
+        assertThat(rig.settled("demo").reason).contains("waits for a restart", "beside the loaded version it aborted");
+        assertThat(demo.answer()).isEqualTo(1);
+
+        assertThat(rig.installAnswer("neighbour", 3).bind(Answer.class).answer())
+                .isEqualTo(3);
+    }
+
+    @Test
+    void libraryCannotMakeTheStacksExecutableOrChangeJavasArithmetic() throws IOException {
+        rig.declare("demo", Map.of("load", "lazy"));
+        Answer demo =
+                rig.installAnswer("demo", 1, "-Wl,-z,execstack", "-ffast-math").bind(Answer.class);
+        assertThat(Double.MIN_NORMAL / (3 + demo.answer()) > 0).isTrue();
+        assertThat(Files.readAllLines(Path.of("/proc/self/maps")))
+                .noneMatch(line -> line.contains(" rwxp ") && line.endsWith("[stack]"));
     }
 
     @Test

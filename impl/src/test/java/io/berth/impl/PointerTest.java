@@ -150,6 +150,24 @@ class PointerTest {
     }
 
     @Test
+    void pointerThatComesBackFromACallKeepsItsGuards() {
+        Handles other =
+                rig.install("other", "handles.c", "-DVERSION=9").acquire().bind(Handles.class);
+        MemoryScope scope = lease.openScope();
+        Pointer[] inOut = {handles.open(0), scope.allocate(8)};
+        Pointer inside = other.advance(inOut[1], inOut);
+        assertThat(inOut[1].length()).isEqualTo(8);
+        assertThat(inside.length()).isEqualTo(7);
+
+        scope.close();
+        assertThatThrownBy(() -> inOut[1].get(0, byte.class)).isInstanceOf(StalePointerException.class);
+        assertThatThrownBy(() -> inside.get(0, byte.class)).isInstanceOf(StalePointerException.class);
+        Handles newer =
+                rig.install("handles", "handles.c", "-DVERSION=2").acquire().bind(Handles.class);
+        assertThatThrownBy(() -> newer.counter_next(inOut[0])).isInstanceOf(StalePointerException.class);
+    }
+
+    @Test
     void callbackReadsThroughItsPointers() {
         int[] values = {3, 1, 2};
         handles.sort(

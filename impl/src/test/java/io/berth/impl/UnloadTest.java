@@ -3,7 +3,9 @@ package io.berth.impl;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.berth.api.dto.GenerationDTO;
+import io.berth.fixtures.Fixture;
 import io.berth.impl.Rig.Answer;
+import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -22,7 +24,7 @@ class UnloadTest {
     @CsvSource(delimiter = '|', textBlock = """
             lingering.c          | -DTHREAD         | it still has a thread at libdemo.so+0x
             lingering.c          | -DKEY            | it still has a thread-key destructor at libdemo.so+0x
-            lingering.c          | -DHANDLER        | it still has a signal handler at libdemo.so+0x
+            lingering.c          | -DHANDLER        | it uses signal
             lingering.c          | -fopenmp         | it uses OpenMP
             lingering_thread.cpp | -pthread         | a std::thread is running
             answer.c             | -Wl,-z,nodelete  | the loader keeps it
@@ -37,6 +39,26 @@ class UnloadTest {
     @Test
     void libraryThatCouldHaveStartedAThreadButDidNotIsUnmapped() {
         assertThat(retire("lingering.c", "-DTHREAD", false).mapped).isFalse();
+    }
+
+    @Test
+    void threadIsSeenAlsoAfterTheCacheHasMoved() {
+        Answer demo =
+                rig.install("demo", "lingering.c", "-DANSWER=1", "-DTHREAD").bind(Answer.class);
+        assertThat(demo.answer()).isEqualTo(1);
+        rig.sh("mv cache old; rm -r old");
+        rig.installAnswer("demo", 2);
+        assertThat(rig.retired("demo", 1).keptBecause).contains("it still has a thread");
+    }
+
+    @Test
+    void libraryThatHasOpenedAnotherAnywhereStaysMapped() {
+        Path plugin = Fixture.build("dependency.c", rig.root.resolve("elsewhere/libhelper.so"), "-DDEPENDENCY=0");
+        String source = "#include <dlfcn.h>\nint answer(void) { return dlopen(\"" + plugin + "\", RTLD_NOW) != 0; }";
+        Fixture.compile("opener.c", source, rig.dropIn("demo"));
+        assertThat(rig.provider("demo").bind(Answer.class).answer()).isEqualTo(1);
+        rig.installAnswer("demo", 2);
+        assertThat(rig.retired("demo", 1).keptBecause).contains("it may have opened");
     }
 
     @Test

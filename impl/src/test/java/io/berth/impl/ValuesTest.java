@@ -181,7 +181,10 @@ class ValuesTest {
     }
 
     @Test
-    void stringWithANulIsRefused() {
+    void stringThatCWouldNotGetWholeIsRefused() {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> values.length("a\ud83d"))
+                .withMessageContaining("half a surrogate pair at index 1");
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> values.length("a\0b"))
                 .withMessageContaining("NUL at index 1");
@@ -298,6 +301,7 @@ class ValuesTest {
     void optionalFunctionFailsOnlyWhenCalled() {
         assertThat(provider.has("not_there")).isFalse();
         assertThat(provider.has("twice")).isTrue();
+        assertThat(provider.has("strlen")).as("the C library's").isFalse();
         assertThatThrownBy(values::not_there)
                 .isInstanceOf(MissingSymbolException.class)
                 .hasMessageContaining("Values.not_there");

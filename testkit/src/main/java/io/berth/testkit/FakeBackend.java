@@ -3,7 +3,6 @@ package io.berth.testkit;
 import io.berth.api.BackendException;
 import io.berth.api.BackendProvider;
 import io.berth.api.bind.Pointer;
-import io.berth.impl.marshal.GuardedPointer;
 import io.berth.impl.serve.Backend;
 import io.berth.impl.serve.Generation;
 import io.berth.impl.support.Background;
@@ -60,7 +59,7 @@ public final class FakeBackend implements AutoCloseable {
         if (address == 0) {
             throw new IllegalArgumentException("NULL is null");
         }
-        return new GuardedPointer(new Unowned(), address);
+        return new Unowned().pointerAt(address);
     }
 
     /** Returns the provider to give to the consumer. */

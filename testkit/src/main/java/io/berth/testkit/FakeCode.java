@@ -5,10 +5,10 @@ import io.berth.api.bind.Symbol;
 import io.berth.impl.ffi.Linker;
 import io.berth.impl.marshal.BoundMethod;
 import io.berth.impl.marshal.Contract;
-import io.berth.impl.marshal.GuardedPointer;
 import io.berth.impl.marshal.Linkage;
 import io.berth.impl.marshal.Pass;
 import io.berth.impl.marshal.Realm;
+import io.berth.impl.marshal.Source;
 import io.berth.impl.serve.Code;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -90,21 +90,24 @@ record FakeCode(Object fake) implements Code {
     @Nullable
     Object call(BoundMethod bound, Method target, Object entered, @Nullable Object[] arguments) throws Throwable {
         Pass pass = (Pass) entered;
-        bound.check(pass, arguments);
+        return bound.standIn(pass, arguments, source -> invoke(target, arguments, source));
+    }
+
+    private @Nullable Object invoke(Method target, @Nullable Object[] arguments, Source source) throws Throwable {
         try {
             Object result = target.invoke(fake, arguments);
             for (Object argument : arguments) {
                 if (argument instanceof Pointer[] pointers) {
-                    Arrays.setAll(pointers, i -> fromC(pointers[i], pass));
+                    Arrays.setAll(pointers, i -> fromC(pointers[i], source));
                 }
             }
-            return result instanceof Pointer pointer ? fromC(pointer, pass) : result;
+            return result instanceof Pointer pointer ? fromC(pointer, source) : result;
         } catch (InvocationTargetException e) {
             throw Objects.requireNonNullElse(e.getCause(), e);
         }
     }
 
-    private static @Nullable Pointer fromC(@Nullable Pointer pointer, Pass pass) {
-        return pointer == null ? null : new GuardedPointer(pass.owner(), pointer.address());
+    private static @Nullable Pointer fromC(@Nullable Pointer pointer, Source source) {
+        return pointer == null ? null : source.pointerAt(pointer.address());
     }
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param imports its undefined symbols
  * @param nameOffsets where in the file each name of a library or a version is spelled
  * @param uniqueSymbols where the binding of each {@code STB_GNU_UNIQUE} symbol is
+ * @param stackHeader where a segment header can say that the stack is not executable, or -1
  */
 public record ElfFile(
         @Nullable String soname,
@@ -22,4 +23,5 @@ public record ElfFile(
         Set<String> versionsDefined,
         Set<String> imports,
         Map<Long, String> nameOffsets,
-        List<Long> uniqueSymbols) {}
+        List<Long> uniqueSymbols,
+        long stackHeader) {}

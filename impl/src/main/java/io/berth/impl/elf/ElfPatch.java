@@ -6,7 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Map;
 
-/** The two changes that keep a private copy from being mistaken for another copy of the same library. */
+/** The changes that keep a private copy from being mistaken for another copy, and from harming the JVM. */
 public final class ElfPatch {
     public static final int TAG_LENGTH = 3;
 
@@ -26,7 +26,10 @@ public final class ElfPatch {
                 && name.indexOf('\ufffd') < 0;
     }
 
-    /** Renames libraries, and makes unique symbols weak: the loader binds a unique one once for the whole process. */
+    /**
+     * Renames libraries. Makes unique symbols weak, because the loader binds a unique one once for the whole process.
+     * Drops a request for an executable stack, because granting it removes the guard pages of every Java thread.
+     */
     public static void apply(Path copy, ElfFile elf, Map<String, String> newNames) throws IOException {
         try (RandomAccessFile file = new RandomAccessFile(copy.toFile(), "rw")) {
             for (Map.Entry<Long, String> name : elf.nameOffsets().entrySet()) {
@@ -36,6 +39,9 @@ public final class ElfPatch {
                     file.write(replacement.getBytes(StandardCharsets.UTF_8));
                 }
             }
+            file.seek(elf.stackHeader());
+            file.writeInt(Integer.reverseBytes(Elf.PT_GNU_STACK));
+            file.writeInt(Integer.reverseBytes(Elf.PF_READ_WRITE));
             for (long offset : elf.uniqueSymbols()) {
                 file.seek(offset);
                 int type = file.readUnsignedByte() & 0xf;

@@ -135,7 +135,8 @@ public final class ElfReader {
                 versionsDefined(),
                 imports,
                 nameOffsets,
-                unique);
+                unique,
+                layout.stackHeader());
     }
 
     private Map<String, List<String>> versionsNeeded() throws IOException, Malformed {

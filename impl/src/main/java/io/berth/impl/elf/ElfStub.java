@@ -13,7 +13,6 @@ import java.util.List;
 public final class ElfStub {
     private static final int SEGMENTS = 3;
     private static final int FIXED_ENTRIES = 7;
-    private static final int READ_WRITE = 6;
     private static final int LARGEST_PAGE_BYTES = 1 << 16;
     private static final int HASH_BYTES = 16;
 
@@ -57,7 +56,11 @@ public final class ElfStub {
     }
 
     private static void segment(ByteBuffer file, int type, long offset, long size, long alignment) {
-        file.putInt(type).putInt(READ_WRITE).putLong(offset).putLong(offset).putLong(offset);
+        file.putInt(type)
+                .putInt(Elf.PF_READ_WRITE)
+                .putLong(offset)
+                .putLong(offset)
+                .putLong(offset);
         file.putLong(size).putLong(size).putLong(alignment);
     }
 

@@ -14,6 +14,8 @@ final class FileLayout {
     private final List<Segment> loaded = new ArrayList<>();
     private long dynamicOffset = -1;
     private long dynamicSize;
+    private long stackHeader = -1;
+    private long noteHeader = -1;
     private long symbolCount = -1;
 
     FileLayout(PagedFile file) throws IOException, Malformed {
@@ -30,6 +32,11 @@ final class FileLayout {
 
     long dynamicOffset() {
         return dynamicOffset;
+    }
+
+    /** Returns where the segment header for the stack is, or else one that the loader can do without, or -1. */
+    long stackHeader() {
+        return stackHeader >= 0 ? stackHeader : noteHeader;
     }
 
     long dynamicSize() {
@@ -103,6 +110,10 @@ final class FileLayout {
             } else if (type == Elf.PT_DYNAMIC) {
                 dynamicOffset = segment.offset();
                 dynamicSize = segment.size();
+            } else if (type == Elf.PT_GNU_STACK) {
+                stackHeader = entry;
+            } else if (type == Elf.PT_NOTE) {
+                noteHeader = entry;
             }
         }
     }

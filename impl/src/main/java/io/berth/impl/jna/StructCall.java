@@ -24,6 +24,7 @@ final class StructCall {
     private final Signature signature;
     private final Memory memory;
     private final List<Long> descriptions = new ArrayList<>();
+    private final int split;
     private final long callInterface;
 
     StructCall(long function, Signature signature, Memory memory) {
@@ -32,8 +33,13 @@ final class StructCall {
         this.memory = memory;
         Layout result = signature.result();
         long resultType = result == null ? type(1, 1, VOID, 0) : describe(result);
-        List<Long> parameters =
-                signature.parameters().stream().map(this::describe).toList();
+        List<Layout> passed = new ArrayList<>(signature.parameters());
+        split = RegisterBug.parameterToSplit(signature);
+        if (split >= 0) {
+            passed.set(split, Scalar.DOUBLE);
+            passed.add(split, Scalar.INT64);
+        }
+        List<Long> parameters = passed.stream().map(this::describe).toList();
         callInterface = Native.ffi_prep_cif(0, parameters.size(), resultType, terminated(parameters));
         descriptions.add(callInterface);
     }
@@ -43,7 +49,7 @@ final class StructCall {
     Object invoke(Object[] arguments) {
         Layout result = signature.result();
         int[] offsets = new int[arguments.length];
-        int resultOffset = cells((long) arguments.length * Long.BYTES);
+        int resultOffset = cells((arguments.length + 1L) * Long.BYTES);
         for (int i = 0; i < offsets.length; i++) {
             offsets[i] = resultOffset;
             resultOffset += cells(signature.parameters().get(i).size());
@@ -53,7 +59,10 @@ final class StructCall {
         try {
             ByteBuffer view = memory.view(block, size);
             for (int i = 0; i < offsets.length; i++) {
-                view.putLong(i * Long.BYTES, block + offsets[i]);
+                view.putLong(block + offsets[i]);
+                if (i == split) {
+                    view.putLong(block + offsets[i] + Long.BYTES);
+                }
                 if (signature.parameters().get(i) instanceof Scalar scalar) {
                     scalar.put(view, offsets[i], arguments[i]);
                 } else {

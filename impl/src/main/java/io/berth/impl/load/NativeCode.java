@@ -13,19 +13,19 @@ import io.berth.impl.stage.Staged;
 import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Gate;
 import io.berth.impl.support.Refusal;
-import java.nio.file.Files;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A private copy in this process.
  *
- * <p>It is staged, then loaded or failed, then retired. The first caller of {@link #load} does the work, and others wait
+ * <p>It is staged, then loaded or failed, then retired. The first caller of {@link #load} starts the work, and all wait
  * for it. It holds its copy on disk until it retires.
  */
 public final class NativeCode implements Code {
-    private static final Duration LOAD_LIMIT = Duration.ofMinutes(2);
+    private static final Duration LIMIT = Duration.ofMinutes(2);
 
     private final Staged staged;
     private final Runnable releaseCopy;
@@ -33,9 +33,9 @@ public final class NativeCode implements Code {
     private final Linker linker;
     private final Runnable whenLoadFails;
     private final Gate unclaimed = new Gate();
-    private final Gate unfinished = new Gate();
+    private final Gate loading = new Gate();
     private volatile Declaration declaration;
-    private volatile long handle;
+    private volatile @Nullable OpenLibrary library;
     private volatile @Nullable Refusal failure;
     private volatile @Nullable String keptBecause;
 
@@ -60,57 +60,60 @@ public final class NativeCode implements Code {
 
     @Override
     public void load() throws Refusal {
-        if (handle != 0) {
+        if (isLoaded()) {
             return;
         }
         if (unclaimed.close()) {
-            try {
-                handle = open();
-            } catch (Refusal refusal) {
-                failure = refusal;
-                whenLoadFails.run();
-            } finally {
-                unfinished.close();
-            }
+            onOwnThread(this::open, loading);
         }
-        unfinished.awaitDrained(LOAD_LIMIT);
+        loading.awaitDrained(LIMIT);
         Refusal failed = failure;
-        if (handle == 0) {
-            throw failed != null
-                    ? failed
-                    : Step.LOAD.unloadable("is still loading on another thread", "try again later");
+        if (!isLoaded()) {
+            throw failed != null ? failed : Step.LOAD.unloadable("has not finished loading", "try again later");
         }
     }
 
-    private long open() throws Refusal {
-        try {
-            long opened = Libc.open(staged.stub().toString());
-            call(opened, declaration.init());
-            return opened;
-        } catch (Libc.LoaderError e) {
-            if (!Files.exists(staged.stub())) {
-                throw Step.LOAD
-                        .unloadable(
-                                "lost its private copy, which was deleted from the cache",
-                                "try again; it is being copied anew")
-                        .until(() -> true);
+    /**
+     * Constructors and destructors get the stack that they had in the probe. What they do to their thread ends with it:
+     * a library built with -ffast-math would otherwise change the arithmetic of Java code there.
+     */
+    private static void onOwnThread(Runnable work, Gate done) {
+        Runnable signalling = () -> {
+            try {
+                work.run();
+            } finally {
+                done.close();
             }
-            throw Step.LOAD.unloadable(
-                    "passed its probe, but this process cannot load it: "
-                            + staged.translate(String.valueOf(e.getMessage())),
-                    "restart the JVM; it has run out of something that earlier generations still hold, such as static TLS");
-        }
+        };
+        Thread thread = new Thread(null, signalling, "berth-loader", Libc.LOADER_STACK_BYTES, false);
+        thread.setDaemon(true);
+        thread.start();
     }
 
-    private static void call(long library, @Nullable String function) {
-        if (function != null) {
-            Libc.call(Libc.symbol(library, function));
+    private void open() {
+        try {
+            RuntimeOpens.aboutToLoad(staged);
+            OpenLibrary opened = OpenLibrary.of(staged);
+            opened.call(declaration.init());
+            library = opened;
+        } catch (Libc.LoaderError e) {
+            failure = staged.exists()
+                    ? Step.LOAD.unloadable(
+                            "passed its probe, but this process cannot load it: "
+                                    + staged.translate(String.valueOf(e.getMessage())),
+                            "restart the JVM; earlier generations have used up something, such as static TLS")
+                    : Step.LOAD
+                            .unloadable(
+                                    "lost its private copy, which was deleted from the cache",
+                                    "try again; it is being copied anew")
+                            .until(() -> true);
+            whenLoadFails.run();
         }
     }
 
     @Override
     public boolean isLoaded() {
-        return handle != 0;
+        return library != null;
     }
 
     /** Returns why {@link #load} failed, if it did. */
@@ -118,53 +121,68 @@ public final class NativeCode implements Code {
         return failure;
     }
 
-    /** Returns a file of its prefix that it has opened by itself. */
+    /** Returns a file of its prefix that it seems to have opened by itself. */
     public Optional<String> openedAtRunTime() {
-        return isLoaded() ? RuntimeOpens.of(staged) : Optional.empty();
+        return isLoaded() ? RuntimeOpens.inItsPrefix(staged) : Optional.empty();
+    }
+
+    /** Returns where its copies were mapped when it loaded. */
+    public Mappings mappings() {
+        OpenLibrary loaded = library;
+        return loaded == null ? new Mappings(List.of()) : loaded.own();
     }
 
     @Override
     public boolean has(String symbol) {
-        return Libc.symbol(handle, symbol) != 0;
+        return function(symbol) != 0;
     }
 
     @Override
     public Linkage link(Contract contract, Realm realm) {
         long[] addresses = contract.methods().stream()
-                .mapToLong(method -> Libc.symbol(handle, method.symbol()))
+                .mapToLong(method -> function(method.symbol()))
                 .toArray();
         return Linkage.toAddresses(contract, addresses, realm);
     }
 
-    @Override
-    public boolean retire() {
-        try {
-            if (handle != 0) {
-                call(handle, declaration.fini());
-                keptBecause = unload().orElse(null);
-            }
-            return keptBecause != null;
-        } finally {
-            releaseCopy.run();
-        }
+    private long function(String symbol) {
+        OpenLibrary loaded = library;
+        return loaded == null ? 0 : loaded.function(symbol);
     }
 
-    private Optional<String> unload() {
+    @Override
+    public boolean retire() {
+        if (!unclaimed.close()) {
+            loading.awaitDrained(LIMIT);
+        }
+        OpenLibrary loaded = library;
+        if (loaded != null) {
+            Gate unloading = new Gate();
+            keptBecause = "it has not finished unloading";
+            onOwnThread(() -> keptBecause = unload(loaded).orElse(null), unloading);
+            unloading.awaitDrained(LIMIT);
+        }
+        releaseCopy.run();
+        return keptBecause != null;
+    }
+
+    private Optional<String> unload(OpenLibrary loaded) {
+        loaded.call(declaration.fini());
         Optional<String> reason = switch (declaration.unload()) {
-            case AUTO -> UnloadRisk.of(staged, verdict);
+            case AUTO -> new UnloadRisk(staged, loaded.own(), verdict).reason();
             case ALWAYS -> Optional.empty();
             case NEVER -> Optional.of("its declaration says unload = never");
         };
         if (reason.isPresent()) {
             return reason;
         }
-        Libc.close(handle);
-        return Mappings.read().hasFileUnder(staged.directory())
+        Libc.close(loaded.handle());
+        return Mappings.read().hasAnyOf(loaded.own())
                 ? Optional.of("the loader keeps it: it is marked NODELETE, or a thread_local of it is alive")
                 : Optional.empty();
     }
 
-    /** Returns why it is retired and still mapped. */
+    /** Returns why it is still mapped, once it has retired. */
     public @Nullable String keptBecause() {
         return keptBecause;
     }

@@ -8,16 +8,41 @@ import io.berth.impl.stage.Staged;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** Notices that a library has opened others of its prefix by itself. Those are no copies, and every generation shares them. */
+/**
+ * Notices libraries that a backend may have opened by itself. Those are no copies, and every generation shares them.
+ *
+ * <p>The loader does not tell who opened what. A library counts if the backend imports {@code dlopen} and nothing else
+ * explains it: it was not there before the first backend, no backend links to it, and it is not the JVM's.
+ */
 final class RuntimeOpens {
+    private static final Set<String> EXPLAINED = ConcurrentHashMap.newKeySet();
+
+    static {
+        Mappings.read().regions().forEach(region -> EXPLAINED.add(region.file()));
+    }
+
     private RuntimeOpens() {}
 
-    static Optional<String> of(Staged staged) {
-        List<Path> prefixes = staged.tree().privateLibraries().stream()
-                .filter(library -> library.elf().imports().contains("dlopen"))
-                .map(Library::real)
+    /** Must come before the copy is opened. */
+    static void aboutToLoad(Staged staged) {
+        staged.tree().libraries().stream()
+                .filter(library -> !library.isPrivate())
+                .forEach(library -> EXPLAINED.add(library.real().toString()));
+    }
+
+    static Optional<String> anywhere(Staged staged) {
+        return openers(staged)
+                .findAny()
+                .flatMap(opener -> unexplained(staged).findFirst())
+                .map(Mappings.Region::file);
+    }
+
+    static Optional<String> inItsPrefix(Staged staged) {
+        List<Path> directories = openers(staged)
                 // Everything is in the distribution's prefix, whoever opened it.
                 .filter(file -> !Host.isDistributions(file))
                 .flatMap(file -> Stream.of(
@@ -25,23 +50,27 @@ final class RuntimeOpens {
                         Mirror.prefixOf(file).resolve("lib"),
                         Mirror.prefixOf(file).resolve("lib64")))
                 .toList();
-        if (prefixes.isEmpty()) {
-            return Optional.empty();
-        }
-        List<String> linked = staged.tree().libraries().stream()
-                .filter(library -> !library.isPrivate())
-                .map(library -> library.real().toString())
-                .toList();
+        return directories.isEmpty()
+                ? Optional.empty()
+                : unexplained(staged)
+                        .filter(region -> directories.stream().anyMatch(region::isUnder))
+                        .findFirst()
+                        .map(Mappings.Region::file);
+    }
+
+    private static Stream<Path> openers(Staged staged) {
+        return staged.tree().privateLibraries().stream()
+                .filter(library -> library.elf().imports().contains("dlopen"))
+                .map(Library::real);
+    }
+
+    private static Stream<Mappings.Region> unexplained(Staged staged) {
         Path java = Path.of(System.getProperty("java.home"));
         // runs/<run>/<copy>
         Path copies = staged.directory().resolve("../..").normalize();
         return Mappings.read().regions().stream()
-                .filter(region -> region.executable() && prefixes.stream().anyMatch(region::isUnder))
-                .filter(region -> !region.isUnder(java)
-                        && !region.isUnder(copies)
-                        && region.fileName().contains(".so"))
-                .map(Mappings.Region::file)
-                .filter(file -> !linked.contains(file))
-                .findFirst();
+                .filter(region -> region.executable() && region.fileName().contains(".so"))
+                .filter(region ->
+                        !region.isUnder(java) && !region.isUnder(copies) && !EXPLAINED.contains(region.file()));
     }
 }

@@ -19,10 +19,21 @@ import java.util.regex.Pattern;
  * <p>A generation is unmapped if every hook that the process now has into it is one that the probe saw its destructors
  * remove. OpenBLAS passes, because it joins the threads that it starts. Where a hook could exist that cannot be seen, it
  * stays mapped.
+ *
+ * @param own where the generation's copies were mapped
  */
-final class UnloadRisk {
-    /** Functions that keep a pointer somewhere that is not read here. */
+record UnloadRisk(Staged staged, Mappings own, Verdict verdict) {
+    /**
+     * Functions that keep a pointer where it cannot be read. A signal handler is such a one: whoever replaces it may keep
+     * it to chain to, and a destructor may put back one that is older still.
+     */
     private static final Set<String> UNTRACEABLE = Set.of(
+            "sigaction",
+            "signal",
+            "__sysv_signal",
+            "bsd_signal",
+            "sigset",
+            "sigaltstack",
             "timer_create",
             "mq_notify",
             "aio_read",
@@ -32,9 +43,19 @@ final class UnloadRisk {
             "clone",
             "on_exit",
             "fopencookie",
+            "setbuf",
+            "setbuffer",
+            "setvbuf",
+            "openlog",
             "putenv",
+            "initstate",
+            "setstate",
+            "register_printf_specifier",
             "_ZSt13set_terminatePFvvE",
             "_ZSt15set_new_handlerPFvvE");
+
+    /** Every Fortran library links to these. One sets handlers only in a main program; the other takes its hooks back. */
+    private static final Pattern FORTRAN_RUNTIME = Pattern.compile("lib(gfortran|quadmath)[.-].*");
 
     private static final Predicate<String> STARTS_CXX_THREAD =
             Pattern.compile("^_ZNSt6thread15_M_start_thread").asPredicate();
@@ -43,71 +64,65 @@ final class UnloadRisk {
 
     /** What a library must import to have a hook of each kind, for where the process cannot be asked. */
     private static final Map<Hooks.Kind, Predicate<String>> MAKERS = Map.of(
-            Hooks.Kind.THREAD, STARTS_CXX_THREAD.or(Set.of("pthread_create", "thrd_create")::contains),
-            Hooks.Kind.KEY, Set.of("pthread_key_create", "__pthread_key_create", "tss_create")::contains,
-            Hooks.Kind.SIGNAL, Set.of("sigaction", "signal", "__sysv_signal")::contains);
-
-    private UnloadRisk() {}
+            Hooks.Kind.THREAD,
+            STARTS_CXX_THREAD.or(Set.of("pthread_create", "thrd_create")::contains),
+            Hooks.Kind.KEY,
+            Set.of("pthread_key_create", "__pthread_key_create", "tss_create")::contains);
 
     /** Returns why the copy must stay mapped. No call may be running in it. */
-    static Optional<String> of(Staged staged, Verdict verdict) {
+    Optional<String> reason() {
         Tree tree = staged.tree();
         if (tree.usesOpenMp() || tree.imported(OPENMP).isPresent()) {
             return Optional.of("it uses OpenMP, whose threads outlive its calls");
         }
-        return liveHook(staged, verdict)
+        return liveHook(Hooks.Kind.THREAD)
+                .or(() -> liveHook(Hooks.Kind.KEY))
                 .or(() -> verdict.unloads() ? Optional.empty() : Optional.of("its probe did not survive unloading it"))
                 .or(() -> tree.libraries().stream()
                         .filter(library -> library.sharing() == Sharing.COMMON)
                         .map(Library::name)
                         .findFirst()
                         .map(name -> "it links to the shared " + name + ", which may still call it"))
-                .or(() -> tree.imported(UNTRACEABLE::contains)
-                        .map(name -> "it uses " + name + ", which may still refer to it"))
-                .or(() -> printfHook(tree))
-                .or(() -> RuntimeOpens.of(staged).map(file -> "it has opened " + file + ", which may still call it"));
+                .or(this::untraceable)
+                .or(() -> RuntimeOpens.anywhere(staged)
+                        .map(file -> "it may have opened " + file + ", which may still call it"));
     }
 
-    /** libquadmath, which every Fortran library links to, is known to take its own back. */
-    private static Optional<String> printfHook(Tree tree) {
-        return tree.privateLibraries().stream()
-                .filter(library -> library.elf().imports().contains("register_printf_specifier"))
-                .filter(library -> !library.name().startsWith("libquadmath"))
+    private Optional<String> untraceable() {
+        return staged.tree().privateLibraries().stream()
+                .filter(library -> !FORTRAN_RUNTIME.matcher(library.name()).matches())
+                .flatMap(library -> library.elf().imports().stream())
+                .filter(UNTRACEABLE::contains)
+                .sorted()
                 .findFirst()
-                .map(library -> library.name() + " extends printf, which may still call it");
+                .map(name -> "it uses " + name + ", which may have left a pointer to it");
     }
 
-    private static Optional<String> liveHook(Staged staged, Verdict verdict) {
-        Mappings mappings = Mappings.read();
-        for (Hooks.Kind kind : Hooks.Kind.values()) {
-            Optional<Set<Hooks.Hook>> hooks = Hooks.read(kind);
-            Optional<String> risk = hooks.isEmpty()
-                    ? staged.tree()
-                            .imported(MAKERS.getOrDefault(kind, symbol -> true))
-                            .map(name -> "it uses " + name + ", and this system does not tell what came of that")
-                    : unreleased(hooks.get(), staged, verdict, mappings);
-            if (risk.isPresent()) {
-                return risk;
-            }
+    private Optional<String> liveHook(Hooks.Kind kind) {
+        Optional<Set<Hooks.Hook>> hooks = Hooks.read(kind);
+        if (hooks.isEmpty()) {
+            return staged.tree()
+                    .imported(MAKERS.getOrDefault(kind, symbol -> true))
+                    .map(name -> "it uses " + name + ", and this system does not tell what came of that");
         }
-        return Optional.empty();
-    }
-
-    private static Optional<String> unreleased(
-            Set<Hooks.Hook> hooks, Staged staged, Verdict verdict, Mappings mappings) {
-        // A std::thread starts in the C++ runtime, whoever it belongs to.
-        boolean cxxThread = hooks.stream()
-                .filter(hook -> hook.kind() == Hooks.Kind.THREAD)
-                .flatMap(hook -> mappings.at(hook.address()).stream())
-                .anyMatch(region -> region.fileName().startsWith("libstdc++"));
-        if (cxxThread && staged.tree().imported(STARTS_CXX_THREAD).isPresent()) {
+        if (kind == Hooks.Kind.THREAD
+                && staged.tree().imported(STARTS_CXX_THREAD).isPresent()
+                && hasCxxThread(hooks.get())) {
             return Optional.of("it may have a thread: a std::thread is running");
         }
-        return hooks.stream()
-                .flatMap(hook -> hook.nameUnder(staged.directory(), mappings).stream())
+        return hooks.get().stream()
+                .flatMap(hook -> hook.nameIn(own).stream())
                 .filter(name -> !verdict.released().contains(name))
                 .sorted()
                 .findFirst()
                 .map(name -> "it still has " + name);
+    }
+
+    /** A std::thread starts in the C++ runtime, whoever it belongs to. */
+    private static boolean hasCxxThread(Set<Hooks.Hook> threads) {
+        Mappings all = Mappings.read();
+        return threads.stream()
+                .flatMap(hook -> all.at(hook.address()).stream())
+                .anyMatch(region -> region.fileName().startsWith("libstdc++"));
     }
 }

@@ -43,7 +43,7 @@ interface AddressType extends ParameterType {
     /** One that can come from C as well. */
     interface Returnable extends AddressType, ScalarType {
         @Nullable
-        Object at(long address, Owner owner);
+        Object at(long address, Source source);
 
         @Override
         default Scalar layout() {
@@ -51,9 +51,9 @@ interface AddressType extends ParameterType {
         }
 
         @Override
-        default @Nullable Object lift(Object carrier, Owner owner) {
+        default @Nullable Object lift(Object carrier, Source source) {
             long address = (Long) carrier;
-            return address == 0 ? null : at(address, owner);
+            return address == 0 ? null : at(address, source);
         }
     }
 
@@ -64,8 +64,8 @@ interface AddressType extends ParameterType {
         }
 
         @Override
-        public @Nullable Object at(long address, Owner owner) {
-            return Utf8.beforeNul(owner.realm().linker().memory().view(address, Integer.MAX_VALUE));
+        public @Nullable Object at(long address, Source source) {
+            return Utf8.beforeNul(source.memory().view(address, Integer.MAX_VALUE));
         }
 
         @Override
@@ -84,8 +84,8 @@ interface AddressType extends ParameterType {
         }
 
         @Override
-        public Object at(long address, Owner owner) {
-            return new GuardedPointer(owner, address);
+        public Object at(long address, Source source) {
+            return source.pointerAt(address);
         }
 
         @Override
@@ -101,8 +101,8 @@ interface AddressType extends ParameterType {
         }
 
         @Override
-        public Object at(long address, Owner owner) {
-            return struct.read(owner.realm().linker().memory().view(address, struct.size()), 0, owner);
+        public Object at(long address, Source source) {
+            return struct.read(source.memory().view(address, struct.size()), 0, source);
         }
 
         @Override

@@ -157,10 +157,17 @@ public final class BoundMethod {
         return carriers.toArray();
     }
 
-    /** Throws what a call with these arguments would throw before it reached C. */
-    public void check(Pass pass, @Nullable Object[] arguments) {
+    /** Java code in the place of the C function. */
+    public interface StandIn {
+        @Nullable
+        Object call(Source source) throws Throwable;
+    }
+
+    /** Checks and holds the arguments as for a call into C, and runs something else. */
+    public @Nullable Object standIn(Pass pass, @Nullable Object[] arguments, StandIn function) throws Throwable {
         try (Frame frame = new Frame(pass.owner())) {
             lower(arguments, frame);
+            return function.call(frame);
         }
     }
 

@@ -7,15 +7,18 @@ public final class CallStack {
     private CallStack() {}
 
     public static boolean isInCallback() {
-        return has(Trampoline.class.getName()::equals);
+        return count(Trampoline.class.getName()::equals) > 0;
     }
 
-    static boolean isInBoundCall() {
-        return has(name -> name.endsWith(BindingClass.SUFFIX));
+    /** Returns how many bound calls are under way on this thread. */
+    static long boundCallDepth() {
+        return count(name -> name.endsWith(BindingClass.SUFFIX));
     }
 
-    private static boolean has(Predicate<String> className) {
+    private static long count(Predicate<String> className) {
         return StackWalker.getInstance()
-                .walk(frames -> frames.map(StackWalker.StackFrame::getClassName).anyMatch(className));
+                .walk(frames -> frames.map(StackWalker.StackFrame::getClassName)
+                        .filter(className)
+                        .count());
     }
 }

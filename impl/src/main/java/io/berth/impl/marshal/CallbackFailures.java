@@ -11,7 +11,14 @@ import org.jspecify.annotations.Nullable;
 final class CallbackFailures {
     private record Pending(Owner owner, Throwable failure) {}
 
-    /** The first failure of each calling thread, and of each lease for callbacks outside any call. */
+    /** The innermost running call. */
+    private record Call(Thread thread, long depth) {
+        static Call current() {
+            return new Call(Thread.currentThread(), CallStack.boundCallDepth());
+        }
+    }
+
+    /** The first failure in each running call, and of each lease for callbacks outside any call. */
     private final Map<Object, Pending> pending = new ConcurrentHashMap<>();
 
     static RuntimeException unchecked(Throwable failure) {
@@ -24,7 +31,8 @@ final class CallbackFailures {
     }
 
     void add(Owner owner, Throwable failure) {
-        pending.putIfAbsent(CallStack.isInBoundCall() ? Thread.currentThread() : owner, new Pending(owner, failure));
+        Call call = Call.current();
+        pending.putIfAbsent(call.depth() > 0 ? call : owner, new Pending(owner, failure));
     }
 
     /** Returns what the call that is now returning must throw. */
@@ -33,8 +41,10 @@ final class CallbackFailures {
         if (pending.isEmpty()) {
             return null;
         }
-        Pending found = pending.remove(Thread.currentThread());
-        found = found != null ? found : pending.remove(owner);
+        Pending found = pending.remove(Call.current());
+        if (found == null && !CallStack.isInCallback()) {
+            found = pending.remove(owner);
+        }
         return found == null ? null : found.failure();
     }
 

@@ -29,13 +29,13 @@ record Elements(ValueType type) {
         }
     }
 
-    void read(ByteBuffer memory, int offset, Object array, Owner owner) {
+    void read(ByteBuffer memory, int offset, Object array, Source source) {
         if (type instanceof ScalarType.Plain) {
             copyPlain(window(memory, offset, array), array, false);
             return;
         }
         for (int i = 0, length = Array.getLength(array); i < length; i++) {
-            Array.set(array, i, type.read(memory, offset + i * type.size(), owner));
+            Array.set(array, i, type.read(memory, offset + i * type.size(), source));
         }
     }
 

@@ -1,23 +1,28 @@
 package io.berth.impl.marshal;
 
 import io.berth.api.BackendException;
+import io.berth.api.bind.Pointer;
 import io.berth.impl.ffi.Memory;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What one call or memory access has borrowed: copies of arguments, holds on pointers, and trampolines. */
-final class Frame implements AutoCloseable {
+final class Frame implements Source, AutoCloseable {
     private final Owner owner;
     private final @Nullable LongUnaryOperator lastingAllocator;
     private final List<Runnable> copyBacks = new ArrayList<>();
     private final List<Runnable> releases = new ArrayList<>();
     private final AtomicReference<@Nullable Throwable> callbackFailure = new AtomicReference<>();
+    private final NavigableMap<Long, GuardedPointer> lent = new TreeMap<>();
     private @Nullable IdentityHashMap<Object, Long> arrays;
 
     /** Starts a frame whose allocations end with it. */
@@ -43,8 +48,21 @@ final class Frame implements AutoCloseable {
         return owner;
     }
 
-    Memory memory() {
-        return owner.realm().linker().memory();
+    @Override
+    public Memory memory() {
+        return owner.memory();
+    }
+
+    /** An address that C was given in this call comes back with the guards that it went in with. */
+    @Override
+    public Pointer pointerAt(long address) {
+        Map.Entry<Long, GuardedPointer> given = lent.floorEntry(address);
+        Pointer known = given == null ? null : given.getValue().cameBackAs(address);
+        return known != null ? known : owner.pointerAt(address);
+    }
+
+    void borrowed(GuardedPointer pointer) {
+        lent.put(pointer.address(), pointer);
     }
 
     long allocate(long bytes) {
@@ -78,7 +96,7 @@ final class Frame implements AutoCloseable {
             long address = allocate(Math.max(bytes, elements.type().size()));
             ByteBuffer view = memory().view(address, bytes);
             elements.write(view, 0, array, this);
-            copyBacks.add(() -> elements.read(view, 0, array, owner));
+            copyBacks.add(() -> elements.read(view, 0, array, this));
             return address;
         });
     }

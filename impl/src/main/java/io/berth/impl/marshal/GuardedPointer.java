@@ -9,7 +9,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A pointer whose every use holds its lease, and its scope if it has one, open. */
-public final class GuardedPointer implements Pointer {
+final class GuardedPointer implements Pointer {
     private static final long OPAQUE = -1;
 
     private final Owner owner;
@@ -17,7 +17,7 @@ public final class GuardedPointer implements Pointer {
     private final long address;
     private final long length;
 
-    public GuardedPointer(Owner owner, long address) {
+    GuardedPointer(Owner owner, long address) {
         this(owner, null, address, OPAQUE);
     }
 
@@ -36,7 +36,19 @@ public final class GuardedPointer implements Pointer {
                     + ", and this call goes to " + target + ": use it on the lease that it came from");
         }
         hold(frame, site.name());
+        frame.borrowed(this);
         return address;
+    }
+
+    /** Returns what an address at or after this one is, if it is this pointer or lies in its scope's block. */
+    @Nullable
+    Pointer cameBackAs(long returned) {
+        long offset = returned - address;
+        if (scope != null) {
+            return offset == 0 || offset < length ? new GuardedPointer(owner, scope, returned, length - offset) : null;
+        }
+        // C may have resized what it points to.
+        return offset == 0 ? new GuardedPointer(owner, address) : null;
     }
 
     private void hold(Frame frame, String subject) {

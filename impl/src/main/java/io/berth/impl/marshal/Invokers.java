@@ -119,7 +119,7 @@ final class Invokers {
             Object carrier = (Object) call.invokeExact(method.lower(arguments, frame));
             frame.returned();
             ResultType result = method.result();
-            return result == null ? null : lift(result, pass, carrier);
+            return result == null ? null : result.lift(carrier, frame);
         }
     }
 

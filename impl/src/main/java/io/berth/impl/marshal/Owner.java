@@ -1,11 +1,23 @@
 package io.berth.impl.marshal;
 
+import io.berth.api.bind.Pointer;
+import io.berth.impl.ffi.Memory;
 import io.berth.impl.support.Gate;
 import org.jspecify.annotations.Nullable;
 
 /** The hold on a generation through which a call is made, and to which the pointers from that call belong. */
-public interface Owner {
+public interface Owner extends Source {
     Realm realm();
+
+    @Override
+    default Memory memory() {
+        return realm().linker().memory();
+    }
+
+    @Override
+    default Pointer pointerAt(long address) {
+        return new GuardedPointer(this, address);
+    }
 
     Contracts contracts();
 

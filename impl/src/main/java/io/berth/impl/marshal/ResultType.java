@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 interface ResultType extends ParameterType {
     /** Returns the Java value of a boxed carrier of {@link #layout}. */
     @Nullable
-    Object lift(Object carrier, Owner owner);
+    Object lift(Object carrier, Source source);
 
     /** Tells whether the carrier is the Java value already. */
     default boolean isPlain() {

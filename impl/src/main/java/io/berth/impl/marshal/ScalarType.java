@@ -19,8 +19,8 @@ interface ScalarType extends ResultType, ValueType {
     }
 
     @Override
-    default @Nullable Object read(ByteBuffer memory, int offset, Owner owner) {
-        return lift(layout().get(memory, offset), owner);
+    default @Nullable Object read(ByteBuffer memory, int offset, Source source) {
+        return lift(layout().get(memory, offset), source);
     }
 
     @Override
@@ -36,7 +36,7 @@ interface ScalarType extends ResultType, ValueType {
         }
 
         @Override
-        public Object lift(Object carrier, Owner owner) {
+        public Object lift(Object carrier, Source source) {
             return carrier;
         }
 
@@ -78,7 +78,7 @@ interface ScalarType extends ResultType, ValueType {
         }
 
         @Override
-        public Object lift(Object carrier, Owner owner) {
+        public Object lift(Object carrier, Source source) {
             return (Byte) carrier != 0;
         }
     }
@@ -100,7 +100,7 @@ interface ScalarType extends ResultType, ValueType {
         }
 
         @Override
-        public Object lift(Object carrier, Owner owner) {
+        public Object lift(Object carrier, Source source) {
             return (long) (Integer) carrier;
         }
     }
@@ -130,7 +130,7 @@ interface ScalarType extends ResultType, ValueType {
         }
 
         @Override
-        public Object lift(Object carrier, Owner owner) {
+        public Object lift(Object carrier, Source source) {
             Object constant = constants.get((Integer) carrier);
             if (constant == null) {
                 throw new BackendException(

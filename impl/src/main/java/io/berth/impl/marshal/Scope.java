@@ -19,7 +19,7 @@ public final class Scope implements MemoryScope {
 
     public Scope(Owner owner, Consumer<Scope> whenFreed) {
         this.owner = owner;
-        memory = owner.realm().linker().memory();
+        memory = owner.memory();
         gate.whenDrained(() -> {
             blocks.forEach(memory::free);
             blocks.clear();

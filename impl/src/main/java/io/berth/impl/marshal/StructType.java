@@ -22,10 +22,10 @@ record StructType(
         implements ResultType, ValueType {
 
     @Override
-    public Object read(ByteBuffer memory, int offset, Owner owner) {
+    public Object read(ByteBuffer memory, int offset, Source source) {
         @Nullable Object[] values = new Object[fields.size()];
         for (int i = 0; i < values.length; i++) {
-            values[i] = fields.get(i).read(memory, offset + offsetOf(i), owner);
+            values[i] = fields.get(i).read(memory, offset + offsetOf(i), source);
         }
         try {
             return constructor.newInstance(values);
@@ -55,8 +55,8 @@ record StructType(
     }
 
     @Override
-    public Object lift(Object carrier, Owner owner) {
-        return read(ByteBuffer.wrap((byte[]) carrier).order(ByteOrder.nativeOrder()), 0, owner);
+    public Object lift(Object carrier, Source source) {
+        return read(ByteBuffer.wrap((byte[]) carrier).order(ByteOrder.nativeOrder()), 0, source);
     }
 
     @Override
@@ -82,9 +82,9 @@ record StructType(
         }
 
         @Override
-        public Object read(ByteBuffer memory, int offset, Owner owner) {
+        public Object read(ByteBuffer memory, int offset, Source source) {
             Object array = Array.newInstance(component, length);
-            elements.read(memory, offset, array, owner);
+            elements.read(memory, offset, array, source);
             return array;
         }
 
@@ -111,7 +111,7 @@ record StructType(
         }
 
         @Override
-        public Object read(ByteBuffer memory, int offset, Owner owner) {
+        public Object read(ByteBuffer memory, int offset, Source source) {
             ByteBuffer field = memory.slice(offset, length);
             String text = Utf8.beforeNul(field);
             return text != null ? text : Utf8.whole(field);

@@ -10,9 +10,14 @@ final class Utf8 {
     private Utf8() {}
 
     static byte[] terminated(String text, Site site) {
-        int nul = text.indexOf('\0');
-        if (nul >= 0) {
-            throw site.unrepresentable("has a NUL at index " + nul + ", where C would cut it short");
+        for (int i = 0; i < text.length(); ) {
+            int point = text.codePointAt(i);
+            if (point == 0) {
+                throw site.unrepresentable("has a NUL at index " + i + ", where C would cut it short");
+            } else if (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE) {
+                throw site.unrepresentable("has half a surrogate pair at index " + i + ", which UTF-8 cannot hold");
+            }
+            i += Character.charCount(point);
         }
         byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
         return Arrays.copyOf(bytes, bytes.length + 1);

@@ -9,7 +9,7 @@ interface ValueType {
     Layout layout();
 
     @Nullable
-    Object read(ByteBuffer memory, int offset, Owner owner);
+    Object read(ByteBuffer memory, int offset, Source source);
 
     void write(ByteBuffer memory, int offset, @Nullable Object value, Frame frame);
 

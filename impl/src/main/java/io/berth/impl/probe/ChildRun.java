@@ -20,7 +20,7 @@ import java.util.function.BooleanSupplier;
  * @param report the lines that {@link ProbeMain} wrote
  * @param output the end of what it printed
  */
-record ChildRun(List<String> report, boolean timedOut, int exitStatus, String output) {
+record ChildRun(List<String> report, boolean timedOut, int exitStatus, boolean calledExit, String output) {
     private static final int KEPT_OUTPUT_CHARS = 8192;
     private static final long POLL_MILLIS = 20;
     private static final long KILL_SECONDS = 5;
@@ -61,12 +61,14 @@ record ChildRun(List<String> report, boolean timedOut, int exitStatus, String ou
                         TURNS.release();
                     }
                     requireWanted(wanted);
-                    if (lines(reportFile).contains(ProbeMain.UNLOADING + " ")) {
+                    if (lines(reportFile).contains(ProbeMain.UNLOADING_THREADS + " ")) {
                         limit = limit.orSooner(Deadline.in(UNLOAD_LIMIT));
                     }
                 }
             }
-            return new ChildRun(lines(reportFile), !ended, ended ? child.exitValue() : 0, output.toString());
+            boolean calledExit = Files.notExists(Path.of(reportFile + ProbeMain.NOT_EXITED));
+            return new ChildRun(
+                    lines(reportFile), !ended, ended ? child.exitValue() : 0, calledExit, output.toString());
         } finally {
             if (hasTurn) {
                 TURNS.release();

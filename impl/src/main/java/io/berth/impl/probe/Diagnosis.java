@@ -24,6 +24,8 @@ final class Diagnosis {
     /** A shell's convention, which {@link Process} follows. */
     private static final int KILLED_BY_SIGNAL = 128;
 
+    private static final int LAST_SIGNAL = 64;
+
     /** The JVM catches faults, prints a banner that names the signal, and exits. */
     private static final Pattern JVM_BANNER =
             Pattern.compile("#\\R# A fatal error has been detected.*?#\\s+(SIG[A-Z]+) ", Pattern.DOTALL);
@@ -41,12 +43,14 @@ final class Diagnosis {
         String detail = last[1].strip();
         String during = switch (last[0]) {
             case ProbeMain.LOADING -> "while loading";
+            case ProbeMain.UNLOADING -> "while unloading, as it would when the JVM exits";
             case ProbeMain.INIT, ProbeMain.FINI -> "in its " + last[0] + " function " + detail;
             default -> "";
         };
         return switch (last[0]) {
             case ProbeMain.DONE -> new Verdict(true, released(report));
-            case ProbeMain.UNLOADING, ProbeMain.RELEASED -> new Verdict(false, Set.of());
+            // Unmapping the code under its own threads is no fault of the library's.
+            case ProbeMain.UNLOADING_THREADS, ProbeMain.RELEASED -> new Verdict(false, Set.of());
             case ProbeMain.REJECTED ->
                 throw Step.PROBE.unloadable(
                         "is rejected by the loader: " + staged.translate(detail),
@@ -59,7 +63,8 @@ final class Diagnosis {
                         output(run, staged),
                         "turn that off in the library, or start the JVM with LD_PRELOAD="
                                 + Path.of(System.getProperty("java.home"), "lib", "libjsig.so"));
-            case ProbeMain.LOADING, ProbeMain.INIT, ProbeMain.FINI -> throw death(run, staged, during, timeout);
+            case ProbeMain.LOADING, ProbeMain.INIT, ProbeMain.FINI, ProbeMain.UNLOADING ->
+                throw death(run, staged, during, timeout);
             default ->
                 throw notStarted(
                         run.timedOut()
@@ -90,7 +95,7 @@ final class Diagnosis {
                     .until(Deadline.in(RETRY.plus(timeout.multipliedBy(10)))::hasPassed);
         }
         Matcher banner = JVM_BANNER.matcher(run.output());
-        String signal = banner.find() ? banner.group(1) : SIGNALS.get(run.exitStatus() - KILLED_BY_SIGNAL);
+        String signal = banner.find() ? banner.group(1) : fatalSignal(run);
         if (signal == null) {
             return Step.PROBE.unloadable(
                     "called exit(" + run.exitStatus() + ") " + during,
@@ -116,6 +121,13 @@ final class Diagnosis {
                         output,
                         "install another build, or report it to the library's authors");
         };
+    }
+
+    private static @Nullable String fatalSignal(ChildRun run) {
+        int number = run.exitStatus() - KILLED_BY_SIGNAL;
+        return run.calledExit() || number < 1 || number > LAST_SIGNAL
+                ? null
+                : SIGNALS.getOrDefault(number, "signal " + number);
     }
 
     /** Keeps what the library printed, and of the JVM's banner only where the fault was. */

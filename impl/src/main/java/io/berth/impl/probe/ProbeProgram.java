@@ -48,6 +48,7 @@ final class ProbeProgram {
                 "-Xint",
                 "-XX:+UseSerialGC",
                 "-Xmx32m",
+                "-Xss" + Libc.LOADER_STACK_BYTES,
                 "-XX:-UsePerfData",
                 "-XX:-CreateCoredumpOnCrash",
                 "-XX:ErrorFile=" + directory.resolve("crash.log").toString().replace("%", "%%"),

@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Probes one backend's copies, each content once.
@@ -40,16 +41,28 @@ public final class Prober {
         this.host = host;
     }
 
+    /** A copy for the child to load first. */
+    public record Predecessor(Staged staged, @Nullable String init) {}
+
     public void forgetFailures() {
         failures.clear();
     }
 
     /** Returns the verdict. If a slow child stops being wanted, it is killed and this is cancelled. */
-    public Verdict probe(Staged staged, Declaration declaration, Cache cache, Duration timeout, BooleanSupplier wanted)
+    public Verdict probe(
+            Staged staged,
+            Declaration declaration,
+            @Nullable Predecessor before,
+            Cache cache,
+            Duration timeout,
+            BooleanSupplier wanted)
             throws Refusal, InterruptedException {
         String init = Objects.requireNonNullElse(declaration.init(), "");
         String fini = Objects.requireNonNullElse(declaration.fini(), "");
-        String key = key(staged, init, fini);
+        String earlierInit = before == null ? "" : Objects.requireNonNullElse(before.init(), "");
+        String key = key(
+                staged,
+                List.of(init, fini, before == null ? "" : before.staged().content(), earlierInit));
         Refusal earlier = failures.get(key);
         if (earlier != null && !earlier.isLifted()) {
             throw earlier;
@@ -67,7 +80,9 @@ public final class Prober {
                     staged.directory().toString(),
                     staged.stub().toString(),
                     init,
-                    fini));
+                    fini,
+                    before == null ? "" : before.staged().stub().toString(),
+                    earlierInit));
             ChildRun run = ChildRun.of(command, report, timeout, wanted);
             Verdict verdict = Diagnosis.of(run, staged, timeout);
             // Running out of time while unloading may say more of the machine than of the library.
@@ -96,16 +111,15 @@ public final class Prober {
         }
     }
 
-    private String key(Staged staged, String init, String fini) {
+    private String key(Staged staged, List<String> circumstances) {
         List<String> parts = new ArrayList<>(List.of(
                 FORMAT,
                 staged.content(),
-                init,
-                fini,
                 System.getProperty("java.home"),
                 Runtime.version().toString(),
                 System.getenv().getOrDefault("LD_PRELOAD", ""),
                 host.processorFlags().toString()));
+        parts.addAll(circumstances);
         staged.tree().libraries().stream()
                 .filter(library -> !library.isPrivate())
                 .forEach(common ->

@@ -5,23 +5,20 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
 /**
- * The ways in which this process can enter code that nobody calls: threads, thread-key destructors and signal handlers.
+ * The ways in which this process can enter code that nobody calls: threads and thread-key destructors.
  *
  * <p>Threads and keys are read from glibc's own tables, by the descriptions that it exports for debuggers since 2.34.
  * Memory is read through the kernel, so a thread that exits meanwhile cannot cause a fault.
  */
 public final class Hooks {
-    private static final int SIGNALS = 64;
     private static final int KEYS = 1024;
     private static final int KEY_BYTES = 16;
-    private static final int SIGACTION_BYTES = 256;
     private static final long GET_ROBUST_LIST = System.getProperty("os.arch").equals("amd64") ? 274 : 100;
 
     /** How long a thread may be seen starting or ending before it counts as unreadable. */
@@ -32,8 +29,7 @@ public final class Hooks {
     /** What enters the code. */
     public enum Kind {
         THREAD("a thread"),
-        KEY("a thread-key destructor"),
-        SIGNAL("a signal handler");
+        KEY("a thread-key destructor");
 
         private final String words;
 
@@ -42,12 +38,11 @@ public final class Hooks {
         }
     }
 
-    /** The address of a thread's start routine, a destructor or a handler. */
+    /** The address of a thread's start routine, or of a destructor. */
     public record Hook(Kind kind, long address) {
-        /** Names the hook, if it is in a file under the directory, alike in every process and every copy of the file. */
-        public Optional<String> nameUnder(Path directory, Mappings mappings) {
+        /** Names the hook, if it is in one of these mappings, alike in every process and every copy of the file. */
+        public Optional<String> nameIn(Mappings mappings) {
             return mappings.at(address)
-                    .filter(region -> region.isUnder(directory))
                     .map(region -> kind.words + " at " + region.fileName() + "+0x"
                             + Long.toHexString(address - region.start() + region.offset()));
         }
@@ -59,28 +54,10 @@ public final class Hooks {
             return switch (kind) {
                 case THREAD -> threads(memory);
                 case KEY -> keys(memory);
-                case SIGNAL -> Optional.of(signals());
             };
         } catch (IOException e) {
             return Optional.empty();
         }
-    }
-
-    /** Returns a signal's handler as the given {@code sigaction} reports it. */
-    public static long handler(long sigaction, int signal) {
-        byte[] action = new byte[SIGACTION_BYTES];
-        Libc.call(sigaction, signal, 0L, action);
-        return word(action, 0);
-    }
-
-    /** The global {@code sigaction} is libjsig's where that is preloaded, and tells the handlers that it chains to. */
-    private static Set<Hook> signals() {
-        long sigaction = Libc.symbol(0, "sigaction");
-        Set<Hook> hooks = new HashSet<>();
-        for (int signal = 1; signal <= SIGNALS; signal++) {
-            hooks.add(new Hook(Kind.SIGNAL, handler(sigaction, signal)));
-        }
-        return hooks;
     }
 
     private static Optional<Set<Hook>> keys(RandomAccessFile memory) throws IOException {

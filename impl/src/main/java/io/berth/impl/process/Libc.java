@@ -3,10 +3,17 @@ package io.berth.impl.process;
 import com.sun.jna.Function;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Pointer;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 
 /** The dynamic loader, called as it is: JNA's own loading searches elsewhere on failure and buries the loader's text. */
 public final class Libc {
+    /** The stack on which constructors run, here and in the probe. It is what a C program's main thread has. */
+    public static final long LOADER_STACK_BYTES = 8 << 20;
+
+    private static final int SIGACTION_BYTES = 256;
+
     /** Binds everything at once, so that a missing symbol is an error now and not an exit later, and shares nothing. */
     private static final int RTLD_NOW_LOCAL = 2;
 
@@ -59,6 +66,13 @@ public final class Libc {
         call(DLCLOSE, handle);
     }
 
+    /** Returns a signal's handler as the given {@code sigaction} reports it. */
+    public static long handler(long sigaction, int signal) {
+        byte[] action = new byte[SIGACTION_BYTES];
+        call(sigaction, signal, 0L, action);
+        return ByteBuffer.wrap(action).order(ByteOrder.nativeOrder()).getLong();
+    }
+
     /** Calls a function whose arguments are integers or byte arrays. */
     public static long call(long function, Object... arguments) {
         return call(Function.getFunction(new Pointer(function)), arguments);
@@ -69,7 +83,7 @@ public final class Libc {
         return function.invokeLong(arguments);
     }
 
-    private static byte[] terminated(String text) {
+    public static byte[] terminated(String text) {
         return (text + '\0').getBytes(StandardCharsets.UTF_8);
     }
 }

@@ -17,6 +17,7 @@ import io.berth.impl.process.Mappings;
 import io.berth.impl.support.Failure;
 import io.berth.impl.support.Text;
 import io.berth.impl.watch.Directories;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -24,18 +25,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.NavigableSet;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
+import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One look at the runtime, as DTOs. */
 final class Report {
     private final Settings settings;
     private final Directories directories = new Directories();
-    private final NavigableSet<String> mappedFiles = Mappings.read().regions().stream()
-            .map(Mappings.Region::file)
-            .collect(Collectors.toCollection(TreeSet::new));
+    private final Mappings mappings = Mappings.read();
 
     Report(Settings settings) {
         this.settings = settings;
@@ -72,8 +70,9 @@ final class Report {
         slot.succession().history().forEach(served -> dto.generations.add(generation(served)));
         dto.swaps = slot.succession().swaps();
         dto.failures = slot.failures();
-        dto.retiredStillMapped = (int)
-                slot.succession().keptMapped().stream().filter(this::isMapped).count();
+        dto.retiredStillMapped = (int) slot.succession().keptMapped().stream()
+                .filter(mappings::hasAnyOf)
+                .count();
         return dto;
     }
 
@@ -84,6 +83,11 @@ final class Report {
         settings.prefixes()
                 .forEach(prefix ->
                         dto.searched.add(prefix.resolve(DropInPattern.DIRECTORY).toString()));
+        for (String directory : dto.searched) {
+            directories.names(Path.of(directory)).stream()
+                    .filter(file -> file.endsWith(name + ".so"))
+                    .forEach(file -> danglingLink(Path.of(directory, file)).ifPresent(dto.suggestions::add));
+        }
         NearNames.of(name, declared).forEach(near -> dto.suggestions.add("did you mean " + near + "?"));
         dto.searched.stream()
                 .findFirst()
@@ -102,8 +106,10 @@ final class Report {
         for (String wanted : plan.wanted()) {
             String file = wanted.substring(wanted.lastIndexOf('/') + 1);
             String base = LibraryName.parse(file).map(LibraryName::base).orElse(file);
-            NearNames.of(base, present.keySet())
-                    .forEach(near -> suggestions.add("did you mean " + present.get(near) + "?"));
+            NearNames.of(base, present.keySet()).stream()
+                    .map(present::get)
+                    .filter(Objects::nonNull)
+                    .forEach(near -> suggestions.add(danglingLink(near).orElse("did you mean " + near + "?")));
         }
         suggestions.add("install " + Text.join(plan.wanted())
                 + " in one of these directories, or add its prefix to 'prefixes' or BERTH_PATH");
@@ -163,15 +169,17 @@ final class Report {
         // The mappings may have been read just before it was unmapped.
         boolean unmapped =
                 dto.state == GenerationDTO.State.RETIRED && served.code().keptBecause() == null;
-        dto.mapped = !unmapped && isMapped(served.build().staged().directory());
-        dto.keptBecause = dto.mapped ? served.code().keptBecause() : null;
+        dto.mapped = !unmapped && mappings.hasAnyOf(served.code().mappings());
+        dto.keptBecause = dto.mapped && dto.state == GenerationDTO.State.RETIRED
+                ? served.code().keptBecause()
+                : null;
         dto.leases = served.generation().leasesByBundle();
         return dto;
     }
 
-    private boolean isMapped(Path copy) {
-        String start = copy + "/";
-        String next = mappedFiles.ceiling(start);
-        return next != null && next.startsWith(start);
+    private static Optional<String> danglingLink(Path file) {
+        return Files.isSymbolicLink(file) && Files.notExists(file)
+                ? Optional.of(file + " is a link to nothing: mend it")
+                : Optional.empty();
     }
 }

@@ -9,4 +9,9 @@ record Served(Build build, NativeCode code, Generation generation) {
     boolean works() {
         return code.failure() == null;
     }
+
+    /** Tells whether what it still needs of the cache is there. */
+    boolean hasItsFiles() {
+        return !build.staged().isSurrounded() || build.staged().exists();
+    }
 }

@@ -127,7 +127,8 @@ final class Slot {
             boolean isServing =
                     active != null && serving != null && serving.path().equals(candidate.path());
             if (attempt.outcome() instanceof Attempt.Accepted accepted) {
-                boolean stands = active != null && active.build().identity().equals(accepted.identity());
+                boolean stands =
+                        active != null && active.build().identity().equals(accepted.identity()) && active.hasItsFiles();
                 if (stands && lazyFailure == null) {
                     serving = candidate;
                     return later;
@@ -211,6 +212,7 @@ final class Slot {
             if (previous == null || current == null) {
                 throw new BackendException(name + " has no previous generation to roll back to");
             }
+            previous.staged().requireChecksum(current.declaration().sha256());
             copy = Stager.restage(name, previous.staged(), cache);
             succession.serve(new Build(previous.candidate(), copy, previous.verdict()));
             copy = null;

@@ -3,12 +3,12 @@ package io.berth.impl.reconcile;
 import io.berth.api.BackendProvider;
 import io.berth.impl.find.LibraryName;
 import io.berth.impl.load.NativeCode;
+import io.berth.impl.process.Mappings;
 import io.berth.impl.serve.Backend;
 import io.berth.impl.serve.Generation;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Refusal;
 import io.berth.impl.support.Text;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Deque;
 import java.util.HashMap;
@@ -41,7 +41,7 @@ final class Succession {
     private final Deque<Served> history = new ConcurrentLinkedDeque<>();
 
     private final Map<Served, Draining> draining = new ConcurrentHashMap<>();
-    private final Set<Path> keptMapped = ConcurrentHashMap.newKeySet();
+    private final Set<Mappings> keptMapped = ConcurrentHashMap.newKeySet();
     private volatile @Nullable Backend backend;
     private volatile @Nullable Served active;
     private Publisher.@Nullable Publication publication;
@@ -137,7 +137,7 @@ final class Succession {
     private void retired(Build build, NativeCode code) {
         String kept = code.keptBecause();
         if (kept != null) {
-            keptMapped.add(build.staged().directory());
+            keptMapped.add(code.mappings());
             surroundings.log().info(name + ": a retired copy of " + build.library() + " stays mapped, because " + kept);
         }
         surroundings.wake().run();
@@ -220,7 +220,12 @@ final class Succession {
         return List.copyOf(history);
     }
 
-    Set<Path> keptMapped() {
+    Set<Mappings> keptMapped() {
+        // One that has only just retired may not have said so yet.
+        history.stream()
+                .filter(served ->
+                        served.generation().isRetired() && served.code().keptBecause() != null)
+                .forEach(served -> keptMapped.add(served.code().mappings()));
         return keptMapped;
     }
 

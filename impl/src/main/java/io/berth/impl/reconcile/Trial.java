@@ -8,11 +8,13 @@ import io.berth.impl.find.Host;
 import io.berth.impl.find.LibraryName;
 import io.berth.impl.inspect.Inspection;
 import io.berth.impl.inspect.Library;
+import io.berth.impl.inspect.Sharing;
 import io.berth.impl.inspect.Tree;
 import io.berth.impl.probe.Prober;
 import io.berth.impl.probe.Verdict;
 import io.berth.impl.stage.Staged;
 import io.berth.impl.stage.Stager;
+import io.berth.impl.support.Failure;
 import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Refusal;
 import io.berth.impl.watch.Observation;
@@ -86,14 +88,11 @@ record Trial(
             BooleanSupplier wanted =
                     () -> planned.getAsBoolean() && attempt.seen().holds();
             require(wanted);
-            if (declaration.sha256() != null && !declaration.sha256().equals(staged.sha256())) {
-                throw Step.STAGE.unsuitable(
-                        "has the SHA-256 " + staged.sha256() + ", and its declaration asks for " + declaration.sha256(),
-                        "install the declared build, or update sha256");
-            }
+            staged.requireChecksum(declaration.sha256());
             String identity = Build.identity(staged, declaration);
             Served active = succession.active();
-            if (active != null && active.works() && active.build().identity().equals(identity)) {
+            boolean same = active != null && active.build().identity().equals(identity);
+            if (active != null && same && active.works() && active.hasItsFiles()) {
                 active.code().adopt(declaration);
                 if (!declaration.lazy()) {
                     active.code().load();
@@ -104,8 +103,9 @@ record Trial(
                 requireSameMajorVersion(active.build().staged().tree(), attempt.tree(), declaration);
             }
             requireNothingOpenedAtRunTime(identity);
-            Verdict verdict = prober.probe(staged, declaration, cache, settings.probeTimeout(), wanted);
-            if (active != null && active.works() && declaration.manual() && !approved) {
+            Verdict verdict = prober.probe(staged, declaration, null, cache, settings.probeTimeout(), wanted);
+            requireLoadsBesideTheLast(staged, declaration, wanted);
+            if (active != null && !same && active.works() && declaration.manual() && !approved) {
                 throw Step.SWAP.held(
                         "is ready as an upgrade, and waits because of swap = manual",
                         "run berth:reload " + declaration.name());
@@ -117,6 +117,40 @@ record Trial(
         } finally {
             if (!taken) {
                 staged.release();
+            }
+        }
+    }
+
+    /** Generations meet only in what they share. One that registers itself there may abort if it finds its name taken. */
+    private void requireLoadsBesideTheLast(Staged staged, Declaration declaration, BooleanSupplier wanted)
+            throws Refusal, InterruptedException {
+        Served last = succession.latest();
+        if (last == null
+                || !last.code().isLoaded()
+                || staged.tree().libraries().stream().noneMatch(library -> library.sharing() == Sharing.COMMON)) {
+            return;
+        }
+        // Once the last one's copy has gone, a twin of the new one is the nearest thing.
+        boolean gone = !last.build().staged().exists();
+        Staged first = gone
+                ? Stager.restage(declaration.name(), staged, cache)
+                : last.build().staged();
+        try {
+            Prober.Predecessor before = new Prober.Predecessor(
+                    first,
+                    gone
+                            ? declaration.init()
+                            : last.build().candidate().declaration().init());
+            prober.probe(staged, declaration, before, cache, settings.probeTimeout(), wanted);
+        } catch (Refusal refusal) {
+            Failure failure = refusal.failure();
+            String cause = "is an upgrade that waits for a restart: it loads alone, but beside the loaded version it "
+                    + failure.cause();
+            throw new Refusal(new Failure(Step.PROBE, Failure.Kind.HELD, cause, failure.output(), "restart the JVM"))
+                    .until(refusal::isLifted);
+        } finally {
+            if (gone) {
+                first.release();
             }
         }
     }
@@ -156,7 +190,7 @@ record Trial(
                 : latest.code().openedAtRunTime();
         if (opened.isPresent()) {
             throw Step.SWAP.held(
-                    "is an upgrade that waits for a restart: the loaded version has opened " + opened.get()
+                    "is an upgrade that waits for a restart: the loaded version seems to have opened " + opened.get()
                             + " by itself, and the new one would get that old copy",
                     "restart the JVM, or link the library to that file so that both are swapped");
         }

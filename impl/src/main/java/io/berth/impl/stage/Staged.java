@@ -3,10 +3,14 @@ package io.berth.impl.stage;
 import io.berth.impl.cache.FileTrees;
 import io.berth.impl.inspect.Library;
 import io.berth.impl.inspect.Tree;
+import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Gate;
+import io.berth.impl.support.Refusal;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A private copy on disk. It starts with one holder, and is deleted when the last has let go. */
 public final class Staged {
@@ -45,6 +49,23 @@ public final class Staged {
     /** Returns the hash of the candidate's own bytes. */
     public String sha256() {
         return Objects.requireNonNull(hashes.get(tree.root()));
+    }
+
+    public void requireChecksum(@Nullable String declared) throws Refusal {
+        if (declared != null && !declared.equals(sha256())) {
+            throw Step.STAGE.unsuitable(
+                    "has the SHA-256 " + sha256() + ", and its declaration asks for " + declared,
+                    "install the declared build, or update sha256");
+        }
+    }
+
+    public boolean exists() {
+        return Files.exists(stub());
+    }
+
+    /** Tells whether a library may look for files around its copy after it has loaded. */
+    public boolean isSurrounded() {
+        return !Mirror.surrounded(tree).isEmpty();
     }
 
     Map<Library, String> hashes() {

@@ -62,6 +62,11 @@ public final class Stager {
             Map<String, String> newNames = newNames(tree);
             Map<Library, String> hashes = new HashMap<>();
             for (Library library : tree.privateLibraries()) {
+                if (library.elf().stackHeader() < 0) {
+                    throw Step.STAGE.unloadable(
+                            "would make the JVM's stacks executable, because " + library + " has no GNU_STACK segment",
+                            "link it with -z noexecstack");
+                }
                 Path copy = Mirror.place(directory, library.real());
                 Files.createDirectories(copy.resolveSibling(""));
                 try (OutputStream out = Files.newOutputStream(copy, StandardOpenOption.CREATE_NEW)) {

@@ -166,6 +166,10 @@ class ChoosingTest {
     void illegalNameIsReportedOnOneLine() {
         Fixture.answering(1, rig.dropIn("a b\nWARNING (x)"));
         rig.installAnswer("fine", 1);
+        assertThat(rig.runtime.status("a)(b*").suggestions)
+                .singleElement()
+                .asString()
+                .contains("is no backend name");
         assertThat(rig.warnings)
                 .singleElement()
                 .asString()
@@ -178,6 +182,7 @@ class ChoosingTest {
         Answer demo = rig.installAnswer("demo", 1).bind(Answer.class);
         rig.configure("prefixes", "/nowhere", "grace", "soon");
         rig.settled("demo");
+        assertThat(rig.runtime.status().rejectedSettings).contains("grace is 'soon'");
         assertThat(rig.runtime.status().prefixes).containsExactly(rig.prefix.toString());
         assertThat(rig.warnings).singleElement().asString().contains("grace is 'soon'");
         assertThat(demo.answer()).isEqualTo(1);

@@ -2,6 +2,7 @@ package io.berth.api.dto;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.osgi.dto.DTO;
 
 /** The whole runtime. */
@@ -11,6 +12,9 @@ public class RuntimeDTO extends DTO {
 
     /** Every declared backend, by name. */
     public List<BackendDTO> backends = new ArrayList<>();
+
+    /** Why the latest configuration was rejected, or null if it is in force. */
+    public @Nullable String rejectedSettings;
 
     /** What is wrong with settings, declarations and directories, one line each. */
     public List<String> problems = new ArrayList<>();

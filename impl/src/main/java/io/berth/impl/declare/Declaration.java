@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -53,11 +54,9 @@ public record Declaration(
     }
 
     public static Declaration parse(String place, String name, List<Entry> given) throws InvalidInput {
-        if (!NAME.matcher(name).matches()) {
-            throw new InvalidInput(
-                    place,
-                    "'" + name
-                            + "' is no backend name; use up to 100 of A-Z a-z 0-9 _ + . - and start with a letter or digit");
+        Optional<String> illegal = flawOfName(name);
+        if (illegal.isPresent()) {
+            throw new InvalidInput(place, illegal.get());
         }
         Entries entries = new Entries(place, given, KEYS);
         Entry named = entries.get("name");
@@ -80,6 +79,14 @@ public record Declaration(
                 Unload.valueOf(
                         entries.get("unload").oneOf("auto", "always", "never").toUpperCase(Locale.ROOT)),
                 checksum(entries.get("sha256")));
+    }
+
+    public static Optional<String> flawOfName(String name) {
+        return NAME.matcher(name).matches()
+                ? Optional.empty()
+                : Optional.of(
+                        "'" + name
+                                + "' is no backend name; use up to 100 of A-Z a-z 0-9 _ + . - and start with a letter or digit");
     }
 
     private static List<String> libraries(Entry entry) throws InvalidInput {

@@ -78,7 +78,7 @@ public final class Reconciler {
             settings = Settings.parse(properties, environment, defaultCache);
             settingsProblem = null;
         } catch (InvalidInput e) {
-            settingsProblem = e.getMessage() + "; the last valid settings stay in force";
+            settingsProblem = e.getMessage();
         }
         pulse.wake();
     }
@@ -173,7 +173,7 @@ public final class Reconciler {
 
     private void tellProblems(Survey survey) {
         Set<String> current = new LinkedHashSet<>();
-        Optional.ofNullable(settingsProblem).ifPresent(current::add);
+        rejectedSettings().ifPresent(why -> current.add(why + "; the last valid settings stay in force"));
         current.addAll(settings.problems());
         current.addAll(directories.problems());
         current.addAll(survey.problems());
@@ -211,6 +211,10 @@ public final class Reconciler {
 
     Settings settings() {
         return settings;
+    }
+
+    Optional<String> rejectedSettings() {
+        return Optional.ofNullable(settingsProblem);
     }
 
     Host host() {

@@ -5,6 +5,7 @@ import io.berth.api.dto.CandidateDTO;
 import io.berth.api.dto.DependencyDTO;
 import io.berth.api.dto.FailureDTO;
 import io.berth.api.dto.GenerationDTO;
+import io.berth.impl.declare.Declaration;
 import io.berth.impl.declare.DropInPattern;
 import io.berth.impl.declare.NearNames;
 import io.berth.impl.declare.Settings;
@@ -80,6 +81,11 @@ final class Report {
         BackendDTO dto = new BackendDTO();
         dto.name = name;
         dto.reason = "not found: nothing declares this name";
+        Optional<String> illegal = Declaration.flawOfName(name);
+        if (illegal.isPresent()) {
+            dto.suggestions.add(Text.oneLine(illegal.get()));
+            return dto;
+        }
         settings.prefixes()
                 .forEach(prefix ->
                         dto.searched.add(prefix.resolve(DropInPattern.DIRECTORY).toString()));

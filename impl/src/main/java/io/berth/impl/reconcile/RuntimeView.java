@@ -168,6 +168,7 @@ public final class RuntimeView implements BackendRuntime {
         RuntimeDTO dto = new RuntimeDTO();
         reconciler.settings().prefixes().forEach(prefix -> dto.prefixes.add(prefix.toString()));
         reconciler.slots().forEach(slot -> dto.backends.add(report.of(slot)));
+        dto.rejectedSettings = reconciler.rejectedSettings().map(Text::oneLine).orElse(null);
         reconciler.problems().forEach(problem -> dto.problems.add(Text.oneLine(problem)));
         return dto;
     }

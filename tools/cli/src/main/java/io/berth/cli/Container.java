@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -48,13 +47,10 @@ final class Container {
         service(ConfigurationAdmin.class).getConfiguration(PID, "?").update(FrameworkUtil.asDictionary(configuration));
         raiseTo(RUNTIME_LEVEL);
         BackendRuntime runtime = service(BackendRuntime.class);
-        // No backend has the empty name, so this waits for the first look, which finds the problems, and for no load.
-        runtime.awaitSettled("", Duration.ofSeconds(START_LIMIT_SECONDS));
         // The runtime would carry on with its defaults, and so answer for other prefixes than the user named.
-        for (String problem : runtime.status().problems) {
-            if (problem.startsWith("configuration " + PID)) {
-                throw new IllegalArgumentException(problem);
-            }
+        String rejected = runtime.status().rejectedSettings;
+        if (rejected != null) {
+            throw new IllegalArgumentException(rejected);
         }
         return runtime;
     }

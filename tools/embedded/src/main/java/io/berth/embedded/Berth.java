@@ -125,13 +125,10 @@ public final class Berth implements AutoCloseable {
         }
 
         /** The runtime would carry on with its defaults, and so serve from other prefixes than the program named. */
-        private static void requireAccepted(BackendRuntime runtime) throws InterruptedException {
-            // No backend has the empty name, so this waits for the first look at the settings, and for no load.
-            runtime.awaitSettled("", PATIENCE);
-            for (String problem : runtime.status().problems) {
-                if (problem.startsWith("configuration " + PrivateFramework.PID)) {
-                    throw new IllegalArgumentException(problem);
-                }
+        private static void requireAccepted(BackendRuntime runtime) {
+            String rejected = runtime.status().rejectedSettings;
+            if (rejected != null) {
+                throw new IllegalArgumentException(rejected);
             }
         }
     }

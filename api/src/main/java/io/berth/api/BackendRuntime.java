@@ -34,6 +34,7 @@ public interface BackendRuntime {
      * Looks at the files again, and waits until every backend has acted on what was there.
      *
      * @return false if some work was still going on at the timeout
+     * @throws BackendUnavailableException if the runtime has stopped
      */
     boolean awaitSettled(Duration timeout) throws InterruptedException;
 
@@ -50,14 +51,14 @@ public interface BackendRuntime {
 
     /**
      * Swaps a backend back to the private copy of its previous generation, as a new generation. That serves until the
-     * files change again, the backend is reloaded or the runtime restarts. Returns when the swap is done.
+     * files have other content, the backend is reloaded or the runtime restarts. Returns when the swap is done.
      *
      * @throws BackendException with the reason, if there is no previous generation or it is refused
      */
     void rollback(String name) throws InterruptedException;
 
     /**
-     * Searches for libraries as a declaration would, and loads nothing.
+     * Searches for libraries as a declaration would, and in each prefix's {@code lib/berth}. It loads nothing.
      *
      * @param libraries base names or file names, in order of preference
      * @param directories prefixes to search before all others

@@ -129,6 +129,23 @@ class ChoosingTest {
     }
 
     @Test
+    void misnamedDropInIsPointedOutAndIsFoundByASearch() {
+        rig.sh("touch prefix/lib/berth/libdemo.so.1");
+        assertThat(rig.settled("demo").suggestions.get(0))
+                .endsWith("libdemo.so.1 is no drop-in: add a link to it named libdemo.so");
+        assertThat(rig.runtime.find(List.of("demo"), List.of()).matches)
+                .containsExactly(lib.resolve("berth/libdemo.so.1").toString());
+    }
+
+    @Test
+    void invalidSettingsAtStartAreNotMistakenForEarlierValidOnes() throws InterruptedException {
+        try (Rig never = new Rig("setle", "1s")) {
+            never.settled("none");
+            assertThat(never.runtime.status().problems.get(0)).endsWith("the default settings are in force");
+        }
+    }
+
+    @Test
     void absenceIsReportedOnceUnlessItIsOptional() {
         rig.declare("needed", Map.of());
         rig.declare("spare", Map.of("optional", "yes"));

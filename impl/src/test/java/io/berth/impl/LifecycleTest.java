@@ -14,6 +14,7 @@ import io.berth.fixtures.Traffic;
 import io.berth.impl.Rig.Answer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -98,6 +99,8 @@ class LifecycleTest {
             rig.installAnswer("demo", 2, "-Wl,-soname,libdemo.so");
             rig.runtime.rollback("demo");
             assertThat(rig.settled("demo").reason).contains("was rolled back");
+            rig.sh("cp prefix/lib/berth/libdemo.so again; cp again prefix/lib/berth/libdemo.so");
+            assertThat(rig.settled("demo").reason).contains("was rolled back");
             assertThat(demo.answer()).isEqualTo(1);
 
             rig.runtime.reload("demo");
@@ -108,6 +111,15 @@ class LifecycleTest {
             rig.installAnswer("demo", 3);
             assertThat(demo.answer()).isEqualTo(3);
         }
+    }
+
+    @Test
+    void waitingOnAStoppedRuntimeFailsAtOnce() throws InterruptedException {
+        Rig stopped = new Rig();
+        stopped.close();
+        assertThatThrownBy(() -> stopped.runtime.awaitSettled(Duration.ofDays(1)))
+                .isInstanceOf(BackendUnavailableException.class)
+                .hasMessageContaining("stopped");
     }
 
     @Test

@@ -2,6 +2,8 @@ package io.berth.impl.osgi;
 
 import io.berth.api.BackendDeclaration;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.osgi.framework.Constants;
 import org.osgi.service.component.annotations.Activate;
@@ -19,6 +21,9 @@ import org.osgi.service.metatype.annotations.Designate;
 public final class BackendConfiguration implements BackendDeclaration {
     static final String FACTORY_PID = "io.berth.backend";
 
+    private static final Pattern FILE_NAME =
+            Pattern.compile("/" + Pattern.quote(FACTORY_PID) + "[-~]([^/]+)\\.(cfg|config|json)$");
+
     private volatile Map<String, Object> values;
 
     @Activate
@@ -32,14 +37,19 @@ public final class BackendConfiguration implements BackendDeclaration {
         values = Map.copyOf(changed);
     }
 
-    /** A configuration with a generated PID has its name as a key. */
+    /** A configuration with a generated PID has its name as a key, or in the name of Karaf's file for it. */
     @Override
     public String name() {
         String pid = pid();
         int tilde = pid.indexOf('~');
-        return tilde >= 0
-                ? pid.substring(tilde + 1)
-                : values.getOrDefault("name", "").toString().strip();
+        if (tilde >= 0) {
+            return pid.substring(tilde + 1);
+        }
+        Matcher file = FILE_NAME.matcher(
+                values.getOrDefault("felix.fileinstall.filename", "").toString());
+        return values.getOrDefault("name", file.find() ? file.group(1) : "")
+                .toString()
+                .strip();
     }
 
     @Override

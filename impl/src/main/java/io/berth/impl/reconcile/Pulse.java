@@ -1,5 +1,6 @@
 package io.berth.impl.reconcile;
 
+import io.berth.api.BackendUnavailableException;
 import io.berth.impl.support.Deadline;
 import java.time.Duration;
 import java.util.Set;
@@ -10,6 +11,7 @@ import java.util.function.Predicate;
 /** Paces the reconciler's passes, and lets other threads wait for them. Everything here is guarded by this. */
 final class Pulse {
     private boolean woken;
+    private boolean stopped;
     private long begun;
     private long finished;
     private Set<String> unsettled = Set.of();
@@ -17,6 +19,16 @@ final class Pulse {
     synchronized void wake() {
         woken = true;
         notifyAll();
+    }
+
+    /** No more passes will settle anything. */
+    synchronized void stop() {
+        stopped = true;
+        wake();
+    }
+
+    synchronized boolean isStopped() {
+        return stopped;
     }
 
     synchronized void beginPass() {
@@ -39,7 +51,12 @@ final class Pulse {
             throws InterruptedException {
         long stale = begun;
         wake();
-        return await(() -> finished > stale && acceptable.test(unsettled), Deadline.in(timeout));
+        boolean settled =
+                await(() -> stopped || (finished > stale && acceptable.test(unsettled)), Deadline.in(timeout));
+        if (stopped) {
+            throw new BackendUnavailableException("Berth has stopped");
+        }
+        return settled;
     }
 
     synchronized long passes() {
@@ -47,7 +64,7 @@ final class Pulse {
     }
 
     synchronized void awaitPassAfter(long seen, Deadline latest) throws InterruptedException {
-        await(() -> finished > seen, latest);
+        await(() -> stopped || finished > seen, latest);
     }
 
     private synchronized boolean await(BooleanSupplier condition, Deadline deadline) throws InterruptedException {

@@ -84,7 +84,8 @@ final class Reasons {
         }
         String outcome = active == null
                 ? "serving nothing"
-                : "serving " + active.build().library() + " as generation "
+                : "serving " + (isEarlierCopy(slot, obstacles) ? "the earlier copy of " : "")
+                        + active.build().library() + " as generation "
                         + active.generation().number();
         String causes = obstacles.stream()
                 .limit(MAX_NAMED)
@@ -94,6 +95,12 @@ final class Reasons {
         return new Line(
                 slot.name() + ": " + causes + "; " + (warning && active != null ? "falling back, " : "") + outcome,
                 warning);
+    }
+
+    private static boolean isEarlierCopy(Slot slot, List<Obstacle> obstacles) {
+        Candidate serving = slot.serving();
+        return serving != null
+                && obstacles.stream().anyMatch(each -> each.candidate().path().equals(serving.path()));
     }
 
     private static String notFound(Plan plan) {

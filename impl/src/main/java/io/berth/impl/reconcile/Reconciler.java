@@ -58,7 +58,7 @@ public final class Reconciler {
     private volatile Settings settings;
     private volatile @Nullable String settingsProblem;
     private volatile Set<String> problems = Set.of();
-    private volatile boolean stopping;
+    private volatile boolean everConfigured;
     private @Nullable ChangeHints hints;
 
     /** Starts with the default settings, and fails if the environment makes even those invalid. */
@@ -77,6 +77,7 @@ public final class Reconciler {
         try {
             settings = Settings.parse(properties, environment, defaultCache);
             settingsProblem = null;
+            everConfigured = true;
         } catch (InvalidInput e) {
             settingsProblem = e.getMessage();
         }
@@ -93,8 +94,7 @@ public final class Reconciler {
 
     /** Withdraws every backend, and waits a limited time for generations to retire and threads to end. */
     public void stop() throws InterruptedException {
-        stopping = true;
-        pulse.wake();
+        pulse.stop();
         thread.join(STOP_LIMIT.multipliedBy(2).toMillis());
     }
 
@@ -108,7 +108,7 @@ public final class Reconciler {
                         + Text.of(POLL));
             }
             String lastFailure = "";
-            while (!stopping) {
+            while (!pulse.isStopped()) {
                 long began = System.nanoTime();
                 Deadline next = Deadline.in(POLL);
                 try {
@@ -173,7 +173,11 @@ public final class Reconciler {
 
     private void tellProblems(Survey survey) {
         Set<String> current = new LinkedHashSet<>();
-        rejectedSettings().ifPresent(why -> current.add(why + "; the last valid settings stay in force"));
+        rejectedSettings()
+                .ifPresent(why -> current.add(why
+                        + (everConfigured
+                                ? "; the last valid settings stay in force"
+                                : "; the default settings are in force")));
         current.addAll(settings.problems());
         current.addAll(directories.problems());
         current.addAll(survey.problems());
@@ -236,9 +240,5 @@ public final class Reconciler {
 
     Set<String> problems() {
         return problems;
-    }
-
-    boolean isStopping() {
-        return stopping;
     }
 }

@@ -91,9 +91,15 @@ final class Report {
                         dto.searched.add(prefix.resolve(DropInPattern.DIRECTORY).toString()));
         for (String directory : dto.searched) {
             directories.names(Path.of(directory)).stream()
-                    .filter(file -> file.endsWith(name + ".so"))
-                    .forEach(file -> danglingLink(Path.of(directory, file)).ifPresent(dto.suggestions::add));
+                    .filter(file -> LibraryName.parse(file)
+                            .filter(parsed ->
+                                    parsed.base().replaceFirst("^berth_", "").equals(name))
+                            .isPresent())
+                    .map(file -> Path.of(directory, file))
+                    .forEach(file -> dto.suggestions.add(danglingLink(file)
+                            .orElse(file + " is no drop-in: add a link to it named lib" + name + ".so")));
         }
+        dto.suggestions.addAll(directories.problems());
         NearNames.of(name, declared).forEach(near -> dto.suggestions.add("did you mean " + near + "?"));
         dto.searched.stream()
                 .findFirst()

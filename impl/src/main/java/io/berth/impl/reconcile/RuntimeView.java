@@ -25,6 +25,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 
 /** The runtime as one bundle sees it. */
 public final class RuntimeView implements BackendRuntime {
@@ -83,7 +84,7 @@ public final class RuntimeView implements BackendRuntime {
         Deadline deadline = Deadline.in(timeout);
         while (true) {
             long passes = reconciler.pulse().passes();
-            boolean last = deadline.hasPassed() || reconciler.isStopping();
+            boolean last = deadline.hasPassed() || reconciler.pulse().isStopped();
             try {
                 Optional<BackendProvider> provider = lookup(name);
                 if (provider.isPresent()) {
@@ -151,7 +152,8 @@ public final class RuntimeView implements BackendRuntime {
             }
         }
         Set<Path> searched = new LinkedHashSet<>();
-        List<Path> homes = directories.stream()
+        // As homes, the prefixes have their drop-in directories searched too.
+        List<Path> homes = Stream.concat(directories.stream(), reconciler.settings().prefixes().stream())
                 .map(directory -> directory.toAbsolutePath().normalize())
                 .toList();
         SearchDTO dto = new SearchDTO();

@@ -214,11 +214,10 @@ final class Slot {
             }
             previous.staged().requireChecksum(current.declaration().sha256());
             copy = Stager.restage(name, previous.staged(), cache);
-            succession.serve(new Build(previous.candidate(), copy, previous.verdict()));
+            succession.rollBackTo(new Build(previous.candidate(), copy, previous.verdict()));
             copy = null;
-            succession.forgetPrevious();
             // The files as they are now must not undo it.
-            Refusal held = Step.SWAP.held("was rolled back", "change it, or run berth:reload " + name);
+            Refusal held = succession.rolledBack();
             attempts.computeIfPresent(current.path(), (path, attempt) -> attempt.with(new Attempt.Refused(held)));
             done.complete(true);
         } catch (Refusal refusal) {

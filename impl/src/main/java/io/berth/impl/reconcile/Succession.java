@@ -7,6 +7,7 @@ import io.berth.impl.process.Mappings;
 import io.berth.impl.serve.Backend;
 import io.berth.impl.serve.Generation;
 import io.berth.impl.support.Deadline;
+import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Refusal;
 import io.berth.impl.support.Text;
 import java.time.Duration;
@@ -46,6 +47,7 @@ final class Succession {
     private volatile @Nullable Served active;
     private Publisher.@Nullable Publication publication;
     private @Nullable Build previous;
+    private @Nullable String rolledBackFrom;
 
     Succession(String name, Surroundings surroundings) {
         this.name = name;
@@ -80,6 +82,7 @@ final class Succession {
             return;
         }
         serving.swapTo(generation);
+        rolledBackFrom = null;
         swaps.incrementAndGet();
         history.addFirst(next);
         active = next;
@@ -114,6 +117,7 @@ final class Succession {
             }
         } finally {
             publication = null;
+            rolledBackFrom = null;
             drain(old);
             serving.withdraw();
             old.build().staged().release();
@@ -190,9 +194,22 @@ final class Succession {
                 + served.generation().number();
     }
 
-    /** After a rollback there is nothing further back, and a reload is the way forward. */
-    void forgetPrevious() {
+    /** Serves a new copy of the previous build. There is then nothing further back, and a reload is the way forward. */
+    void rollBackTo(Build copy) throws Refusal, InterruptedException {
+        serve(copy);
+        rolledBackFrom = previous == null ? null : previous.identity();
         keepForRollback(null);
+    }
+
+    /** Refuses the content that was rolled back, however often its files are written again. */
+    void requireNotRolledBack(String identity) throws Refusal {
+        if (identity.equals(rolledBackFrom)) {
+            throw rolledBack();
+        }
+    }
+
+    Refusal rolledBack() {
+        return Step.SWAP.held("was rolled back", "install other content, or run berth:reload " + name);
     }
 
     @Nullable

@@ -99,6 +99,9 @@ record Trial(
                 }
                 return identity;
             }
+            if (!approved) {
+                succession.requireNotRolledBack(identity);
+            }
             if (active != null) {
                 requireSameMajorVersion(active.build().staged().tree(), attempt.tree(), declaration);
             }

@@ -118,7 +118,7 @@ public final class Berth implements AutoCloseable {
                 requireAccepted(runtime);
                 framework.startBundles(bundles);
                 return new Berth(framework, runtime);
-            } catch (RuntimeException | InterruptedException e) {
+            } catch (RuntimeException e) {
                 framework.closeAfter(e);
                 throw e;
             }

@@ -74,7 +74,7 @@ final class JnaDowncalls implements Linker.Downcalls {
         Class<?> stub = loader.define(writer.toByteArray());
         stubs.add(stub);
         Native.register(stub, addresses);
-        OptionCache.forget(stub);
+        JnaTables.forgetOptions(stub);
         return MethodHandles.publicLookup().findStatic(stub, method, type);
     }
 

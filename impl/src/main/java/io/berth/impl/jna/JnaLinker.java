@@ -23,8 +23,8 @@ public final class JnaLinker implements Linker {
     public Upcall upcall(Signature signature, Function<Object[], @Nullable Object> target) {
         Closure closure = new Closure(signature.carriers(), target);
         closure.address = Pointer.nativeValue(CallbackReference.getFunctionPointer(closure));
-        closure.nativeSide = CallbackTable.take(closure);
-        OptionCache.forget(Closure.class);
+        closure.nativeSide = JnaTables.takeCallback(closure);
+        JnaTables.forgetOptions(Closure.class);
         return closure;
     }
 

@@ -16,6 +16,7 @@ import io.berth.impl.support.Refusal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,7 @@ public final class NativeCode implements Code {
     private final Verdict verdict;
     private final Linker linker;
     private final Runnable whenLoadFails;
+    private final BiConsumer<Mappings, String> whenKeptMapped;
     private final Gate unclaimed = new Gate();
     private final Gate loading = new Gate();
     private volatile Declaration declaration;
@@ -39,12 +41,19 @@ public final class NativeCode implements Code {
     private volatile @Nullable Refusal failure;
     private volatile @Nullable String keptBecause;
 
-    public NativeCode(Staged staged, Declaration declaration, Verdict verdict, Linker linker, Runnable whenLoadFails) {
+    public NativeCode(
+            Staged staged,
+            Declaration declaration,
+            Verdict verdict,
+            Linker linker,
+            Runnable whenLoadFails,
+            BiConsumer<Mappings, String> whenKeptMapped) {
         this.staged = staged;
         this.declaration = declaration;
         this.verdict = verdict;
         this.linker = linker;
         this.whenLoadFails = whenLoadFails;
+        this.whenKeptMapped = whenKeptMapped;
         releaseCopy = staged.hold();
     }
 
@@ -163,7 +172,11 @@ public final class NativeCode implements Code {
             unloading.awaitDrained(LIMIT);
         }
         releaseCopy.run();
-        return keptBecause != null;
+        String kept = keptBecause;
+        if (kept != null) {
+            whenKeptMapped.accept(mappings(), kept);
+        }
+        return kept != null;
     }
 
     private Optional<String> unload(OpenLibrary loaded) {

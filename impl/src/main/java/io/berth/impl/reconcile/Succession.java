@@ -63,9 +63,9 @@ final class Succession {
                 build.candidate().declaration(),
                 build.verdict(),
                 surroundings.linker(),
-                surroundings.wake());
-        Generation generation =
-                new Generation(name, number, code, surroundings.background(), () -> retired(build, code));
+                surroundings.wake(),
+                (mappings, why) -> staysMapped(build, mappings, why));
+        Generation generation = new Generation(name, number, code, surroundings.background(), surroundings.wake());
         Served next = new Served(build, code, generation);
         if (!build.candidate().declaration().lazy()) {
             try {
@@ -138,13 +138,10 @@ final class Succession {
         previous = build;
     }
 
-    private void retired(Build build, NativeCode code) {
-        String kept = code.keptBecause();
-        if (kept != null) {
-            keptMapped.add(code.mappings());
-            surroundings.log().info(name + ": a retired copy of " + build.library() + " stays mapped, because " + kept);
-        }
-        surroundings.wake().run();
+    /** Runs before the generation counts as retired, so no status shows the one without the other. */
+    private void staysMapped(Build build, Mappings mappings, String why) {
+        keptMapped.add(mappings);
+        surroundings.log().info(name + ": a retired copy of " + build.library() + " stays mapped, because " + why);
     }
 
     /** Forgets old generations, and reports leases that hold one too long. Only the reconciler's thread calls this. */
@@ -238,11 +235,6 @@ final class Succession {
     }
 
     Set<Mappings> keptMapped() {
-        // One that has only just retired may not have said so yet.
-        history.stream()
-                .filter(served ->
-                        served.generation().isRetired() && served.code().keptBecause() != null)
-                .forEach(served -> keptMapped.add(served.code().mappings()));
         return keptMapped;
     }
 

@@ -1,0 +1,29 @@
+package io.berth.api.source;
+
+import io.berth.api.BackendException;
+
+/**
+ * A source could not be fetched, unpacked, built, installed or removed. The message is one line that names the source,
+ * the cause and the way out. Nothing in it holds credentials, so it has no cause that might.
+ */
+public class SourceException extends BackendException {
+    private static final long serialVersionUID = 1L;
+
+    private final String output;
+
+    /** Creates one without output. */
+    public SourceException(String message) {
+        this(message, "");
+    }
+
+    /** Creates one with what a tool printed. */
+    public SourceException(String message, String output) {
+        super(message);
+        this.output = output;
+    }
+
+    /** Returns the lines of CMake or the compiler that tell the cause, or an empty string. */
+    public String output() {
+        return output;
+    }
+}

@@ -23,7 +23,15 @@
     <module>impl</module>
     <module>itest</module>
     <module>testkit</module>
+    <module>sources</module>
     <module>backends/blas</module>
+    <module>backends/cpu</module>
+    <module>backends/opencl</module>
+    <module>backends/cuda</module>
+    <module>backends/tensorflow</module>
+    <module>backends/tvm</module>
+    <module>tools/catalogue</module>
+    <module>tools/generator</module>
     <module>tools/commands</module>
     <module>tools/gogo</module>
     <module>tools/cli</module>
@@ -36,6 +44,8 @@
     <module>bnd/impl-with-jna</module>
     <module>bnd/karaf</module>
     <module>bnd/karaf-itest</module>
+    <module>tools/maven-plugin</module>
+    <module>tools/bench</module>
     <module>tools/itest</module>
   </modules>
 
@@ -58,6 +68,46 @@
       <dependency>
         <groupId>io.berth</groupId>
         <artifactId>berth-impl</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.berth</groupId>
+        <artifactId>berth-sources</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.berth</groupId>
+        <artifactId>berth-backend-cpu</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.berth</groupId>
+        <artifactId>berth-backend-opencl</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.berth</groupId>
+        <artifactId>berth-backend-cuda</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.berth</groupId>
+        <artifactId>berth-backend-tensorflow</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.berth</groupId>
+        <artifactId>berth-backend-tvm</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.berth</groupId>
+        <artifactId>berth-catalogue</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.berth</groupId>
+        <artifactId>berth-generator</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -27,6 +27,30 @@
     </dependency>
     <dependency>
       <groupId>io.berth</groupId>
+      <artifactId>berth-sources</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.berth</groupId>
+      <artifactId>berth-backend-cpu</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.berth</groupId>
+      <artifactId>berth-backend-opencl</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.berth</groupId>
+      <artifactId>berth-backend-cuda</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.berth</groupId>
+      <artifactId>berth-backend-tensorflow</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.berth</groupId>
+      <artifactId>berth-backend-tvm</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.berth</groupId>
       <artifactId>berth-cli</artifactId>
     </dependency>
     <dependency>

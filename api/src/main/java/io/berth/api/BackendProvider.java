@@ -2,6 +2,7 @@ package io.berth.api;
 
 import io.berth.api.bind.Retained;
 import io.berth.api.bind.Stateful;
+import io.berth.api.op.Ops;
 import java.util.function.Consumer;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -24,7 +25,7 @@ import org.osgi.annotation.versioning.ProviderType;
  *
  * <ol>
  *   <li>The new generation is loaded, and its {@code init} function runs.
- *   <li>Every interface that is bound on a provider or an open lease is linked to it.
+ *   <li>Every interface that is bound on a provider or an open lease is linked to it, and every op in use is looked up.
  *   <li>Every {@linkplain #prepare step} runs on it.
  *   <li>New calls and leases go to it. Running calls and open leases stay on the old one.
  *   <li>The service's properties change.
@@ -33,10 +34,11 @@ import org.osgi.annotation.versioning.ProviderType;
  *
  * <p>Each bundle gets a provider of its own. When the bundle releases the service, or the service is unregistered, its
  * leases are closed, its steps are removed, and its bindings throw {@link BackendUnavailableException}. So does every
- * method here but {@link #name}. The first use of any of them maps a lazy backend.
+ * method here but {@link #name} and {@link #tensors}. The first use of any of them but {@link #catalogue} maps a lazy
+ * backend.
  */
 @ProviderType
-public interface BackendProvider {
+public interface BackendProvider extends Ops {
     /** Service property: the backend's name, a {@code String}. */
     String NAME = "name";
 
@@ -48,6 +50,15 @@ public interface BackendProvider {
 
     /** Service property, where known: the library's version, a {@code String}. */
     String VERSION = "berth.version";
+
+    /** Service property, where an adapter knows the library: the name of its ABI, a {@code String}. */
+    String ABI = "berth.abi";
+
+    /** Service property, where known: the devices that it has found, such as {@code cuda:0}, a {@code String[]}. */
+    String DEVICES = "berth.devices";
+
+    /** Service property, where known: the names of its ops, a {@code String[]}. */
+    String OPS = "berth.ops";
 
     /** Returns the backend's name. */
     String name();

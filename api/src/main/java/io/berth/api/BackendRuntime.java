@@ -3,6 +3,7 @@ package io.berth.api;
 import io.berth.api.dto.BackendDTO;
 import io.berth.api.dto.RuntimeDTO;
 import io.berth.api.dto.SearchDTO;
+import io.berth.api.op.Tensors;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -65,6 +66,17 @@ public interface BackendRuntime {
      * @throws IllegalArgumentException if a name is empty or is no valid path
      */
     SearchDTO find(List<String> libraries, List<Path> directories);
+
+    /**
+     * As {@link #find}, for libraries that must be there.
+     *
+     * @return every match, in order
+     * @throws BackendUnavailableException listing every directory searched, if there is no match
+     */
+    List<Path> require(List<String> libraries, List<Path> directories);
+
+    /** Returns the maker of host tensors. */
+    Tensors tensors();
 
     /** Returns the status of the runtime and of every declared backend. */
     RuntimeDTO status();

@@ -1,6 +1,7 @@
 package io.berth.api;
 
 import io.berth.api.bind.MemoryScope;
+import io.berth.api.op.Ops;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
@@ -8,11 +9,12 @@ import org.osgi.annotation.versioning.ProviderType;
  *
  * <p>A lease does not delay a swap: it keeps the old generation working beside the new one. One that stays open long
  * after a swap is reported with its bundle. Once it is closed, its bindings and pointers throw
- * {@link BackendUnavailableException}, and so does every method here but {@link #generation}, {@link #isCurrent} and
+ * {@link BackendUnavailableException}, and so does every method here but {@link #generation}, {@link #isCurrent},
+ * {@link #tensors} and
  * {@link #close}.
  */
 @ProviderType
-public interface Lease extends AutoCloseable {
+public interface Lease extends Ops, AutoCloseable {
     /**
      * Returns an implementation of an interface whose calls all go to this generation. While the lease is open, an
      * upgrade must have the interface's functions too.

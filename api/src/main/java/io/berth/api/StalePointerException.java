@@ -2,7 +2,7 @@ package io.berth.api;
 
 import org.jspecify.annotations.Nullable;
 
-/** A pointer's lease or scope has closed, or it was passed to another generation of its backend. */
+/** A pointer's lease or scope has closed, or it or a resident tensor was passed to another generation. */
 public class StalePointerException extends BackendUnavailableException {
     private static final long serialVersionUID = 1L;
 

@@ -11,7 +11,7 @@ public class BackendDTO extends DTO {
     public enum State {
         /** A generation serves it. */
         ACTIVE,
-        /** No file was found, or none has been tried to the end yet. */
+        /** No file was found, none has been tried to the end yet, or it lacks a device or its host. */
         UNAVAILABLE,
         /** Its declaration is invalid, or files were found and none works. */
         FAILED
@@ -34,6 +34,9 @@ public class BackendDTO extends DTO {
 
     /** Whether it is active, but a file that would be preferred has failed. */
     public boolean fallback;
+
+    /** For an alias, the backend that serves it now; otherwise null. */
+    public @Nullable String target;
 
     /** Whether every declaration calls it optional. */
     public boolean optional;
@@ -61,6 +64,9 @@ public class BackendDTO extends DTO {
 
     /** How often a candidate has been tried and has failed. */
     public long failures;
+
+    /** How often the process of an isolated backend has ended unasked. */
+    public long crashes;
 
     /** How many retired generations the process still maps. */
     public int retiredStillMapped;

@@ -17,7 +17,7 @@ public class CandidateDTO extends DTO {
         PENDING,
         /** It is an upgrade that waits for a reload. */
         HELD,
-        /** It has vanished. */
+        /** It has vanished, or the device, the driver or the host backend that it needs is not there. */
         NOT_FOUND,
         /** It could not be opened. */
         UNLOADABLE,

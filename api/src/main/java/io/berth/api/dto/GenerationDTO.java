@@ -35,6 +35,9 @@ public class GenerationDTO extends DTO {
     /** Why it is retired and still mapped, or null. */
     public @Nullable String keptBecause;
 
+    /** The id of the process that runs it if it is isolated and that process lives, or 0. */
+    public long process;
+
     /** The number of open leases, by bundle. */
     public Map<String, Integer> leases = new TreeMap<>();
 }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,12 @@ public record Declaration(
         boolean lazy,
         boolean manual,
         Unload unload,
-        @Nullable String sha256) {
+        @Nullable String sha256,
+        List<String> backends,
+        List<String> sources,
+        @Nullable String url,
+        @Nullable String host,
+        @Nullable Isolation isolation) {
 
     /** What becomes of a retired generation's mapping. */
     public enum Unload {
@@ -34,6 +40,7 @@ public record Declaration(
     private static final Pattern SYMBOL = Pattern.compile("[\\w.$]+");
     private static final Pattern SHA_256 = Pattern.compile("[0-9a-f]{64}");
     private static final Pattern WORDS = Pattern.compile("[,;\\s]");
+    private static final Set<String> KEYS_OF_AN_ALIAS = Set.of("name", "backends", "optional");
     private static final Map<String, String> KEYS = new TreeMap<>();
 
     static {
@@ -49,8 +56,13 @@ public record Declaration(
                         "swap",
                         "unload",
                         "isolation",
-                        "sha256")
+                        "sha256",
+                        "backends",
+                        "sources",
+                        "url",
+                        "host")
                 .forEach(key -> KEYS.put(key, ""));
+        Isolation.KEYS.forEach(key -> KEYS.put(key, ""));
     }
 
     public static Declaration parse(String place, String name, List<Entry> given) throws InvalidInput {
@@ -64,7 +76,7 @@ public record Declaration(
             throw named.invalid(
                     "is '" + named.text() + "', but this declares '" + name + "'; remove the key, or make them agree");
         }
-        entries.get("isolation").oneOf("none");
+
         List<String> libraries = libraries(entries.get("library"));
         return new Declaration(
                 name,
@@ -78,7 +90,12 @@ public record Declaration(
                 entries.get("swap").oneOf("auto", "manual").equals("manual"),
                 Unload.valueOf(
                         entries.get("unload").oneOf("auto", "always", "never").toUpperCase(Locale.ROOT)),
-                checksum(entries.get("sha256")));
+                checksum(entries.get("sha256")),
+                backends(name, entries),
+                entries.get("sources").items(Entry.COMMAS),
+                entries.get("url").text().isEmpty() ? null : entries.get("url").text(),
+                host(name, entries.get("host")),
+                Isolation.parse(entries));
     }
 
     public static Optional<String> flawOfName(String name) {
@@ -87,6 +104,38 @@ public record Declaration(
                 : Optional.of(
                         "'" + name
                                 + "' is no backend name; use up to 100 of A-Z a-z 0-9 _ + . - and start with a letter or digit");
+    }
+
+    public boolean isAlias() {
+        return !backends.isEmpty();
+    }
+
+    private static @Nullable String host(String name, Entry entry) throws InvalidInput {
+        return entry.text().isEmpty() ? null : another(name, entry.text(), entry);
+    }
+
+    private static String another(String name, String other, Entry entry) throws InvalidInput {
+        Optional<String> illegal = flawOfName(other);
+        if (illegal.isPresent() || other.equals(name)) {
+            throw entry.invalid("is wrong: " + illegal.orElse("it names " + name + " itself"));
+        }
+        return other;
+    }
+
+    private static List<String> backends(String name, Entries entries) throws InvalidInput {
+        Entry entry = entries.get("backends");
+        List<String> backends = entry.items(WORDS).stream().distinct().toList();
+        for (String backend : backends) {
+            another(name, backend, entry);
+        }
+        for (String key : backends.isEmpty() ? Set.<String>of() : KEYS.keySet()) {
+            if (!KEYS_OF_AN_ALIAS.contains(key) && !entries.get(key).isUnset()) {
+                throw entries.get(key)
+                        .invalid(
+                                "cannot stand beside 'backends': an alias loads nothing; set it on the backends that it names");
+            }
+        }
+        return backends;
     }
 
     private static List<String> libraries(Entry entry) throws InvalidInput {

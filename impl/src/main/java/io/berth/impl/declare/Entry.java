@@ -24,6 +24,7 @@ public record Entry(String place, String key, Object value) {
 
     private static final int MAX_ITEMS = 1000;
     private static final Pattern DURATION = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,3})?)\\s*(ms|s|m|min)?");
+    private static final Pattern SIZE = Pattern.compile("(\\d{1,9})\\s*(?:([kmg])(?:i?b)?)?");
     private static final Pattern QUOTED = Pattern.compile("\"([^\"]*)\"|'([^']*)'");
     private static final Pattern COMMENT = Pattern.compile("\\s#");
     private static final Pattern CONTAINER_KEY = Pattern.compile(
@@ -92,9 +93,14 @@ public record Entry(String place, String key, Object value) {
         return List.copyOf(items);
     }
 
-    private static String unquoted(String text) {
+    static String unquoted(String text) {
         String bare = trimmed(text);
         return QUOTED.matcher(bare).matches() ? trimmed(bare.substring(1, bare.length() - 1)) : bare;
+    }
+
+    /** A console's form sends every key, with its default. */
+    boolean isUnset() throws InvalidInput {
+        return items(COMMAS).stream().allMatch(item -> item.matches("(?i)eager|auto|none"));
     }
 
     /** Returns which of the choices the value is. An empty value is the first. */
@@ -125,6 +131,15 @@ public record Entry(String place, String key, Object value) {
             default -> 60_000;
         };
         return Duration.ofMillis(Math.round(Double.parseDouble(match.group(1)) * unit));
+    }
+
+    long bytes() throws InvalidInput {
+        Matcher match = SIZE.matcher(text().toLowerCase(Locale.ROOT));
+        if (!match.matches()) {
+            throw invalid("is '" + text() + "', and must be a size such as 512k or 16m");
+        }
+        int power = match.group(2) == null ? 0 : "kmg".indexOf(match.group(2)) + 1;
+        return Long.parseLong(match.group(1)) << (10 * power);
     }
 
     /** Returns one of this entry's items as a path, with a leading {@code ~} as the user's home. */

@@ -27,6 +27,8 @@ public record Settings(
         Duration probeTimeout,
         Duration leaseWarning,
         boolean trustAnyone,
+        Duration devicesPoll,
+        List<String> sources,
         List<String> problems) {
 
     public static final String PID = "io.berth";
@@ -35,19 +37,22 @@ public record Settings(
     public static final String DEFAULT_GRACE = "5s";
     public static final String DEFAULT_PROBE_TIMEOUT = "20s";
     public static final String DEFAULT_LEASE_WARNING = "30s";
+    public static final String DEFAULT_DEVICES_POLL = "5m";
 
     private static final String PLACE = "configuration " + PID;
     private static final Pattern PATHS = Pattern.compile("[,;\\r\\n" + File.pathSeparator + "]");
-    private static final Map<String, String> DEFAULTS = new TreeMap<>(Map.of(
-            "prefixes", DEFAULT_PREFIXES,
-            "prefixes.first", "",
-            "patterns", "",
-            "cache", "",
-            "settle", DEFAULT_SETTLE,
-            "grace", DEFAULT_GRACE,
-            "probe.timeout", DEFAULT_PROBE_TIMEOUT,
-            "lease.warning", DEFAULT_LEASE_WARNING,
-            "trust", "private"));
+    private static final Map<String, String> DEFAULTS = new TreeMap<>(Map.ofEntries(
+            Map.entry("prefixes", DEFAULT_PREFIXES),
+            Map.entry("prefixes.first", ""),
+            Map.entry("patterns", ""),
+            Map.entry("sources", ""),
+            Map.entry("cache", ""),
+            Map.entry("settle", DEFAULT_SETTLE),
+            Map.entry("grace", DEFAULT_GRACE),
+            Map.entry("probe.timeout", DEFAULT_PROBE_TIMEOUT),
+            Map.entry("lease.warning", DEFAULT_LEASE_WARNING),
+            Map.entry("devices.poll", DEFAULT_DEVICES_POLL),
+            Map.entry("trust", "private")));
 
     /** Reads settings. The default cache is used when neither the properties nor the environment name one. */
     public static Settings parse(Map<String, ?> properties, Map<String, String> environment, Path defaultCache)
@@ -86,6 +91,13 @@ public record Settings(
                 timeout.duration(),
                 entries.get("lease.warning").duration(),
                 entries.get("trust").oneOf("private", "any").equals("any"),
+                entries.get("devices.poll").duration(),
+                Stream.concat(
+                                entries.get("sources").items(Entry.COMMAS).stream(),
+                                Stream.of(Entry.COMMAS.split(environment.getOrDefault("BERTH_SOURCE", ""), -1)))
+                        .map(String::strip)
+                        .filter(source -> !source.isEmpty())
+                        .toList(),
                 List.copyOf(problems));
     }
 

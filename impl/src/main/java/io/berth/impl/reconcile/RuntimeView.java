@@ -7,6 +7,7 @@ import io.berth.api.BackendUnavailableException;
 import io.berth.api.dto.BackendDTO;
 import io.berth.api.dto.RuntimeDTO;
 import io.berth.api.dto.SearchDTO;
+import io.berth.api.op.Tensors;
 import io.berth.impl.find.Finder;
 import io.berth.impl.serve.Backend;
 import io.berth.impl.serve.Client;
@@ -162,6 +163,21 @@ public final class RuntimeView implements BackendRuntime {
                 .forEach(match -> dto.matches.add(match.toString()));
         searched.forEach(directory -> dto.searched.add(directory.toString()));
         return dto;
+    }
+
+    @Override
+    public List<Path> require(List<String> libraries, List<Path> directories) {
+        SearchDTO search = find(libraries, directories);
+        if (search.matches.isEmpty()) {
+            throw new BackendUnavailableException(Text.oneLine(
+                    "no library " + String.join(" or ", libraries) + " is in any of: " + Text.join(search.searched)));
+        }
+        return search.matches.stream().map(Path::of).toList();
+    }
+
+    @Override
+    public Tensors tensors() {
+        throw new BackendException("there are no tensors without ops");
     }
 
     @Override

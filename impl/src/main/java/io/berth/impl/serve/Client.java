@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** The provider as one bundle sees it. Everything that the bundle got through it ends with it. */
-public final class Client implements BackendProvider {
+public final class Client implements BackendProvider, WithoutOps {
     private final Backend backend;
     private final String holder;
     private final Contracts contracts = new Contracts();

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * {@code life}. Closed, both are drained, and it has left its tenancy. Every use holds one of the gates, so nothing is
  * added to the lease after it has been taken apart.
  */
-final class GenerationLease implements Lease, Owner {
+final class GenerationLease implements Lease, Owner, WithoutOps {
     static final Duration CLOSE_LIMIT = Duration.ofSeconds(10);
 
     private final Backend backend;

@@ -28,6 +28,11 @@ public final class Gate {
         return false;
     }
 
+    /** Enters once more, even if it has closed. The caller must be inside already. */
+    public void retain() {
+        state.incrementAndGet();
+    }
+
     public void exit() {
         if (state.decrementAndGet() == CLOSED) {
             drained.complete(true);

@@ -34,6 +34,11 @@ class DeclarationFileTest {
             true,
             false,
             Declaration.Unload.AUTO,
+            null,
+            List.of(),
+            List.of(),
+            null,
+            null,
             null);
 
     @ParameterizedTest
@@ -71,7 +76,11 @@ class DeclarationFileTest {
                 arguments("init = a, b", "f:1: init takes one function"),
                 arguments("sha256 = abc", "f:1: sha256 must be the 64 hexadecimal digits"),
                 arguments("name = other", "f:1: name is 'other', but this declares 'blas'"),
-                arguments("isolation = process", "f:1: isolation is 'process'"),
+                arguments("isolation = thread", "f:1: isolation is 'thread'"),
+                arguments("stack = 16m", "f:1: stack has no effect without isolation = process"),
+                arguments("isolation = process\nstack = 1k", "f:2: stack is '1k'"),
+                arguments("isolation = process\nenvironment = FOO", "f:2: environment has 'FOO'"),
+                arguments("backends = a, b\nlibrary = c", "f:2: library cannot stand beside 'backends'"),
                 arguments("library = " + "a,".repeat(1001), "the limit is 1000"));
     }
 

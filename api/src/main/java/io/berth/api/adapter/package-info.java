@@ -1,0 +1,11 @@
+/**
+ * Teaches Berth a native ABI. Start at {@link io.berth.api.adapter.Adapter}.
+ */
+@Export
+@NullMarked
+@Version("1.0.0")
+package io.berth.api.adapter;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

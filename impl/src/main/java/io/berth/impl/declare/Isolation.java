@@ -1,0 +1,72 @@
+package io.berth.impl.declare;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a backend with {@code isolation = process} is run.
+ *
+ * @param environment what its process has beside the container's variables
+ * @param callTimeout zero for none
+ * @param restartWait how long a call waits for a process that is being restarted
+ */
+public record Isolation(Map<String, String> environment, long stackBytes, Duration callTimeout, Duration restartWait) {
+    public static final Isolation DEFAULT = new Isolation(Map.of(), 8 << 20, Duration.ZERO, Duration.ofSeconds(10));
+
+    static final List<String> KEYS = List.of("environment", "stack", "call.timeout", "restart.wait");
+
+    private static final long MIN_STACK_BYTES = 256 << 10;
+    private static final long MAX_STACK_BYTES = 1 << 30;
+
+    /** A value may hold commas, as a list of devices does, so only a separator before the next name counts. */
+    private static final Pattern BEFORE_A_NAME = Pattern.compile("[,;\\s](?=\\s{0,99}[A-Za-z_]\\w{0,99}\\s{0,9}=)");
+
+    private static final Pattern ASSIGNMENT = Pattern.compile("([A-Za-z_]\\w*)\\s*=([^\\x00]*?)[,;]?");
+
+    /** Returns null if the backend runs in the container. */
+    static @Nullable Isolation parse(Entries entries) throws InvalidInput {
+        if (entries.get("isolation").oneOf("none", "process").equals("none")) {
+            for (String key : KEYS) {
+                if (!entries.get(key).items(Entry.COMMAS).isEmpty()) {
+                    throw entries.get(key).invalid("has no effect without isolation = process; add that, or remove it");
+                }
+            }
+            return null;
+        }
+        return new Isolation(
+                environment(entries.get("environment")),
+                stack(entries.get("stack")),
+                orElse(entries.get("call.timeout"), DEFAULT.callTimeout),
+                orElse(entries.get("restart.wait"), DEFAULT.restartWait));
+    }
+
+    private static Duration orElse(Entry entry, Duration usual) throws InvalidInput {
+        return entry.text().isEmpty() ? usual : entry.duration();
+    }
+
+    private static long stack(Entry entry) throws InvalidInput {
+        long bytes = entry.text().isEmpty() ? DEFAULT.stackBytes : entry.bytes();
+        if (bytes < MIN_STACK_BYTES || bytes > MAX_STACK_BYTES) {
+            throw entry.invalid("is '" + entry.text() + "', and must be a size from 256k to 1g");
+        }
+        return bytes;
+    }
+
+    private static Map<String, String> environment(Entry entry) throws InvalidInput {
+        Map<String, String> variables = new TreeMap<>();
+        for (String item : entry.items(BEFORE_A_NAME)) {
+            Matcher assignment = ASSIGNMENT.matcher(item);
+            if (!assignment.matches()) {
+                throw entry.invalid("has '" + item + "'; write NAME=VALUE, with commas between several");
+            }
+            variables.put(assignment.group(1), Entry.unquoted(assignment.group(2)));
+        }
+        return Collections.unmodifiableMap(variables);
+    }
+}

@@ -1,0 +1,5 @@
+/** Measures Berth beside its peers. */
+@NullMarked
+package io.berth.bench;
+
+import org.jspecify.annotations.NullMarked;

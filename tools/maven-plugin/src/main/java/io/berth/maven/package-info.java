@@ -1,0 +1,5 @@
+/** Generates wrappers for ops during a build. */
+@NullMarked
+package io.berth.maven;
+
+import org.jspecify.annotations.NullMarked;

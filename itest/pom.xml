@@ -13,6 +13,7 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <argLine/>
     <itest.jdk>${java.home}</itest.jdk>
     <pax.exam.version>4.14.0</pax.exam.version>
     <slf4j.version>1.7.36</slf4j.version>
@@ -259,7 +260,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <jvm>${itest.jdk}/bin/java</jvm>
-          <argLine>-XX:+UseSerialGC -Xms256m --enable-native-access=ALL-UNNAMED</argLine>
+          <argLine>${argLine} -XX:+UseSerialGC -Xms256m --enable-native-access=ALL-UNNAMED</argLine>
           <forkedProcessTimeoutInSeconds>1200</forkedProcessTimeoutInSeconds>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <environmentVariables>

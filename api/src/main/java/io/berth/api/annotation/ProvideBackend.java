@@ -74,6 +74,46 @@ public @interface ProvideBackend {
     @Attribute
     String sha256() default "";
 
+    /** Returns the environment variables, such as {@code CUDA_HOME}, that list more prefixes or directories to search. */
+    @Attribute
+    String[] variables() default {};
+
+    /** Returns the backends of which the name stands for the first active one. Such an alias loads nothing itself. */
+    @Attribute
+    String[] backends() default {};
+
+    /** Returns the backend that this library is a plug-in of, and whose generation it links to. */
+    @Attribute
+    String host() default "";
+
+    /** Returns the archives, URLs or source trees that yield prefixes for this backend alone. */
+    @Attribute
+    String[] sources() default {};
+
+    /** Returns its default download, which is used only when the setting {@code sources} holds a bare {@code url://}. */
+    @Attribute
+    String url() default "";
+
+    /** Returns where the library runs: {@code none} for the container, or {@code process} for a process of its own. */
+    @Attribute
+    String isolation() default "none";
+
+    /** Returns {@code NAME=VALUE} for each variable to add to an isolated process. */
+    @Attribute
+    String[] environment() default {};
+
+    /** Returns the stack size for calls in an isolated process, such as {@code 16m}. */
+    @Attribute
+    String stack() default "";
+
+    /** Returns how long a call into an isolated process may take, such as {@code 30s}. The default is no limit. */
+    @Attribute("call.timeout")
+    String callTimeout() default "";
+
+    /** Returns how long a call waits for an isolated process that is being restarted. */
+    @Attribute("restart.wait")
+    String restartWait() default "";
+
     /** Holds several declarations. */
     @Documented
     @Retention(RetentionPolicy.CLASS)

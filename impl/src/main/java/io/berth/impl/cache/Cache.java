@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * One runtime's use of a cache directory, which others may use at the same time.
  *
  * <p>Each runtime works in its own directory under {@code runs/}, and holds a lock on a file there. The kernel drops the
- * lock however the process ends, so a directory whose lock is free is swept. Only {@code verdicts/} is shared.
+ * lock however the process ends, so a directory whose lock is free is swept. What lies outside {@code runs/} is shared.
  */
 public final class Cache implements AutoCloseable {
     public static final String MOVE_IT = "move it with 'cache' in configuration io.berth or with BERTH_CACHE";
@@ -81,6 +81,11 @@ public final class Cache implements AutoCloseable {
     /** Returns the directory that runtimes share. */
     public Path verdictDirectory() throws IOException {
         return privateDirectory("verdicts");
+    }
+
+    /** Returns where runtimes keep what sources yield. */
+    public Path sourceDirectory() throws IOException {
+        return privateDirectory("sources");
     }
 
     /** Explains a failure to write here. Nothing announces that a disk has room again, so it is retried. */

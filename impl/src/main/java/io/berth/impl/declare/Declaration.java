@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +28,8 @@ public record Declaration(
         List<String> sources,
         @Nullable String url,
         @Nullable String host,
-        @Nullable Isolation isolation) {
+        @Nullable Isolation isolation,
+        List<String> variables) {
 
     /** What becomes of a retired generation's mapping. */
     public enum Unload {
@@ -38,6 +40,7 @@ public record Declaration(
 
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_+.-]{0,99}");
     private static final Pattern SYMBOL = Pattern.compile("[\\w.$]+");
+    private static final Pattern VARIABLE = Pattern.compile("[$%]?\\{?([A-Za-z_]\\w*)[}%]?");
     private static final Pattern SHA_256 = Pattern.compile("[0-9a-f]{64}");
     private static final Pattern WORDS = Pattern.compile("[,;\\s]");
     private static final Set<String> KEYS_OF_AN_ALIAS = Set.of("name", "backends", "optional");
@@ -60,7 +63,8 @@ public record Declaration(
                         "backends",
                         "sources",
                         "url",
-                        "host")
+                        "host",
+                        "variables")
                 .forEach(key -> KEYS.put(key, ""));
         Isolation.KEYS.forEach(key -> KEYS.put(key, ""));
     }
@@ -95,7 +99,8 @@ public record Declaration(
                 entries.get("sources").items(Entry.COMMAS),
                 entries.get("url").text().isEmpty() ? null : entries.get("url").text(),
                 host(name, entries.get("host")),
-                Isolation.parse(entries));
+                Isolation.parse(entries),
+                variables(entries.get("variables")));
     }
 
     public static Optional<String> flawOfName(String name) {
@@ -140,17 +145,32 @@ public record Declaration(
 
     private static List<String> libraries(Entry entry) throws InvalidInput {
         List<String> libraries = new ArrayList<>();
-        for (String item : entry.items(Entry.COMMAS)) {
+        for (String typed : entry.items(Entry.COMMAS)) {
+            String item = Entry.withSlashes(typed);
             if (!item.contains("/") && item.chars().anyMatch(c -> Character.isWhitespace(c) || c == ':' || c == '|')) {
                 throw entry.invalid("has '" + item + "'; separate libraries with commas, or write ./" + item
                         + " if it is one file");
             }
-            libraries.add(
+            libraries.add(Entry.withSlashes(
                     item.startsWith("./")
                             ? "./" + entry.path(item.substring(2))
-                            : entry.path(item).toString());
+                            : entry.path(item).toString()));
         }
         return List.copyOf(libraries);
+    }
+
+    private static List<String> variables(Entry entry) throws InvalidInput {
+        List<String> names = new ArrayList<>();
+        for (String item : entry.items(WORDS)) {
+            Matcher name = VARIABLE.matcher(item);
+            if (!name.matches()) {
+                throw entry.invalid(
+                        "has '" + item
+                                + "', which is no name of an environment variable; give one such as CUDA_HOME, and put a path in 'library'");
+            }
+            names.add(name.group(1));
+        }
+        return List.copyOf(names);
     }
 
     private static List<String> symbols(Entry entry) throws InvalidInput {

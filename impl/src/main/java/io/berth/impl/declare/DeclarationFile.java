@@ -10,12 +10,15 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
+import java.util.regex.Pattern;
 
 /** Reads {@code <name>.properties}. {@link Properties} parses it, a line at a time so that errors can name the line. */
 public final class DeclarationFile {
     public static final String EXTENSION = ".properties";
 
     private static final int MAX_BYTES = 64 << 10;
+    private static final Pattern WINDOWS_PATH =
+            Pattern.compile("\\b[A-Za-z]:\\\\\\w|\\w\\\\[\\w-]{1,255}\\.(?i:dll)\\b");
 
     private DeclarationFile() {}
 
@@ -56,6 +59,10 @@ public final class DeclarationFile {
                 one.load(new StringReader(line.toString()));
             } catch (IOException | IllegalArgumentException e) {
                 throw new InvalidInput(at, "has a \\u without four hexadecimal digits; write a backslash as \\\\");
+            }
+            if (WINDOWS_PATH.matcher(line).find()) {
+                throw new InvalidInput(
+                        at, "has a path with a single \\, which this format drops; write / in its place");
             }
             for (String key : one.stringPropertyNames()) {
                 if (key.contentEquals(line)) {

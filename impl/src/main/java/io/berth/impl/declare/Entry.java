@@ -1,6 +1,7 @@
 package io.berth.impl.declare;
 
 import io.berth.impl.support.Text;
+import java.io.File;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -46,6 +47,11 @@ public record Entry(String place, String key, Object value) {
     /** Text pasted from a page brings no-break spaces, and some editors start a file with a byte order mark. */
     static String trimmed(String text) {
         return text.replace('\u00a0', ' ').replace('\ufeff', ' ').strip();
+    }
+
+    /** Spells a path with the separator that every platform takes. */
+    public static String withSlashes(String path) {
+        return path.replace(File.separatorChar, '/');
     }
 
     InvalidInput invalid(String cause) {
@@ -146,7 +152,7 @@ public record Entry(String place, String key, Object value) {
     Path path(String item) throws InvalidInput {
         try {
             return Path.of(
-                    item.equals("~") || item.startsWith("~/")
+                    item.equals("~") || withSlashes(item).startsWith("~/")
                             ? System.getProperty("user.home") + item.substring(1)
                             : item);
         } catch (InvalidPathException e) {

@@ -1,5 +1,6 @@
 package io.berth.impl.declare;
 
+import io.berth.impl.platform.Platform;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -14,12 +15,17 @@ import java.util.stream.Stream;
  * The configuration of the runtime, with the environment folded in.
  *
  * @param prefixes in search order
- * @param libraryPath the directories of {@code LD_LIBRARY_PATH}
+ * @param firstPrefixes those of them that come before the prefixes of sources
+ * @param libraryPath the directories of the loader's variable, such as {@code LD_LIBRARY_PATH}
+ * @param programPath the directories of {@code PATH}
  * @param problems what was left out of the environment and the defaults, which nobody can mend while the JVM runs
  */
 public record Settings(
         List<Path> prefixes,
+        List<Path> firstPrefixes,
         List<Path> libraryPath,
+        List<Path> programPath,
+        Environment environment,
         List<DropInPattern> patterns,
         Path cache,
         Duration settle,
@@ -57,33 +63,41 @@ public record Settings(
     /** Reads settings. The default cache is used when neither the properties nor the environment name one. */
     public static Settings parse(Map<String, ?> properties, Map<String, String> environment, Path defaultCache)
             throws InvalidInput {
+        return parse(properties, new Environment(Platform.current(), environment), defaultCache);
+    }
+
+    public static Settings parse(Map<String, ?> properties, Environment environment, Path defaultCache)
+            throws InvalidInput {
+        Platform platform = environment.platform();
         Entries entries = new Entries(PLACE, Entry.of(PLACE, properties), DEFAULTS);
-        List<Path> prefixes = new ArrayList<>(paths(entries.get("prefixes.first")));
+        List<Path> first = paths(entries.get("prefixes.first"));
+        List<Path> prefixes = new ArrayList<>(first);
         List<String> problems = new ArrayList<>();
         Entry configured = entries.get("prefixes");
         prefixes.addAll(
                 configured.value().equals(DEFAULT_PREFIXES)
                         ? usable(configured, configured.items(PATHS), problems)
                         : paths(configured));
-        prefixes.addAll(variable(environment, "BERTH_PATH", problems));
+        prefixes.addAll(environment.directories("BERTH_PATH", problems::add));
 
-        List<DropInPattern> patterns = new ArrayList<>(DropInPattern.STANDARD);
+        List<DropInPattern> patterns = new ArrayList<>(DropInPattern.standard(platform));
         Entry layouts = entries.get("patterns");
         for (String layout : layouts.items(Entry.COMMAS)) {
-            patterns.add(DropInPattern.parse(layouts, layout));
+            patterns.add(DropInPattern.parse(layouts, layout, platform));
         }
 
         Entry cache = entries.get("cache");
-        String cachePath = cache.text().isEmpty()
-                ? environment.getOrDefault("BERTH_CACHE", "").strip()
-                : cache.text();
+        String cachePath = cache.text().isEmpty() ? environment.text("BERTH_CACHE") : cache.text();
         Entry timeout = entries.get("probe.timeout");
         if (timeout.duration().isZero()) {
             throw timeout.invalid("is zero, which no library could meet");
         }
         return new Settings(
                 prefixes.stream().distinct().toList(),
-                variable(environment, "LD_LIBRARY_PATH", problems),
+                List.copyOf(first),
+                environment.directories(platform.loaderVariable(), problems::add),
+                environment.directories(List.of("PATH")),
+                environment,
                 List.copyOf(patterns),
                 absolute(cachePath.isEmpty() ? defaultCache : cache.path(cachePath)),
                 entries.get("settle").duration(),
@@ -94,11 +108,35 @@ public record Settings(
                 entries.get("devices.poll").duration(),
                 Stream.concat(
                                 entries.get("sources").items(Entry.COMMAS).stream(),
-                                Stream.of(Entry.COMMAS.split(environment.getOrDefault("BERTH_SOURCE", ""), -1)))
+                                Stream.of(Entry.COMMAS.split(environment.text("BERTH_SOURCE"), -1)))
                         .map(String::strip)
                         .filter(source -> !source.isEmpty())
                         .toList(),
                 List.copyOf(problems));
+    }
+
+    /** Returns these settings with the prefixes that their sources have yielded. */
+    public Settings withSourcePrefixes(List<Path> made) {
+        List<Path> all = Stream.of(firstPrefixes, made, prefixes)
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
+        return new Settings(
+                all,
+                firstPrefixes,
+                libraryPath,
+                programPath,
+                environment,
+                patterns,
+                cache,
+                settle,
+                grace,
+                probeTimeout,
+                leaseWarning,
+                trustAnyone,
+                devicesPoll,
+                sources,
+                problems);
     }
 
     private static List<Path> paths(Entry entry) throws InvalidInput {
@@ -109,23 +147,13 @@ public record Settings(
         return paths;
     }
 
-    /** An empty element is skipped: it never means the working directory. */
-    private static List<Path> variable(Map<String, String> environment, String name, List<String> problems) {
-        String value = environment.getOrDefault(name, "");
-        List<String> items = Stream.of(value.split(File.pathSeparator, -1))
-                .map(String::strip)
-                .filter(item -> !item.isEmpty())
-                .toList();
-        return usable(new Entry("the environment's " + name, "value", value), items, problems);
-    }
-
     private static List<Path> usable(Entry entry, List<String> items, List<String> problems) {
         List<Path> paths = new ArrayList<>();
         for (String item : items) {
             try {
                 paths.add(absolute(entry.path(item)));
             } catch (InvalidInput e) {
-                problems.add(e.getMessage() + "; it is left out. If it is not ASCII, start the JVM in a UTF-8 locale");
+                problems.add(Environment.leftOut(e));
             }
         }
         return paths;

@@ -2,11 +2,13 @@ package io.berth.impl.find;
 
 import io.berth.impl.declare.Declaration;
 import io.berth.impl.declare.DropInPattern;
+import io.berth.impl.declare.Entry;
 import io.berth.impl.declare.Settings;
 import io.berth.impl.watch.Directories;
 import io.berth.impl.watch.Stamp;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -21,15 +23,23 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The search. Each of a declaration's libraries is looked for everywhere before the next is: in the declaration's own
- * prefix or bundle, the prefixes, {@code LD_LIBRARY_PATH}, then the system's directories.
+ * prefix or bundle, the prefixes, the declaration's variables, the loader's variable, {@code PATH}, then the system's
+ * directories. A finder lasts for one pass.
  */
 public final class Finder {
     /** A directory to search, or a file found there. */
     private record Place(Path path, @Nullable Path prefix) {}
 
+    /** What a declaration adds to the search. */
+    private record Own(List<Path> homes, List<String> variables) {}
+
+    /** A place, and the directories that stand for it. */
+    private record Stop(Place place, List<Path> directories) {}
+
     private final Host host;
     private final Settings settings;
     private final Directories directories;
+    private final Map<Own, List<Stop>> routes = new HashMap<>();
 
     public Finder(Host host, Settings settings, Directories directories) {
         this.host = host;
@@ -53,7 +63,8 @@ public final class Finder {
                 }
             } else if (declaration != null) {
                 wanted.addAll(declaration.libraries());
-                for (Place found : search(declaration.libraries(), declared.homes(), searched::add)) {
+                for (Place found : search(
+                        declaration.libraries(), new Own(declared.homes(), declaration.variables()), searched::add)) {
                     if (isNew(found.path(), seen)) {
                         candidates.add(
                                 new Candidate(found.path(), declaration, declared.origin(), found.prefix(), null));
@@ -67,7 +78,7 @@ public final class Finder {
     /** Returns every match in order, a chain of links once. */
     public List<Path> find(List<String> libraries, List<Path> homes, Consumer<Path> searched) {
         Set<Path> seen = new HashSet<>();
-        return search(libraries, homes, searched).stream()
+        return search(libraries.stream().map(Entry::withSlashes).toList(), new Own(homes, List.of()), searched).stream()
                 .map(Place::path)
                 .filter(path -> isNew(path, seen))
                 .toList();
@@ -97,71 +108,74 @@ public final class Finder {
                 broken.map(Declared::problem).orElse(null));
     }
 
-    private List<Place> search(List<String> libraries, List<Path> homes, Consumer<Path> searched) {
+    private List<Place> search(List<String> libraries, Own own, Consumer<Path> searched) {
         List<Place> found = new ArrayList<>();
         for (String library : libraries) {
             boolean isPath = library.contains("/");
-            String file = library.substring(library.lastIndexOf('/') + 1);
-            for (Place place : isPath ? placesOfPath(Path.of(library), homes) : places(homes)) {
-                searched.accept(place.path());
-                for (Path directory : host.withLevels(place.path())) {
-                    matches(directory, file)
-                            .forEach(match -> found.add(new Place(directory.resolve(match), place.prefix())));
+            FileNames names = FileNames.of(library.substring(library.lastIndexOf('/') + 1), host.platform());
+            for (Stop stop : isPath ? routeOfPath(Path.of(library), own) : routes.computeIfAbsent(own, this::route)) {
+                searched.accept(stop.place().path());
+                for (Path directory : stop.directories()) {
+                    for (String match : names.in(directory, directories)) {
+                        if (isPath || !isStub(directory.resolve(match))) {
+                            found.add(new Place(
+                                    directory.resolve(match), stop.place().prefix()));
+                        }
+                    }
                 }
             }
         }
         return found;
     }
 
-    private List<Place> places(List<Path> homes) {
-        Map<Path, Place> places = new LinkedHashMap<>();
-        for (Path prefix :
-                Stream.concat(homes.stream(), settings.prefixes().stream()).toList()) {
+    /** A toolkit's {@code stubs/} is for linking against. What is there loads, and does nothing. */
+    private static boolean isStub(Path file) {
+        return Objects.requireNonNullElse(Stamp.of(file).real(), file)
+                .resolveSibling("")
+                .endsWith("stubs");
+    }
+
+    private List<Stop> route(Own own) {
+        Map<Path, Stop> stops = new LinkedHashMap<>();
+        List<Path> prefixes = Stream.of(
+                        own.homes(), settings.prefixes(), settings.environment().directories(own.variables()))
+                .flatMap(List::stream)
+                .toList();
+        for (Path prefix : prefixes) {
             List<Path> inPrefix = new ArrayList<>(host.libraryDirectories(prefix));
-            if (homes.contains(prefix)) {
+            if (own.homes().contains(prefix)) {
                 inPrefix.add(0, prefix.resolve(DropInPattern.DIRECTORY));
             }
-            inPrefix.forEach(directory -> places.putIfAbsent(directory, new Place(directory, prefix)));
+            inPrefix.forEach(directory -> stops.putIfAbsent(directory, stop(directory, prefix)));
         }
-        Stream.concat(settings.libraryPath().stream(), host.systemDirectories().stream())
-                .forEach(directory -> places.putIfAbsent(directory, new Place(directory, null)));
-        return List.copyOf(places.values());
+        settings.libraryPath().forEach(directory -> stops.putIfAbsent(directory, stop(directory, null)));
+        for (Path directory : settings.programPath()) {
+            if (!stops.containsKey(directory)) {
+                directories.markIncidental(directory);
+                stops.put(directory, new Stop(new Place(directory, null), List.of(directory)));
+            }
+        }
+        host.systemDirectories().forEach(directory -> stops.putIfAbsent(directory, stop(directory, null)));
+        return List.copyOf(stops.values());
     }
 
-    private List<Place> placesOfPath(Path library, List<Path> homes) {
+    private List<Stop> routeOfPath(Path library, Own own) {
         if (library.isAbsolute()) {
-            return List.of(new Place(Objects.requireNonNullElse(library.getParent(), library), null));
+            return List.of(stop(Objects.requireNonNullElse(library.getParent(), library), null));
         }
-        return (homes.isEmpty() ? settings.prefixes() : homes)
-                .stream()
-                        .map(prefix -> new Place(
-                                prefix.resolve(library).resolveSibling("").normalize(), prefix))
-                        .toList();
-    }
-
-    private List<String> matches(Path directory, String library) {
-        if (library.matches(".*\\.(so(\\..*)?|dll|dylib)")) {
-            return directories.files(directory, library, library::equals);
-        }
-        List<String> matches = new ArrayList<>(versions(directory, "lib" + library + ".so"));
-        if (library.startsWith("lib")) {
-            matches.addAll(versions(directory, library + ".so"));
-        }
-        return matches;
-    }
-
-    private List<String> versions(Path directory, String unversioned) {
-        return directories
-                .files(
-                        directory,
-                        unversioned,
-                        file -> LibraryName.parse(file)
-                                .filter(name -> name.unversioned().equals(unversioned))
-                                .isPresent())
-                .stream()
-                .flatMap(file -> LibraryName.parse(file).stream())
-                .sorted(LibraryName.PREFERENCE)
-                .map(LibraryName::toString)
+        return Stream.of(
+                        own.homes().isEmpty() ? settings.prefixes() : own.homes(),
+                        settings.environment().directories(own.variables()))
+                .flatMap(List::stream)
+                .map(prefix -> stop(prefix.resolve(library).resolveSibling("").normalize(), prefix))
                 .toList();
+    }
+
+    private Stop stop(Path directory, @Nullable Path prefix) {
+        return new Stop(
+                new Place(directory, prefix),
+                host.withLevels(directory).stream()
+                        .filter(directories::mayHoldFiles)
+                        .toList());
     }
 }

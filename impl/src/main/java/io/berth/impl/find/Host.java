@@ -1,14 +1,10 @@
 package io.berth.impl.find;
 
-import java.io.IOException;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
+import io.berth.impl.platform.Platform;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
@@ -17,37 +13,44 @@ import java.util.stream.Stream;
  * @param architecture as GNU tools spell it
  * @param levels the subdirectories of {@code glibc-hwcaps} that this processor can run, best first
  */
-public record Host(String architecture, List<Path> systemDirectories, List<String> levels, Set<String> processorFlags) {
-    /** What each x86-64 level from v2 on adds, as Linux names the features. */
-    private static final List<Set<String>> LEVEL_FLAGS = List.of(
-            Set.of("cx16", "lahf_lm", "popcnt", "pni", "sse4_1", "sse4_2", "ssse3"),
-            Set.of("avx", "avx2", "bmi1", "bmi2", "f16c", "fma", "abm", "movbe", "xsave"),
-            Set.of("avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl"));
-
+public record Host(
+        Platform platform,
+        String architecture,
+        List<Path> systemDirectories,
+        List<String> levels,
+        Set<String> processorFlags) {
     public static Host current() {
-        String architecture = System.getProperty("os.arch").replace("amd64", "x86_64");
-        Set<Path> listed = new LinkedHashSet<>();
-        readLoaderConfiguration(Path.of("/etc/ld.so.conf"), listed, new LinkedHashSet<>());
-        String multiarch = architecture + "-linux-gnu";
-        Stream.of("/lib/" + multiarch, "/usr/lib/" + multiarch, "/lib64", "/usr/lib64", "/lib", "/usr/lib")
-                .forEach(directory -> listed.add(Path.of(directory)));
-        Set<String> flags = processorFlags(lines(Path.of("/proc/cpuinfo")));
-        return new Host(architecture, listed.stream().map(Host::real).distinct().toList(), levelsOf(flags), flags);
+        return of(Platform.current());
     }
 
-    static List<String> levelsOf(Set<String> flags) {
-        List<String> levels = new ArrayList<>();
-        while (levels.size() < LEVEL_FLAGS.size() && flags.containsAll(LEVEL_FLAGS.get(levels.size()))) {
-            levels.add(0, "x86-64-v" + (levels.size() + 2));
-        }
-        return List.copyOf(levels);
+    public static Host of(Platform platform) {
+        String architecture = System.getProperty("os.arch").replace("amd64", "x86_64");
+        return switch (platform) {
+            case LINUX -> LinuxHost.read(architecture);
+            case MACOS -> {
+                Stream<Path> usual = Stream.of("/opt/homebrew/lib", "/usr/local/lib", "/usr/lib")
+                        .map(Path::of);
+                yield new Host(platform, architecture, usual.toList(), List.of(), Set.of());
+            }
+            case WINDOWS -> {
+                Path windows = Path.of(Objects.requireNonNullElse(System.getenv("SystemRoot"), "C:/Windows"));
+                Set<String> processor = Set.of(System.getenv().getOrDefault("PROCESSOR_IDENTIFIER", ""));
+                yield new Host(
+                        platform, architecture, List.of(windows.resolve("System32"), windows), List.of(), processor);
+            }
+        };
     }
 
     /** Returns the directories of a prefix that hold libraries. */
     public List<Path> libraryDirectories(Path prefix) {
         Path lib = prefix.resolve("lib");
-        return List.of(
-                lib, prefix.resolve("lib64"), lib.resolve(architecture + "-linux-gnu"), prefix.resolve("bin"), prefix);
+        Path bin = prefix.resolve("bin");
+        return switch (platform) {
+            case LINUX -> List.of(lib, prefix.resolve("lib64"), lib.resolve(architecture + "-linux-gnu"), bin, prefix);
+            case MACOS -> List.of(lib, bin, prefix);
+            // CUDA has the second, and conda the third.
+            case WINDOWS -> List.of(bin, bin.resolve("x64"), prefix.resolve("Library/bin"), lib, prefix);
+        };
     }
 
     /** Returns a directory after those of its builds for this processor. */
@@ -60,57 +63,5 @@ public record Host(String architecture, List<Path> systemDirectories, List<Strin
     /** Tells whether the distribution owns a file, given by its real path. */
     public static boolean isDistributions(Path file) {
         return Stream.of("/lib", "/lib64", "/usr/lib", "/usr/lib64").anyMatch(file::startsWith);
-    }
-
-    private static Set<String> processorFlags(List<String> cpuinfo) {
-        return cpuinfo.stream()
-                .filter(line -> line.startsWith("flags") || line.startsWith("Features"))
-                .findFirst()
-                .map(line -> new TreeSet<>(
-                        List.of(line.substring(line.indexOf(':') + 1).strip().split(" +"))))
-                .orElseGet(TreeSet::new);
-    }
-
-    private static void readLoaderConfiguration(Path file, Set<Path> directories, Set<Path> visited) {
-        if (!visited.add(real(file))) {
-            return;
-        }
-        for (String whole : lines(file)) {
-            String line = whole.replaceFirst("#.*", "").strip();
-            if (line.startsWith("/")) {
-                directories.add(Path.of(line));
-            } else if (line.matches("include\\s.*")) {
-                matching(file.resolveSibling(line.substring("include".length()).strip()))
-                        .forEach(included -> readLoaderConfiguration(included, directories, visited));
-            }
-        }
-    }
-
-    private static Set<Path> matching(Path glob) {
-        Set<Path> files = new TreeSet<>();
-        try (DirectoryStream<Path> entries =
-                Files.newDirectoryStream(glob.resolveSibling(""), String.valueOf(glob.getFileName()))) {
-            entries.forEach(files::add);
-        } catch (IOException e) {
-            // ldconfig skips what it cannot read, too.
-        }
-        return files;
-    }
-
-    /** Minimal images lack some of these files. */
-    private static List<String> lines(Path file) {
-        try {
-            return Files.readAllLines(file);
-        } catch (IOException e) {
-            return List.of();
-        }
-    }
-
-    private static Path real(Path path) {
-        try {
-            return path.toRealPath();
-        } catch (IOException e) {
-            return path;
-        }
     }
 }

@@ -13,12 +13,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,20 +100,20 @@ public final class PrefixScan {
     }
 
     private void addDropIns(Path prefix, Settings settings, List<Declared> declarations) {
-        Set<Path> claimed = new HashSet<>();
+        Map<Path, DropInPattern> claims = new LinkedHashMap<>();
         for (DropInPattern pattern : settings.patterns()) {
             for (Path directory : host.withLevels(prefix.resolve(pattern.directory()))) {
                 for (String file : directories.files(
                         directory,
                         pattern.before(),
                         each -> !each.startsWith(".") && pattern.nameOf(each).isPresent())) {
-                    Path path = directory.resolve(file);
-                    if (claimed.add(path)) {
-                        declarations.add(dropIn(pattern.nameOf(file).orElseThrow(), path, prefix));
-                    }
+                    claims.merge(
+                            directory.resolve(file), pattern, (first, next) -> next.isCloserThan(first) ? next : first);
                 }
             }
         }
+        claims.forEach((file, pattern) -> declarations.add(
+                dropIn(pattern.nameOf(String.valueOf(file.getFileName())).orElseThrow(), file, prefix)));
     }
 
     private static Declared dropIn(String name, Path file, Path prefix) {

@@ -29,8 +29,14 @@ import org.jspecify.annotations.Nullable;
 public record Inspection(
         Tree tree, Map<Path, Stamp> stamps, @Nullable Refusal refusal) {
     public static Inspection of(Candidate candidate, Host host, Settings settings) {
-        Path prefix = candidate.prefix();
-        List<Path> siblings = prefix == null ? List.of() : host.libraryDirectories(prefix);
+        List<Path> siblings = Stream.concat(
+                        Stream.ofNullable(candidate.prefix()),
+                        settings
+                                .environment()
+                                .directories(candidate.declaration().variables())
+                                .stream())
+                .flatMap(prefix -> host.libraryDirectories(prefix).stream())
+                .toList();
         TreeBuilder builder = new TreeBuilder(
                 new LoaderPath(host, settings.libraryPath(), siblings, true),
                 candidate.declaration().shared());

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where a dependency is looked for: as the loader would, with the candidate's siblings before the system's directories.
  *
- * @param siblings the library directories of the candidate's prefix
+ * @param siblings the library directories of the candidate's prefix, and of its declaration's variables
  */
 record LoaderPath(Host host, List<Path> libraryPath, List<Path> siblings, boolean besideNeeder) {
     /** Returns the directories in order, each with where it comes from. */

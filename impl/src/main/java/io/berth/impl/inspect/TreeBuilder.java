@@ -203,7 +203,9 @@ final class TreeBuilder {
             for (String file : directories.files(
                     place,
                     wanted.unversioned() + ".",
-                    each -> LibraryName.parse(each).isPresent())) {
+                    each -> LibraryName.parse(each)
+                            .filter(name -> name.unversioned().equals(wanted.unversioned()))
+                            .isPresent())) {
                 String version = LibraryName.parse(file).orElseThrow().version();
                 String found = "found " + place.resolve(file);
                 if (ElfReader.isForeign(place.resolve(file))) {

@@ -22,6 +22,9 @@ final class Metatypes {
         @AttributeDefinition(description = "More layouts of drop-ins, such as lib/sh/libsh{name}.so.", required = false)
         String[] patterns() default {};
 
+        @AttributeDefinition(description = "Archives, URLs or source trees that yield more prefixes.", required = false)
+        String[] sources() default {};
+
         @AttributeDefinition(
                 description = "The directory for private copies. It must not be on a noexec mount.",
                 required = false)
@@ -38,6 +41,9 @@ final class Metatypes {
 
         @AttributeDefinition(description = "How long after a swap an open lease is reported.", required = false)
         String lease_warning() default Settings.DEFAULT_LEASE_WARNING;
+
+        @AttributeDefinition(description = "How often a backend without devices is asked again.", required = false)
+        String devices_poll() default Settings.DEFAULT_DEVICES_POLL;
 
         @AttributeDefinition(
                 description = "Whether files that any user may replace are refused or loaded.",
@@ -89,5 +95,54 @@ final class Metatypes {
 
         @AttributeDefinition(description = "The SHA-256 of the only content that may load.", required = false)
         String sha256() default "";
+
+        @AttributeDefinition(
+                description = "Environment variables that list more prefixes or directories to search.",
+                required = false)
+        String[] variables() default {};
+
+        @AttributeDefinition(
+                description = "Makes the name an alias for the first active one of these backends.",
+                required = false)
+        String[] backends() default {};
+
+        @AttributeDefinition(description = "The backend that this library is a plug-in of.", required = false)
+        String host() default "";
+
+        @AttributeDefinition(
+                description = "Archives, URLs or source trees that yield prefixes for this backend alone.",
+                required = false)
+        String[] sources() default {};
+
+        @AttributeDefinition(
+                description = "Its default download, used when sources holds a bare url://.",
+                required = false)
+        String url() default "";
+
+        @AttributeDefinition(
+                description = "Whether the library runs in the container or in a process of its own.",
+                required = false,
+                options = {@Option(value = "none"), @Option(value = "process")})
+        String isolation() default "none";
+
+        @AttributeDefinition(
+                description = "NAME=VALUE for each variable to add to an isolated process.",
+                required = false)
+        String[] environment() default {};
+
+        @AttributeDefinition(
+                description = "The stack size for calls in an isolated process, such as 16m.",
+                required = false)
+        String stack() default "";
+
+        @AttributeDefinition(
+                description = "How long a call into an isolated process may take. Empty for no limit.",
+                required = false)
+        String call_timeout() default "";
+
+        @AttributeDefinition(
+                description = "How long a call waits for an isolated process that is being restarted.",
+                required = false)
+        String restart_wait() default "";
     }
 }

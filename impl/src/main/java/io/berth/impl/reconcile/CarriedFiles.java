@@ -2,6 +2,8 @@ package io.berth.impl.reconcile;
 
 import io.berth.impl.cache.Cache;
 import io.berth.impl.cache.FileTrees;
+import io.berth.impl.find.LibraryName;
+import io.berth.impl.platform.Platform;
 import io.berth.impl.support.Refusal;
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,11 +26,11 @@ import org.jspecify.annotations.Nullable;
 public final class CarriedFiles {
     private static final Pattern PLATFORM =
             Pattern.compile("native/((?:linux|windows|win32|darwin|macosx?|\\w+bsd|aix|sunos|android)-[^/]+)/.*");
-    private static final Pattern OURS = Pattern.compile(
-            switch (System.getProperty("os.arch")) {
-                case "amd64" -> "linux-(x86-64|x86_64|amd64)";
-                case "aarch64" -> "linux-(aarch64|arm64)";
-                default -> "linux-" + Pattern.quote(System.getProperty("os.arch"));
+    private static final Pattern OURS = Pattern.compile("(" + Platform.current().spellings() + ")-"
+            + switch (System.getProperty("os.arch")) {
+                case "amd64", "x86_64" -> "(x86-64|x86_64|amd64)";
+                case "aarch64" -> "(aarch64|arm64)";
+                default -> Pattern.quote(System.getProperty("os.arch"));
             });
 
     private final Map<String, URL> entries;
@@ -43,7 +45,9 @@ public final class CarriedFiles {
         entries = all.entrySet().stream()
                 .filter(entry -> platformOf(entry.getKey())
                         .map(platform -> OURS.matcher(platform).matches())
-                        .orElseGet(() -> entry.getKey().matches(".*\\.so(\\.[\\d.]+)?")))
+                        .orElseGet(() -> LibraryName.parse(entry.getKey())
+                                .filter(name -> name.platform() == Platform.current())
+                                .isPresent()))
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 

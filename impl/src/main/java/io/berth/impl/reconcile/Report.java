@@ -28,6 +28,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One look at the runtime, as DTOs. */
@@ -89,6 +90,7 @@ final class Report {
         settings.prefixes()
                 .forEach(prefix ->
                         dto.searched.add(prefix.resolve(DropInPattern.DIRECTORY).toString()));
+        String fileName = settings.environment().platform().fileName(name);
         for (String directory : dto.searched) {
             directories.names(Path.of(directory)).stream()
                     .filter(file -> LibraryName.parse(file)
@@ -96,15 +98,15 @@ final class Report {
                                     parsed.base().replaceFirst("^berth_", "").equals(name))
                             .isPresent())
                     .map(file -> Path.of(directory, file))
-                    .forEach(file -> dto.suggestions.add(danglingLink(file)
-                            .orElse(file + " is no drop-in: add a link to it named lib" + name + ".so")));
+                    .forEach(file -> dto.suggestions.add(
+                            danglingLink(file).orElse(file + " is no drop-in: add a link to it named " + fileName)));
         }
         dto.suggestions.addAll(directories.problems());
         NearNames.of(name, declared).forEach(near -> dto.suggestions.add("did you mean " + near + "?"));
         dto.searched.stream()
                 .findFirst()
-                .ifPresent(directory -> dto.suggestions.add("put the library at " + directory + "/lib" + name
-                        + ".so, or declare it in " + directory + "/" + name + ".properties"));
+                .ifPresent(directory -> dto.suggestions.add("put the library at " + Path.of(directory, fileName)
+                        + ", or declare it in " + Path.of(directory, name + ".properties")));
         return dto;
     }
 
@@ -123,8 +125,17 @@ final class Report {
                     .filter(Objects::nonNull)
                     .forEach(near -> suggestions.add(danglingLink(near).orElse("did you mean " + near + "?")));
         }
-        suggestions.add("install " + Text.join(plan.wanted())
-                + " in one of these directories, or add its prefix to 'prefixes' or BERTH_PATH");
+        suggestions.add("install " + Text.join(plan.wanted()) + " in one of these directories, or add its prefix to "
+                + Text.join(variablesOf(plan)) + (variablesOf(plan).isEmpty() ? "" : ", ")
+                + "'prefixes' or BERTH_PATH");
+    }
+
+    private static List<String> variablesOf(Plan plan) {
+        return plan.declarations().stream()
+                .flatMap(each -> Stream.ofNullable(each.declaration()))
+                .flatMap(each -> each.variables().stream())
+                .distinct()
+                .toList();
     }
 
     private static CandidateDTO candidate(Candidate candidate, @Nullable Attempt attempt, boolean outranked) {

@@ -1,44 +1,33 @@
 package io.berth.impl.watch;
 
 import io.berth.impl.support.Deadline;
-import io.berth.impl.support.Text;
-import java.io.IOException;
-import java.nio.file.DirectoryIteratorException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.NavigableSet;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Directories as the search sees them, each listed once in a pass.
+ * Directories as the search sees them, each looked at once in a pass, and listed only if it has changed.
  *
  * <p>A file that was found stays in view for the grace period after it vanishes, so it keeps its place among candidates
  * and declarations while it is being replaced. It stays for as long as its directory cannot be listed. One thread uses
  * this.
  */
 public final class Directories {
-    private record Listing(
-            NavigableSet<String> names,
-            boolean exists,
-            @Nullable String problem) {}
-
-    private final Map<Path, Listing> listings = new HashMap<>();
+    private Map<Path, Listing> listings = new HashMap<>();
+    private Map<Path, Listing> earlier = Map.of();
+    private final Set<Path> incidental = new HashSet<>();
 
     /** The files found so far. One that has vanished has the end of its grace. */
     private final Map<Path, NavigableMap<String, Optional<Deadline>>> found = new HashMap<>();
@@ -48,36 +37,50 @@ public final class Directories {
     public void beginPass(Duration newGrace) {
         grace = newGrace;
         found.keySet().retainAll(listings.keySet());
-        listings.clear();
+        earlier = listings;
+        listings = new HashMap<>();
+        incidental.clear();
     }
 
-    /** Returns the wanted names that begin a certain way, sorted. */
+    /** For this pass, neither watches a directory nor reports that it cannot be listed: it is not there for Berth. */
+    public void markIncidental(Path directory) {
+        incidental.add(directory);
+    }
+
+    /** Tells whether {@link #files} could return anything in this pass. */
+    public boolean mayHoldFiles(Path directory) {
+        return listing(directory).exists() || found.containsKey(directory);
+    }
+
+    /** Returns the wanted names, sorted. Only those that begin a certain way, in any letter case, are tested. */
     public List<String> files(Path directory, String beginning, Predicate<String> wanted) {
-        Listing listing = listing(directory);
-        if (!listing.exists() && !found.containsKey(directory)) {
+        if (!mayHoldFiles(directory)) {
             return List.of();
         }
+        Listing listing = listing(directory);
         NavigableMap<String, Optional<Deadline>> known = found.computeIfAbsent(directory, unused -> new TreeMap<>());
-        String end = beginning + Character.MAX_VALUE;
-        Set<String> names = new TreeSet<>(listing.names().subSet(beginning, end));
-        names.addAll(known.subMap(beginning, end).keySet());
+        String start = Listing.folded(beginning);
+        String end = start + Character.MAX_VALUE;
+        Set<String> keys = new TreeSet<>(listing.keys().subSet(start, end));
+        keys.addAll(known.subMap(start, end).keySet());
         List<String> files = new ArrayList<>();
-        for (String name : names) {
+        for (String key : keys) {
+            String name = Listing.name(key);
             if (!wanted.test(name)) {
                 continue;
             }
             if (listing.problem() != null
-                    || (listing.names().contains(name) && !Files.notExists(directory.resolve(name)))) {
-                known.put(name, Optional.empty());
+                    || (listing.keys().contains(key) && !Files.notExists(directory.resolve(name)))) {
+                known.put(key, Optional.empty());
             } else {
-                known.computeIfPresent(name, (unused, ends) -> ends.or(() -> Optional.of(Deadline.in(grace))));
-                if (known.getOrDefault(name, Optional.empty())
+                known.computeIfPresent(key, (unused, ends) -> ends.or(() -> Optional.of(Deadline.in(grace))));
+                if (known.getOrDefault(key, Optional.empty())
                         .filter(Deadline::hasPassed)
                         .isPresent()) {
-                    known.remove(name);
+                    known.remove(key);
                 }
             }
-            if (known.containsKey(name)) {
+            if (known.containsKey(key)) {
                 files.add(name);
             }
         }
@@ -85,14 +88,14 @@ public final class Directories {
     }
 
     /** Returns all that a directory holds. */
-    public Set<String> names(Path directory) {
-        return listing(directory).names();
+    public List<String> names(Path directory) {
+        return listing(directory).keys().stream().map(Listing::name).toList();
     }
 
-    /** Returns the directories that this pass could list. */
+    /** Returns the directories that this pass could list, to be watched. */
     public Set<Path> listed() {
         return listings.entrySet().stream()
-                .filter(each -> each.getValue().exists())
+                .filter(each -> each.getValue().exists() && !incidental.contains(each.getKey()))
                 .map(Map.Entry::getKey)
                 .collect(Collectors.toSet());
     }
@@ -103,6 +106,7 @@ public final class Directories {
         Path outer = null;
         for (Map.Entry<Path, Listing> each : new TreeMap<>(listings).entrySet()) {
             if (each.getValue().problem() != null
+                    && !incidental.contains(each.getKey())
                     && (outer == null || !each.getKey().startsWith(outer))) {
                 outer = each.getKey();
                 problems.add(outer + ": cannot be listed: " + each.getValue().problem()
@@ -113,22 +117,6 @@ public final class Directories {
     }
 
     private Listing listing(Path directory) {
-        return listings.computeIfAbsent(directory, Directories::list);
-    }
-
-    private static Listing list(Path directory) {
-        NavigableSet<String> names = new TreeSet<>();
-        try (DirectoryStream<Path> entries = Files.newDirectoryStream(directory)) {
-            entries.forEach(entry -> names.add(String.valueOf(entry.getFileName())));
-            // The JVM could not decode these names, so it could not open them either.
-            names.removeIf(name -> name.indexOf('\ufffd') >= 0);
-            return new Listing(names, true, null);
-        } catch (NoSuchFileException | NotDirectoryException e) {
-            return new Listing(names, false, null);
-        } catch (IOException e) {
-            return new Listing(new TreeSet<>(), false, Text.of(e));
-        } catch (DirectoryIteratorException e) {
-            return new Listing(new TreeSet<>(), false, Text.of(Objects.requireNonNull(e.getCause())));
-        }
+        return listings.computeIfAbsent(directory, unused -> Listing.of(directory, earlier.get(directory)));
     }
 }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Stamp(@Nullable Path real, Map<String, Object> attributes) {
     private static final Stamp ABSENT = new Stamp(null, Map.of());
+    private static final Duration COARSEST_TICK = Duration.ofSeconds(3);
 
     public static Stamp of(Path path) {
         try {
@@ -32,6 +34,11 @@ public record Stamp(@Nullable Path real, Map<String, Object> attributes) {
 
     public boolean exists() {
         return real != null;
+    }
+
+    /** Tells whether a write from now on must change the stamp: one within the same tick of a coarse clock need not. */
+    public boolean isConclusive() {
+        return exists() && changed().plus(COARSEST_TICK).isBefore(Instant.now());
     }
 
     Instant changed() {

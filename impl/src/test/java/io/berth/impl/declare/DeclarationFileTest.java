@@ -39,7 +39,14 @@ class DeclarationFileTest {
             List.of(),
             null,
             null,
-            null);
+            null,
+            List.of());
+
+    @ParameterizedTest
+    @ValueSource(strings = {"library = C:\\acme\\x.dll", "library = bin\\x.DLL"})
+    void windowsPathIsNotSilentlyMangled(String line) {
+        assertThatThrownBy(() -> DeclarationFile.parse("f", "blas", line)).hasMessageContaining("write / in its place");
+    }
 
     @ParameterizedTest
     @ValueSource(
@@ -61,7 +68,7 @@ class DeclarationFileTest {
 
     static Stream<Arguments> mistakes() {
         return Stream.of(
-                arguments("\n\ncolour = red", "f:3: unknown key 'colour'; the keys are fini, init,"),
+                arguments("\n\ncolour = red", "f:3: unknown key 'colour'; the keys are backends, call.timeout,"),
                 arguments("library = a\\\n, b\nsymbol = x", "f:3: unknown key 'symbol'; did you mean 'symbols'?"),
                 arguments("[blas]", "f:1: '[blas]' has no value"),
                 arguments("load = sometimes", "f:1: load is 'sometimes', and must be one of eager, lazy"),

@@ -20,4 +20,16 @@ need_packages() {
 need_build_tools() {
   command -v "${JAVA_HOME:+$JAVA_HOME/bin/}javac" >/dev/null || need_packages default-jdk-headless
   command -v mvn >/dev/null || need_packages maven
+  [ "$(uname -s)" = Linux ] || return 0
+  # For the backends that the bundles carry. cuda is built only where nvcc is there already.
+  local packages=()
+  command -v make >/dev/null || packages+=(make)
+  compiles stdio.h || packages+=(gcc libc6-dev)
+  compiles CL/cl.h -lOpenCL || packages+=(ocl-icd-opencl-dev)
+  [ ${#packages[@]} = 0 ] || need_packages "${packages[@]}"
+}
+
+# compiles HEADER [FLAG...]
+compiles() {
+  echo 'int main(void) { return 0; }' | "${CC:-cc}" -x c -include "$1" - "${@:2}" -o /dev/null 2>/dev/null
 }

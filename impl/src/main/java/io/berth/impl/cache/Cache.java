@@ -1,6 +1,6 @@
 package io.berth.impl.cache;
 
-import io.berth.impl.find.Trust;
+import io.berth.impl.files.FileAccess;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Refusal;
@@ -14,8 +14,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermission;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -35,8 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class Cache implements AutoCloseable {
     public static final String MOVE_IT = "move it with 'cache' in configuration io.berth or with BERTH_CACHE";
 
-    private static final Set<PosixFilePermission> OWNER_ONLY = PosixFilePermissions.fromString("rwx------");
-    private static final FileAttribute<?> PRIVATE = PosixFilePermissions.asFileAttribute(OWNER_ONLY);
+    private static final FileAttribute<?>[] PRIVATE = FileAccess.current().ownerOnly();
     private static final String LOCK = "lock";
     private static final Duration RETRY = Duration.ofSeconds(3);
 
@@ -78,9 +75,9 @@ public final class Cache implements AutoCloseable {
         }
     }
 
-    /** Returns the directory that runtimes share. */
-    public Path verdictDirectory() throws IOException {
-        return privateDirectory("verdicts");
+    /** Returns a directory that runtimes share. */
+    public Path sharedDirectory(String name) throws IOException {
+        return privateDirectory(name);
     }
 
     /** Returns where runtimes keep what sources yield. */
@@ -142,14 +139,16 @@ public final class Cache implements AutoCloseable {
             Files.deleteIfExists(directory);
         }
         Files.createDirectories(directory, PRIVATE);
-        if (!Trust.isOurs(directory)) {
+        if (!FileAccess.current().isOurs(directory)) {
             throw new IOException(directory + " belongs to another user");
         }
-        Optional<String> flaw = trustAnyone ? Optional.empty() : Trust.flaw(directory);
+        Optional<String> flaw =
+                trustAnyone ? Optional.empty() : FileAccess.current().flaw(directory);
         if (flaw.isPresent()) {
             throw new IOException(flaw.get());
         }
-        return Files.setPosixFilePermissions(directory, OWNER_ONLY).toRealPath();
+        FileAccess.current().restrict(directory);
+        return directory.toRealPath();
     }
 
     private static void sweep(Path runs) throws IOException {
@@ -179,8 +178,9 @@ public final class Cache implements AutoCloseable {
     public synchronized void close() throws IOException {
         closed = true;
         if (run != null) {
-            FileTrees.delete(run.directory());
+            // Windows deletes no directory that holds an open file.
             run.lock().close();
+            FileTrees.delete(run.directory());
         }
     }
 }

@@ -15,7 +15,11 @@ public final class FileTrees {
     public static void delete(Path root) {
         try (Stream<Path> paths = Files.walk(root)) {
             for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-                Files.deleteIfExists(path);
+                try {
+                    Files.deleteIfExists(path);
+                } catch (IOException e) {
+                    // Windows refuses a DLL that is loaded, and the rest should go all the same.
+                }
             }
         } catch (IOException | UncheckedIOException e) {
             // Gone already, or being swept by another process.

@@ -1,5 +1,6 @@
 package io.berth.impl.elf;
 
+import io.berth.impl.binary.Binary;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,4 +25,5 @@ public record ElfFile(
         Set<String> imports,
         Map<Long, String> nameOffsets,
         List<Long> uniqueSymbols,
-        long stackHeader) {}
+        long stackHeader)
+        implements Binary {}

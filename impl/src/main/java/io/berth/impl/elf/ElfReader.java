@@ -1,9 +1,11 @@
 package io.berth.impl.elf;
 
+import io.berth.impl.binary.Malformed;
+import io.berth.impl.binary.OtherFormats;
+import io.berth.impl.binary.PagedFile;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -49,14 +51,14 @@ public final class ElfReader {
     }
 
     public static ElfFile read(Path path) throws IOException, Malformed {
-        try (PagedFile file = open(path)) {
+        try (PagedFile file = PagedFile.open(path)) {
             return new ElfReader(file).describe();
         }
     }
 
     /** Returns those of the names that the library defines for others. */
     public static Set<String> exported(Path path, Collection<String> names) throws IOException, Malformed {
-        try (PagedFile file = open(path)) {
+        try (PagedFile file = PagedFile.open(path)) {
             ElfReader reader = new ElfReader(file);
             Set<String> found = new HashSet<>();
             for (String name : names) {
@@ -70,27 +72,18 @@ public final class ElfReader {
 
     /** Returns the libraries that a linker script names, and nothing for any other file. */
     public static List<String> scriptTargets(Path path) throws IOException, Malformed {
-        try (PagedFile file = open(path)) {
+        try (PagedFile file = PagedFile.open(path)) {
             return OtherFormats.scriptTargets(file.head(OtherFormats.HEAD_BYTES));
         }
     }
 
     /** Tells whether this is a library for another machine, which the loader passes over in a search. */
     public static boolean isForeign(Path path) {
-        try (PagedFile file = open(path)) {
+        try (PagedFile file = PagedFile.open(path)) {
             return file.u32(0) == Elf.MAGIC && (file.u8(4) == 1 || (file.u16(18) != 0 && file.u16(18) != Machine.OURS));
         } catch (IOException | Malformed e) {
             return false;
         }
-    }
-
-    private static PagedFile open(Path path) throws IOException, Malformed {
-        // Opening a FIFO would block.
-        if (Files.exists(path) && !Files.isRegularFile(path)) {
-            String what = Files.isDirectory(path) ? "is a directory" : "is not a regular file";
-            throw new Malformed(what, "replace it with a shared library");
-        }
-        return new PagedFile(path);
     }
 
     private void readDynamicSection() throws IOException, Malformed {

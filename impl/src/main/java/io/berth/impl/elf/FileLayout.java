@@ -1,5 +1,9 @@
 package io.berth.impl.elf;
 
+import io.berth.impl.binary.Malformed;
+import io.berth.impl.binary.OtherFormats;
+import io.berth.impl.binary.PagedFile;
+import io.berth.impl.platform.Platform;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,7 +63,7 @@ final class FileLayout {
 
     private void checkHeader() throws IOException, Malformed {
         if (file.size() < Integer.BYTES || file.u32(0) != Elf.MAGIC) {
-            throw OtherFormats.describe(file.head(OtherFormats.HEAD_BYTES));
+            throw OtherFormats.describe(file.head(OtherFormats.HEAD_BYTES), Platform.LINUX);
         }
         requireInFile("header", 0, Elf.HEADER_BYTES);
         int wordSize = file.u8(4);

@@ -1,5 +1,6 @@
 package io.berth.impl.elf;
 
+import io.berth.impl.binary.OtherFormats;
 import java.util.Map;
 
 /** Values of {@code e_machine}. */
@@ -26,7 +27,7 @@ final class Machine {
             258,
             "loongarch64");
 
-    static final String OUR_NAME = System.getProperty("os.arch").replaceFirst("amd64|x86_64", "x86-64");
+    static final String OUR_NAME = OtherFormats.OUR_MACHINE;
 
     static final int OURS = NAMES.entrySet().stream()
             .filter(each -> each.getValue().equals(OUR_NAME))

@@ -5,6 +5,7 @@ import io.berth.impl.declare.DeclarationFile;
 import io.berth.impl.declare.DropInPattern;
 import io.berth.impl.declare.InvalidInput;
 import io.berth.impl.declare.Settings;
+import io.berth.impl.files.FileAccess;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.watch.Directories;
 import io.berth.impl.watch.Observation;
@@ -87,9 +88,14 @@ public final class PrefixScan {
             return new Reading(seen, vanished, before.lastValid(), before.problem());
         }
         try {
-            Optional<String> flaw = settings.trustAnyone() ? Optional.empty() : Trust.flaw(file);
+            Optional<String> flaw = settings.trustAnyone()
+                    ? Optional.empty()
+                    : FileAccess.current().flaw(file);
             if (flaw.isPresent()) {
-                throw new InvalidInput(file.toString(), "is not trusted: " + flaw.get() + "; " + Trust.ADVICE);
+                throw new InvalidInput(
+                        file.toString(),
+                        "is not trusted: " + flaw.get() + "; "
+                                + FileAccess.current().advice());
             }
             Declaration declaration = DeclarationFile.read(file, name);
             boolean whole = seen.holds();

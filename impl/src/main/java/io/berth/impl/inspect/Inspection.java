@@ -1,12 +1,11 @@
 package io.berth.impl.inspect;
 
+import io.berth.impl.binary.Malformed;
 import io.berth.impl.declare.Declaration;
 import io.berth.impl.declare.Settings;
-import io.berth.impl.elf.ElfReader;
-import io.berth.impl.elf.Malformed;
+import io.berth.impl.files.FileAccess;
 import io.berth.impl.find.Candidate;
 import io.berth.impl.find.Host;
-import io.berth.impl.find.Trust;
 import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Refusal;
 import io.berth.impl.support.Text;
@@ -37,9 +36,20 @@ public record Inspection(
                                 .stream())
                 .flatMap(prefix -> host.libraryDirectories(prefix).stream())
                 .toList();
-        TreeBuilder builder = new TreeBuilder(
-                new LoaderPath(host, settings.libraryPath(), siblings, true),
-                candidate.declaration().shared());
+        return switch (host.platform()) {
+            case LINUX -> of(candidate, new LoaderPath(host, settings.libraryPath(), siblings, true), settings);
+            case WINDOWS -> of(candidate, new DllSearch(host, settings.libraryPath(), siblings), settings);
+            case MACOS ->
+                new Inspection(
+                        Tree.EMPTY,
+                        Map.of(candidate.path(), Stamp.of(candidate.path())),
+                        Step.INSPECT.unloadable(
+                                "was found, but Berth does not load libraries on macOS", "run it on Linux or Windows"));
+        };
+    }
+
+    private static Inspection of(Candidate candidate, LoaderRules rules, Settings settings) {
+        TreeBuilder builder = new TreeBuilder(rules, candidate.declaration().shared());
         try {
             builder.build(candidate.path());
             if (candidate.blockedBy() != null) {
@@ -52,8 +62,10 @@ public record Inspection(
                     requireTrusted(library.path());
                 }
             }
-            requireVersions(builder.tree());
-            requireSymbols(builder.tree(), candidate.declaration());
+            for (Library needer : builder.tree().privateLibraries()) {
+                rules.requireSatisfied(needer, builder.tree());
+            }
+            requireSymbols(builder.tree(), candidate.declaration(), rules);
             return new Inspection(builder.tree(), builder.stamps(), null);
         } catch (Refusal refusal) {
             return new Inspection(builder.tree(), builder.stamps(), refusal);
@@ -61,43 +73,24 @@ public record Inspection(
     }
 
     private static void requireTrusted(Path file) throws Refusal {
-        Optional<String> flaw = Trust.flaw(file);
+        Optional<String> flaw = FileAccess.current().flaw(file);
         if (flaw.isPresent()) {
             throw Step.INSPECT
-                    .unloadable("is not trusted: " + flaw.get(), Trust.ADVICE)
-                    .until(() -> !Trust.flaw(file).equals(flaw));
+                    .unloadable(
+                            "is not trusted: " + flaw.get(),
+                            FileAccess.current().advice())
+                    .until(() -> !FileAccess.current().flaw(file).equals(flaw));
         }
     }
 
-    private static void requireVersions(Tree tree) throws Refusal {
-        for (Library needer : tree.privateLibraries()) {
-            for (Map.Entry<String, List<String>> need :
-                    needer.elf().versionsNeeded().entrySet()) {
-                Library definer = tree.byName().get(need.getKey());
-                if (definer == null) {
-                    continue;
-                }
-                List<String> lacking = need.getValue().stream()
-                        .filter(version -> !definer.elf().versionsDefined().contains(version))
-                        .toList();
-                if (!lacking.isEmpty()) {
-                    throw Step.INSPECT.unloadable(
-                            "needs symbol version " + Text.join(lacking) + " of " + need.getKey()
-                                    + TreeBuilder.through(needer) + ", which " + definer.path() + " does not define",
-                            "install a newer " + need.getKey() + ", or rebuild against this one");
-                }
-            }
-        }
-    }
-
-    private static void requireSymbols(Tree tree, Declaration declaration) throws Refusal {
+    private static void requireSymbols(Tree tree, Declaration declaration, LoaderRules rules) throws Refusal {
         Set<String> lacking = new LinkedHashSet<>(declaration.symbols());
         Stream.concat(Stream.ofNullable(declaration.init()), Stream.ofNullable(declaration.fini()))
                 .forEach(lacking::add);
         for (Library library : tree.libraries()) {
             if (!lacking.isEmpty() && (library.neededBy() == null || library.sharing() != Sharing.RUNTIME)) {
                 try {
-                    lacking.removeAll(ElfReader.exported(library.real(), lacking));
+                    lacking.removeAll(rules.exported(library.real(), lacking));
                 } catch (IOException | Malformed e) {
                     throw TreeBuilder.unreadable(
                             library.neededBy() == null ? "" : "needs " + library.path() + ", which ", e);

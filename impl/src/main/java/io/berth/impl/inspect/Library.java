@@ -1,7 +1,10 @@
 package io.berth.impl.inspect;
 
+import io.berth.impl.binary.Binary;
 import io.berth.impl.elf.ElfFile;
+import io.berth.impl.pe.PeFile;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,11 +19,26 @@ public record Library(
         String name,
         Path path,
         Path real,
-        ElfFile elf,
+        Binary binary,
         Sharing sharing,
         @Nullable Library neededBy) {
     public boolean isPrivate() {
         return sharing == Sharing.PRIVATE;
+    }
+
+    /** Only for code that knows the format. */
+    public ElfFile elf() {
+        return (ElfFile) binary;
+    }
+
+    /** Only for code that knows the format. */
+    public PeFile pe() {
+        return (PeFile) binary;
+    }
+
+    /** Returns its directories. A link into an installation means that installation, so the real one comes first. */
+    Stream<Path> origins() {
+        return Stream.of(real, path).map(file -> file.resolveSibling("")).distinct();
     }
 
     /** A tree has each file once, and comparing what was read of it would be slow. */

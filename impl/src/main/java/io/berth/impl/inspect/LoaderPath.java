@@ -1,23 +1,73 @@
 package io.berth.impl.inspect;
 
+import io.berth.impl.binary.Binary;
+import io.berth.impl.binary.Malformed;
+import io.berth.impl.elf.ElfReader;
 import io.berth.impl.find.Host;
 import io.berth.impl.process.Mappings;
+import io.berth.impl.support.Failure.Step;
+import io.berth.impl.support.Refusal;
+import io.berth.impl.support.Text;
+import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a dependency is looked for: as the loader would, with the candidate's siblings before the system's directories.
+ * glibc's rules. A dependency is looked for as the loader would,
+ * with the candidate's siblings before the system's directories.
  *
  * @param siblings the library directories of the candidate's prefix, and of its declaration's variables
  */
-record LoaderPath(Host host, List<Path> libraryPath, List<Path> siblings, boolean besideNeeder) {
-    /** Returns the directories in order, each with where it comes from. */
-    Map<Path, String> of(String name, Library needer, boolean common) {
+record LoaderPath(Host host, List<Path> libraryPath, List<Path> siblings, boolean besideNeeder) implements LoaderRules {
+    @Override
+    public Binary read(Path real) throws IOException, Malformed {
+        return ElfReader.read(real);
+    }
+
+    @Override
+    public Set<String> exported(Path real, Collection<String> symbols) throws IOException, Malformed {
+        return ElfReader.exported(real, symbols);
+    }
+
+    @Override
+    public boolean isForeign(Path file) {
+        return ElfReader.isForeign(file);
+    }
+
+    @Override
+    public List<String> scriptTargets(Path file) throws IOException, Malformed {
+        return ElfReader.scriptTargets(file);
+    }
+
+    @Override
+    public String nameOf(Path file) {
+        return String.valueOf(file.getFileName());
+    }
+
+    @Override
+    public Stream<Path> spelledOut(String name, Library needer) {
+        return expand(name, needer);
+    }
+
+    @Override
+    public boolean isSystems(Path real) {
+        return Host.isDistributions(real);
+    }
+
+    @Override
+    public Sharing sharing(String name, Path real, List<String> declaredShared) {
+        return Sharing.of(name, real, declaredShared);
+    }
+
+    @Override
+    public Map<Path, String> places(String name, Library needer, boolean common) {
         Map<Path, String> places = new LinkedHashMap<>();
         if (Sharing.isCRuntime(name)) {
             host.systemDirectories().forEach(directory -> places.putIfAbsent(directory, ""));
@@ -32,7 +82,7 @@ record LoaderPath(Host host, List<Path> libraryPath, List<Path> siblings, boolea
         libraryPath.forEach(directory -> places.putIfAbsent(directory, " (LD_LIBRARY_PATH)"));
         expand(needer.elf().runpath(), needer).forEach(directory -> places.putIfAbsent(directory, " (RUNPATH)"));
         if (besideNeeder) {
-            Stream.concat(origins(needer), siblings.stream())
+            Stream.concat(needer.origins(), siblings.stream())
                     .filter(directory -> !host.systemDirectories().contains(directory))
                     .forEach(directory -> places.putIfAbsent(directory, ""));
         }
@@ -46,13 +96,13 @@ record LoaderPath(Host host, List<Path> libraryPath, List<Path> siblings, boolea
     }
 
     /** A relative entry would mean the working directory, which is no place to take code from. */
-    Stream<Path> expand(@Nullable String entries, Library library) {
+    private Stream<Path> expand(@Nullable String entries, Library library) {
         return Stream.ofNullable(entries)
                 .flatMap(all -> Stream.of(all.split(":", -1)))
                 .map(entry -> entry.replaceAll("\\$\\{(ORIGIN|LIB|PLATFORM)}", "\\$$1")
                         .replace("$LIB", "lib/" + host.architecture() + "-linux-gnu")
                         .replace("$PLATFORM", host.architecture()))
-                .flatMap(entry -> origins(library).map(origin -> entry.replace("$ORIGIN", origin.toString())))
+                .flatMap(entry -> library.origins().map(origin -> entry.replace("$ORIGIN", origin.toString())))
                 .flatMap(LoaderPath::path)
                 .filter(Path::isAbsolute);
     }
@@ -65,10 +115,23 @@ record LoaderPath(Host host, List<Path> libraryPath, List<Path> siblings, boolea
         }
     }
 
-    /** A link into an installation means that installation, so the real directory comes first. */
-    private static Stream<Path> origins(Library library) {
-        return Stream.of(library.real(), library.path())
-                .map(file -> file.resolveSibling(""))
-                .distinct();
+    @Override
+    public void requireSatisfied(Library needer, Tree tree) throws Refusal {
+        for (Map.Entry<String, List<String>> need :
+                needer.elf().versionsNeeded().entrySet()) {
+            Library definer = tree.byName().get(need.getKey());
+            if (definer == null) {
+                continue;
+            }
+            List<String> lacking = need.getValue().stream()
+                    .filter(version -> !definer.elf().versionsDefined().contains(version))
+                    .toList();
+            if (!lacking.isEmpty()) {
+                throw Step.INSPECT.unloadable(
+                        "needs symbol version " + Text.join(lacking) + " of " + need.getKey()
+                                + TreeBuilder.through(needer) + ", which " + definer.path() + " does not define",
+                        "install a newer " + need.getKey() + ", or rebuild against this one");
+            }
+        }
     }
 }

@@ -24,7 +24,8 @@ public enum Sharing {
             "lib(jvm|java|jli|jsig|cuda|cudadebugger|nvcuvid|nvidia-.*|hsa-runtime64|hsakmt|ze_intel_.*|drm(_.*)?)\\.so[\\d.]*");
 
     /** The distribution's are common: each copy would take a pool of threads and scarce static TLS for good. */
-    private static final Pattern OPENMP = Pattern.compile("lib(gomp|omp|iomp5)\\.so[\\d.]*");
+    private static final Pattern OPENMP =
+            Pattern.compile("lib(gomp|omp|iomp5)\\.so[\\d.]*|(vcomp|lib(gomp|omp|iomp5)).*\\.dll");
 
     private static final Pattern CXX_RUNTIME = Pattern.compile("lib(stdc\\+\\+|c\\+\\+|c\\+\\+abi)\\.so[\\d.]*");
 

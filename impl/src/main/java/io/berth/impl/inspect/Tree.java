@@ -27,14 +27,21 @@ public record Tree(List<Library> libraries, Map<String, Library> byName, Map<Str
         return libraries.stream().filter(Library::isPrivate).toList();
     }
 
+    public List<String> namesOf(Library library) {
+        return byName.entrySet().stream()
+                .filter(each -> each.getValue().equals(library))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
     public @Nullable String soname() {
-        return root().elf().soname();
+        return root().binary().soname();
     }
 
     /** Returns a symbol of some kind that the private libraries import. */
     public Optional<String> imported(Predicate<String> kind) {
         return privateLibraries().stream()
-                .flatMap(library -> library.elf().imports().stream())
+                .flatMap(library -> library.binary().imports().stream())
                 .filter(kind)
                 .sorted()
                 .findFirst();
@@ -42,7 +49,7 @@ public record Tree(List<Library> libraries, Map<String, Library> byName, Map<Str
 
     /** Tells whether a library can look for files relative to where it lies. */
     public static boolean locatesItself(Library library) {
-        return SELF_LOCATING.stream().anyMatch(library.elf().imports()::contains);
+        return SELF_LOCATING.stream().anyMatch(library.binary().imports()::contains);
     }
 
     public boolean usesOpenMp() {

@@ -1,10 +1,9 @@
 package io.berth.impl.inspect;
 
-import io.berth.impl.elf.ElfFile;
-import io.berth.impl.elf.ElfReader;
-import io.berth.impl.elf.Malformed;
-import io.berth.impl.find.Host;
+import io.berth.impl.binary.Binary;
+import io.berth.impl.binary.Malformed;
 import io.berth.impl.find.LibraryName;
+import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Failure;
 import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Refusal;
@@ -12,8 +11,10 @@ import io.berth.impl.support.Text;
 import io.berth.impl.watch.Directories;
 import io.berth.impl.watch.Stamp;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -29,16 +30,17 @@ final class TreeBuilder {
     private static final int MAX_LIBRARIES = 512;
     private static final int MAX_PATHS = 50_000;
     private static final int MAX_SCRIPTS = 4;
+    private static final Duration RETRY = Duration.ofSeconds(3);
 
-    private final LoaderPath loaderPath;
+    private final LoaderRules rules;
     private final List<String> declaredShared;
     private final Map<Path, Stamp> stamps = new HashMap<>();
     private final List<Library> libraries = new ArrayList<>();
     private final Map<String, Library> byName = new LinkedHashMap<>();
     private final Map<String, Library> missing = new LinkedHashMap<>();
 
-    TreeBuilder(LoaderPath loaderPath, List<String> declaredShared) {
-        this.loaderPath = loaderPath;
+    TreeBuilder(LoaderRules rules, List<String> declaredShared) {
+        this.rules = rules;
         this.declaredShared = declaredShared;
     }
 
@@ -59,7 +61,7 @@ final class TreeBuilder {
             for (int i = 0; i < libraries.size(); i++) {
                 Library needer = libraries.get(i);
                 for (String name :
-                        needer.isPrivate() == isPrivate ? needer.elf().needed() : List.<String>of()) {
+                        needer.isPrivate() == isPrivate ? needer.binary().needed() : List.<String>of()) {
                     try {
                         resolve(name, needer);
                     } catch (Refusal refusal) {
@@ -82,10 +84,10 @@ final class TreeBuilder {
         try {
             Path path = pastLinkerScripts(candidate);
             Path real = Objects.requireNonNullElse(stamp(path).real(), path);
-            ElfFile elf = ElfReader.read(real);
-            String name = Objects.requireNonNullElse(elf.soname(), String.valueOf(path.getFileName()));
-            Sharing sharing = Host.isDistributions(real) ? Sharing.of(name, real, List.of()) : Sharing.PRIVATE;
-            add(new Library(name, path, real, elf, sharing, null));
+            Binary binary = rules.read(real);
+            String name = Objects.requireNonNullElse(binary.soname(), rules.nameOf(path));
+            Sharing sharing = rules.isSystems(real) ? rules.sharing(name, real, List.of()) : Sharing.PRIVATE;
+            add(new Library(name, path, real, binary, sharing, null));
         } catch (IOException | Malformed e) {
             throw unreadable("", e);
         }
@@ -95,11 +97,10 @@ final class TreeBuilder {
         Path path = candidate;
         for (int depth = 0; depth < MAX_SCRIPTS; depth++) {
             Path script = path;
-            Optional<Path> target = ElfReader.scriptTargets(script).stream()
+            Optional<Path> target = rules.scriptTargets(script).stream()
                     .flatMap(LoaderPath::path)
                     .flatMap(name -> Stream.concat(
-                                    Stream.of(script.resolveSibling("")),
-                                    loaderPath.host().systemDirectories().stream())
+                                    Stream.of(script.resolveSibling("")), rules.host().systemDirectories().stream())
                             .map(directory -> directory.resolve(name)))
                     .filter(file -> !file.equals(script) && stamp(file).exists())
                     .findFirst();
@@ -120,7 +121,7 @@ final class TreeBuilder {
                     "needs more than the limit of " + MAX_LIBRARIES + " libraries",
                     "name those that are common in 'shared'");
         }
-        Map<Path, String> places = loaderPath.of(name, needer, Sharing.isAlwaysCommon(name, declaredShared));
+        Map<Path, String> places = rules.places(name, needer, Sharing.isAlwaysCommon(name, declaredShared));
         Path path = search(name, needer, places);
         if (path == null) {
             missing.put(name, needer);
@@ -134,9 +135,9 @@ final class TreeBuilder {
             return;
         }
         try {
-            Sharing sharing = Sharing.of(name, real, declaredShared);
+            Sharing sharing = rules.sharing(name, real, declaredShared);
             sharing = sharing == Sharing.PRIVATE ? needer.sharing() : sharing;
-            add(new Library(name, path, real, ElfReader.read(real), sharing, needer));
+            add(new Library(name, path, real, rules.read(real), sharing, needer));
         } catch (IOException | Malformed e) {
             missing.put(name, needer);
             throw unreadable("needs " + path + through(needer) + ", which ", e);
@@ -148,8 +149,7 @@ final class TreeBuilder {
         if (file == null || name.isEmpty()) {
             return null;
         }
-        Optional<Path> spelledOut = loaderPath
-                .expand(name, needer)
+        Optional<Path> spelledOut = rules.spelledOut(name, needer)
                 .filter(path -> stamp(path).exists())
                 .findFirst();
         if (spelledOut.isPresent()) {
@@ -161,10 +161,10 @@ final class TreeBuilder {
                         "has its dependencies looked for in more than the limit of " + MAX_PATHS + " places",
                         "shorten its RUNPATH");
             }
-            for (Path directory : loaderPath.host().withLevels(place)) {
+            for (Path directory : rules.host().withLevels(place)) {
                 // A path that was valid only where the library was built may still name a sibling.
                 Path path = directory.resolve(Objects.requireNonNullElse(file.getFileName(), file));
-                if (stamp(path).exists() && !ElfReader.isForeign(path)) {
+                if (stamp(path).exists() && !rules.isForeign(path)) {
                     return path;
                 }
             }
@@ -175,7 +175,7 @@ final class TreeBuilder {
     private void add(Library library) {
         libraries.add(library);
         byName.put(library.name(), library);
-        String soname = library.elf().soname();
+        String soname = library.binary().soname();
         if (soname != null) {
             byName.putIfAbsent(soname, library);
         }
@@ -185,7 +185,7 @@ final class TreeBuilder {
         return stamps.computeIfAbsent(path, Stamp::of);
     }
 
-    private static Refusal notFound(String name, Library needer, Map<Path, String> places) {
+    private Refusal notFound(String name, Library needer, Map<Path, String> places) {
         List<String> tried = places.entrySet().stream()
                 .filter(place -> !place.getValue().isEmpty() || Files.isDirectory(place.getKey()))
                 .map(place -> place.getKey() + place.getValue())
@@ -197,18 +197,19 @@ final class TreeBuilder {
                 "needs " + name + through(needer) + ", which is in none of: " + Text.join(tried), advice);
     }
 
-    private static Optional<String> otherBuild(LibraryName wanted, Map<Path, String> places) {
+    private Optional<String> otherBuild(LibraryName wanted, Map<Path, String> places) {
         Directories directories = new Directories();
         for (Path place : places.keySet()) {
             for (String file : directories.files(
                     place,
-                    wanted.unversioned() + ".",
+                    wanted.stem(),
                     each -> LibraryName.parse(each)
-                            .filter(name -> name.unversioned().equals(wanted.unversioned()))
+                            .filter(name -> name.unversioned().equals(wanted.unversioned())
+                                    && !name.version().isEmpty())
                             .isPresent())) {
                 String version = LibraryName.parse(file).orElseThrow().version();
                 String found = "found " + place.resolve(file);
-                if (ElfReader.isForeign(place.resolve(file))) {
+                if (rules.isForeign(place.resolve(file))) {
                     return Optional.of(found + ", which is for another architecture: install the build for this one");
                 }
                 return Optional.of(
@@ -225,9 +226,12 @@ final class TreeBuilder {
     }
 
     static Refusal unreadable(String subject, Exception e) {
-        return e instanceof Malformed malformed
-                ? Step.INSPECT.unloadable(subject + e.getMessage(), malformed.advice())
-                : Step.INSPECT.unloadable(
-                        subject + "cannot be read: " + Text.of((IOException) e), "let this process's user read it");
+        if (e instanceof Malformed malformed) {
+            return Step.INSPECT.unloadable(subject + e.getMessage(), malformed.advice());
+        }
+        Refusal refusal = Step.INSPECT.unloadable(
+                subject + "cannot be read: " + Text.of((IOException) e), "let this process's user read it");
+        // A writer on Windows keeps readers out, and no stamp shows when it has done.
+        return e instanceof AccessDeniedException ? refusal : refusal.until(Deadline.in(RETRY)::hasPassed);
     }
 }

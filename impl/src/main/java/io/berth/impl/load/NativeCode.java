@@ -7,6 +7,7 @@ import io.berth.impl.marshal.Linkage;
 import io.berth.impl.marshal.Realm;
 import io.berth.impl.probe.Verdict;
 import io.berth.impl.process.Libc;
+import io.berth.impl.process.Loader;
 import io.berth.impl.process.Mappings;
 import io.berth.impl.serve.Code;
 import io.berth.impl.stage.Staged;
@@ -189,7 +190,7 @@ public final class NativeCode implements Code {
         if (reason.isPresent()) {
             return reason;
         }
-        Libc.close(loaded.handle());
+        Loader.current().close(loaded.handle());
         return Mappings.read().hasAnyOf(loaded.own())
                 ? Optional.of("the loader keeps it: it is marked NODELETE, or a thread_local of it is alive")
                 : Optional.empty();

@@ -2,6 +2,7 @@ package io.berth.impl.load;
 
 import io.berth.impl.inspect.Sharing;
 import io.berth.impl.process.Libc;
+import io.berth.impl.process.Loader;
 import io.berth.impl.process.Mappings;
 import io.berth.impl.stage.Staged;
 import java.util.List;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 record OpenLibrary(long handle, Mappings own, @Nullable Mappings code) {
     static OpenLibrary of(Staged staged) throws Libc.LoaderError {
-        long handle = Libc.open(staged.stub().toString());
+        long handle = Loader.current().open(staged.stub().toString());
         List<String> common = staged.tree().libraries().stream()
                 .filter(library -> library.sharing() == Sharing.COMMON)
                 .map(library -> library.real().toString())
@@ -29,13 +30,13 @@ record OpenLibrary(long handle, Mappings own, @Nullable Mappings code) {
 
     /** Returns zero if there is none. A variable is none, and nor is the C library's function of the same name. */
     long function(String symbol) {
-        long address = Libc.symbol(handle, symbol);
+        long address = Loader.current().symbol(handle, symbol);
         return code == null || code.at(address).isPresent() ? address : 0;
     }
 
     void call(@Nullable String function) {
         if (function != null) {
-            Libc.call(Libc.symbol(handle, function));
+            Libc.call(Loader.current().symbol(handle, function));
         }
     }
 }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -19,6 +20,9 @@ import java.util.stream.Stream;
  * explains it: it was not there before the first backend, no backend links to it, and it is not the JVM's.
  */
 final class RuntimeOpens {
+    private static final List<String> OPENING =
+            List.of("dlopen", "LoadLibraryA", "LoadLibraryW", "LoadLibraryExA", "LoadLibraryExW");
+    private static final Pattern LIBRARY = Pattern.compile("\\.so|\\.(?i:dll)$");
     private static final Set<String> EXPLAINED = ConcurrentHashMap.newKeySet();
 
     static {
@@ -60,7 +64,7 @@ final class RuntimeOpens {
 
     private static Stream<Path> openers(Staged staged) {
         return staged.tree().privateLibraries().stream()
-                .filter(library -> library.elf().imports().contains("dlopen"))
+                .filter(library -> OPENING.stream().anyMatch(library.binary().imports()::contains))
                 .map(Library::real);
     }
 
@@ -69,7 +73,8 @@ final class RuntimeOpens {
         // runs/<run>/<copy>
         Path copies = staged.directory().resolve("../..").normalize();
         return Mappings.read().regions().stream()
-                .filter(region -> region.executable() && region.fileName().contains(".so"))
+                .filter(region -> region.executable()
+                        && LIBRARY.matcher(region.fileName()).find())
                 .filter(region ->
                         !region.isUnder(java) && !region.isUnder(copies) && !EXPLAINED.contains(region.file()));
     }

@@ -52,7 +52,19 @@ record UnloadRisk(Staged staged, Mappings own, Verdict verdict) {
             "setstate",
             "register_printf_specifier",
             "_ZSt13set_terminatePFvvE",
-            "_ZSt15set_new_handlerPFvvE");
+            "_ZSt15set_new_handlerPFvvE",
+            // Windows
+            "AddVectoredExceptionHandler",
+            "AddVectoredContinueHandler",
+            "SetConsoleCtrlHandler",
+            "CreateTimerQueueTimer",
+            "CreateThreadpoolTimer",
+            "CreateThreadpoolWait",
+            "CreateThreadpoolIo",
+            "RegisterWaitForSingleObject",
+            "QueueUserAPC",
+            "CreateFiber",
+            "?set_terminate@@YAP6AXXZP6AXXZ@Z");
 
     /** Every Fortran library links to these. One sets handlers only in a main program; the other takes its hooks back. */
     private static final Pattern FORTRAN_RUNTIME = Pattern.compile("lib(gfortran|quadmath)[.-].*");
@@ -60,14 +72,22 @@ record UnloadRisk(Staged staged, Mappings own, Verdict verdict) {
     private static final Predicate<String> STARTS_CXX_THREAD =
             Pattern.compile("^_ZNSt6thread15_M_start_thread").asPredicate();
     private static final Predicate<String> OPENMP =
-            Pattern.compile("^(GOMP_|__kmpc_)").asPredicate();
+            Pattern.compile("^(GOMP_|__kmpc_|_vcomp_)").asPredicate();
 
     /** What a library must import to have a hook of each kind, for where the process cannot be asked. */
     private static final Map<Hooks.Kind, Predicate<String>> MAKERS = Map.of(
             Hooks.Kind.THREAD,
-            STARTS_CXX_THREAD.or(Set.of("pthread_create", "thrd_create")::contains),
+            STARTS_CXX_THREAD.or(Set.of(
+                    "pthread_create",
+                    "thrd_create",
+                    "CreateThread",
+                    "_beginthread",
+                    "_beginthreadex",
+                    "CreateThreadpoolWork",
+                    "TrySubmitThreadpoolCallback",
+                    "QueueUserWorkItem")::contains),
             Hooks.Kind.KEY,
-            Set.of("pthread_key_create", "__pthread_key_create", "tss_create")::contains);
+            Set.of("pthread_key_create", "__pthread_key_create", "tss_create", "FlsAlloc")::contains);
 
     /** Returns why the copy must stay mapped. No call may be running in it. */
     Optional<String> reason() {
@@ -91,7 +111,7 @@ record UnloadRisk(Staged staged, Mappings own, Verdict verdict) {
     private Optional<String> untraceable() {
         return staged.tree().privateLibraries().stream()
                 .filter(library -> !FORTRAN_RUNTIME.matcher(library.name()).matches())
-                .flatMap(library -> library.elf().imports().stream())
+                .flatMap(library -> library.binary().imports().stream())
                 .filter(UNTRACEABLE::contains)
                 .sorted()
                 .findFirst()

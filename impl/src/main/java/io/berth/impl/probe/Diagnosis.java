@@ -26,9 +26,12 @@ final class Diagnosis {
 
     private static final int LAST_SIGNAL = 64;
 
+    /** Windows ends a process with the code of its exception. Those of errors have this first byte. */
+    private static final int WINDOWS_ERROR = 0xc0;
+
     /** The JVM catches faults, prints a banner that names the signal, and exits. */
-    private static final Pattern JVM_BANNER =
-            Pattern.compile("#\\R# A fatal error has been detected.*?#\\s+(SIG[A-Z]+) ", Pattern.DOTALL);
+    private static final Pattern JVM_BANNER = Pattern.compile(
+            "#\\R# A fatal error has been detected.*?#\\s+(SIG[A-Z]+|EXCEPTION_[A-Z_]+) ", Pattern.DOTALL);
 
     private static final Pattern FRAME = Pattern.compile("# Problematic frame:\\R# (.*)");
 
@@ -124,6 +127,9 @@ final class Diagnosis {
     }
 
     private static @Nullable String fatalSignal(ChildRun run) {
+        if (run.exitStatus() >>> 24 == WINDOWS_ERROR) {
+            return "exception 0x" + Integer.toHexString(run.exitStatus());
+        }
         int number = run.exitStatus() - KILLED_BY_SIGNAL;
         return run.calledExit() || number < 1 || number > LAST_SIGNAL
                 ? null

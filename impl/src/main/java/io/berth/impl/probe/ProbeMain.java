@@ -2,17 +2,16 @@ package io.berth.impl.probe;
 
 import io.berth.impl.process.Hooks;
 import io.berth.impl.process.Libc;
+import io.berth.impl.process.Loader;
 import io.berth.impl.process.Mappings;
-import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 
 /**
@@ -33,34 +32,29 @@ final class ProbeMain {
     /** Added to the report's path. That file goes when {@code exit} is called, which a status cannot tell from a signal. */
     static final String NOT_EXITED = ".running";
 
-    /** SIGSEGV, SIGBUS, SIGFPE and SIGILL, which the JVM raises and handles in normal work. */
-    private static final int[] JVM_SIGNALS = {11, 7, 8, 4};
+    /** The system property that holds the id of the process to end with. */
+    static final String PARENT = "io.berth.parent";
 
     /** How long threads that a library starts are watched. */
     private static final long THREAD_TRIAL_MILLIS = 200;
 
-    private static final int PR_SET_PDEATHSIG = 1;
-    private static final long SIGKILL = 9;
-
     private final OutputStream report;
+    private final Child child;
+    private final Loader loader = Loader.current();
 
-    private ProbeMain(OutputStream report) {
+    private ProbeMain(OutputStream report, Child child) {
         this.report = report;
+        this.child = child;
     }
 
     /**
      * Takes the report's path, the copy's directory, its stub, the init and fini functions, and the stub and init function
      * of a copy to load before it. The last four may be empty.
      */
-    public static void main(String[] arguments) throws IOException, InterruptedException {
-        // A hung constructor must not outlive a container that was killed.
-        Libc.call(Libc.symbol(0, "prctl"), PR_SET_PDEATHSIG, SIGKILL);
-        Path running = Files.createFile(Path.of(arguments[0] + NOT_EXITED));
-        long path = Libc.call(Libc.symbol(0, "strdup"), (Object) Libc.terminated(running.toString()));
-        Libc.call(Libc.symbol(0, "__cxa_atexit"), Libc.symbol(0, "unlink"), path, 0L);
-        long exit = Libc.symbol(0, "_exit");
+    public static void main(String[] arguments) throws IOException, InterruptedException, Libc.LoaderError {
+        Child child = Child.begin(Path.of(arguments[0] + NOT_EXITED));
         try (OutputStream report = new FileOutputStream(arguments[0])) {
-            ProbeMain probe = new ProbeMain(report);
+            ProbeMain probe = new ProbeMain(report, child);
             try {
                 if (!arguments[5].isEmpty()) {
                     probe.load(arguments[5], arguments[6]);
@@ -70,46 +64,30 @@ final class ProbeMain {
                 probe.note(REJECTED, String.valueOf(e.getMessage()));
             }
         }
-        Libc.call(exit, 0);
+        child.end();
     }
 
     private void run(Path directory, String stub, String init, String fini)
             throws IOException, InterruptedException, Libc.LoaderError {
-        // The C library's own, past libjsig: this asks who the kernel would call.
-        long sigaction = Libc.symbol(Libc.open("libc.so.6"), "sigaction");
-        long[] handlers = new long[JVM_SIGNALS.length];
-        for (int i = 0; i < handlers.length; i++) {
-            handlers[i] = Libc.handler(sigaction, JVM_SIGNALS[i]);
-        }
-
-        int threads = threadCount();
+        child.countThreads();
         long library = load(stub, init);
-        if (threadCount() > threads) {
+        if (child.hasMoreThreads()) {
             Thread.sleep(THREAD_TRIAL_MILLIS);
         }
-        for (int i = 0; i < handlers.length; i++) {
-            long handler = Libc.handler(sigaction, JVM_SIGNALS[i]);
-            if (handler != handlers[i]) {
-                if (Mappings.read()
-                        .at(handler)
-                        .filter(region -> region.fileName().equals("libjvm.so"))
-                        .isPresent()) {
-                    // The JVM is reporting a crash on another thread, and will end the process.
-                    Thread.currentThread().join();
-                }
-                note(TOOK_SIGNAL, Integer.toString(JVM_SIGNALS[i]));
-                return;
-            }
+        OptionalInt signal = child.takenSignal();
+        if (signal.isPresent()) {
+            note(TOOK_SIGNAL, Integer.toString(signal.getAsInt()));
+            return;
         }
         call(library, FINI, fini);
-        note(threadCount() > threads ? UNLOADING_THREADS : UNLOADING, "");
+        note(child.hasMoreThreads() ? UNLOADING_THREADS : UNLOADING, "");
         unload(library, Mappings.read().under(directory));
         note(DONE, "");
     }
 
     private long load(String stub, String init) throws IOException, Libc.LoaderError {
         note(LOADING, "");
-        long library = Libc.open(stub);
+        long library = loader.open(stub);
         call(library, INIT, init);
         return library;
     }
@@ -119,7 +97,7 @@ final class ProbeMain {
         for (Hooks.Kind kind : Hooks.Kind.values()) {
             released.addAll(Hooks.read(kind).orElse(Set.of()));
         }
-        Libc.close(library);
+        loader.close(library);
         for (Hooks.Kind kind : Hooks.Kind.values()) {
             released.removeAll(Hooks.read(kind).orElse(Set.copyOf(released)));
         }
@@ -131,14 +109,10 @@ final class ProbeMain {
         }
     }
 
-    private static int threadCount() {
-        return Objects.requireNonNull(new File("/proc/self/task").list()).length;
-    }
-
     private void call(long library, String stage, String function) throws IOException {
         if (!function.isEmpty()) {
             note(stage, function);
-            Libc.call(Libc.symbol(library, function));
+            Libc.call(loader.symbol(library, function));
         }
     }
 

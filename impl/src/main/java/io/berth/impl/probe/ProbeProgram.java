@@ -1,10 +1,13 @@
 package io.berth.impl.probe;
 
-import com.sun.jna.Platform;
+import io.berth.impl.platform.Platform;
 import io.berth.impl.process.FirstUse;
 import io.berth.impl.process.Hooks;
 import io.berth.impl.process.Libc;
+import io.berth.impl.process.Loader;
 import io.berth.impl.process.Mappings;
+import io.berth.impl.process.Win32;
+import io.berth.impl.process.WindowsLoader;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,10 +25,21 @@ import java.util.zip.ZipEntry;
  * container need not keep any bundle as a file.
  */
 final class ProbeProgram {
-    private static final List<Class<?>> CLASSES =
-            List.of(ProbeMain.class, Libc.class, FirstUse.class, Hooks.class, Mappings.class);
+    private static final List<Class<?>> CLASSES = List.of(
+            ProbeMain.class,
+            Libc.class,
+            FirstUse.class,
+            Hooks.class,
+            Mappings.class,
+            Child.class,
+            LinuxChild.class,
+            WindowsChild.class,
+            Loader.class,
+            WindowsLoader.class,
+            Win32.class,
+            Platform.class);
     private static final String JNA = "jna.jar";
-    private static final String JNA_STUB = "libjnidispatch.so";
+    private static final String JNA_STUB = System.mapLibraryName("jnidispatch");
 
     private ProbeProgram() {}
 
@@ -33,7 +47,7 @@ final class ProbeProgram {
     static List<String> install(Path directory) throws IOException {
         extract(JNA, directory.resolve(JNA));
         try (JarFile jar = new JarFile(directory.resolve(JNA).toFile(), false)) {
-            ZipEntry stub = jar.getEntry("com/sun/jna/" + Platform.RESOURCE_PREFIX + "/" + JNA_STUB);
+            ZipEntry stub = jar.getEntry("com/sun/jna/" + com.sun.jna.Platform.RESOURCE_PREFIX + "/" + JNA_STUB);
             Files.copy(jar.getInputStream(stub), directory.resolve(JNA_STUB));
         }
         for (Class<?> host : CLASSES) {
@@ -55,6 +69,7 @@ final class ProbeProgram {
                 "--enable-native-access=ALL-UNNAMED",
                 "-Djna.boot.library.path=" + directory,
                 "-Djna.nounpack=true",
+                "-D" + ProbeMain.PARENT + "=" + ProcessHandle.current().pid(),
                 // Keeps JNA from running ldconfig.
                 "-Djna.platform.library.path=",
                 "-cp"));

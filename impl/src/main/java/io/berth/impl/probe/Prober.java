@@ -4,6 +4,7 @@ import io.berth.impl.cache.Cache;
 import io.berth.impl.cache.FileTrees;
 import io.berth.impl.declare.Declaration;
 import io.berth.impl.find.Host;
+import io.berth.impl.stage.Notes;
 import io.berth.impl.stage.Sha256;
 import io.berth.impl.stage.Staged;
 import io.berth.impl.support.Refusal;
@@ -67,7 +68,7 @@ public final class Prober {
         if (earlier != null && !earlier.isLifted()) {
             throw earlier;
         }
-        Optional<Verdict> known = Verdicts.find(cache, key);
+        Optional<Verdict> known = Notes.VERDICTS.find(cache, key).map(Verdict::of);
         if (known.isPresent()) {
             return known.get();
         }
@@ -87,7 +88,7 @@ public final class Prober {
             Verdict verdict = Diagnosis.of(run, staged, timeout);
             // Running out of time while unloading may say more of the machine than of the library.
             if (!run.timedOut()) {
-                Verdicts.store(cache, key, verdict);
+                Notes.VERDICTS.store(cache, key, verdict.lines());
             }
             return verdict;
         } catch (IOException e) {

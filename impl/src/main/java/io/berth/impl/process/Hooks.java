@@ -1,5 +1,6 @@
 package io.berth.impl.process;
 
+import io.berth.impl.platform.Platform;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -50,6 +51,9 @@ public final class Hooks {
 
     /** Returns all hooks of a kind, or nothing if this C library or kernel does not tell. */
     public static Optional<Set<Hook>> read(Kind kind) {
+        if (Platform.current() != Platform.LINUX) {
+            return Optional.empty();
+        }
         try (RandomAccessFile memory = new RandomAccessFile("/proc/self/mem", "r")) {
             return switch (kind) {
                 case THREAD -> threads(memory);

@@ -21,11 +21,37 @@ public final class Libc {
     private static final int MAX_ERROR_BYTES = 8192;
 
     private static final NativeLibrary PROCESS = FirstUse.openProcess();
-    private static final Function DLOPEN = PROCESS.getFunction("dlopen");
-    private static final Function DLSYM = PROCESS.getFunction("dlsym");
-    private static final Function DLCLOSE = PROCESS.getFunction("dlclose");
-    private static final Function DLERROR = PROCESS.getFunction("dlerror");
-    private static final Function STRNCPY = PROCESS.getFunction("strncpy");
+
+    static final Loader LOADER = new Loader() {
+        @Override
+        public long open(String stub) throws LoaderError {
+            return Libc.open(stub);
+        }
+
+        @Override
+        public long symbol(long handle, String name) {
+            return Libc.symbol(handle, name);
+        }
+
+        @Override
+        public void close(long handle) {
+            Libc.close(handle);
+        }
+
+        @Override
+        public boolean isLoaded(String name) {
+            return Libc.isLoaded(name);
+        }
+    };
+
+    /** Apart, so that {@link #call} works where there is no {@code dlopen}. */
+    private static final class Dl {
+        static final Function OPEN = PROCESS.getFunction("dlopen");
+        static final Function SYMBOL = PROCESS.getFunction("dlsym");
+        static final Function CLOSE = PROCESS.getFunction("dlclose");
+        static final Function ERROR = PROCESS.getFunction("dlerror");
+        static final Function STRNCPY = PROCESS.getFunction("strncpy");
+    }
 
     private Libc() {}
 
@@ -37,12 +63,12 @@ public final class Libc {
     }
 
     public static long open(String path) throws LoaderError {
-        long handle = call(DLOPEN, terminated(path), RTLD_NOW_LOCAL);
+        long handle = call(Dl.OPEN, terminated(path), RTLD_NOW_LOCAL);
         if (handle == 0) {
             byte[] text = new byte[MAX_ERROR_BYTES];
-            long error = call(DLERROR);
+            long error = call(Dl.ERROR);
             if (error != 0) {
-                call(STRNCPY, text, error, (long) text.length);
+                call(Dl.STRNCPY, text, error, (long) text.length);
             }
             throw new LoaderError(new String(text, StandardCharsets.UTF_8).replace("\0", ""));
         }
@@ -50,7 +76,7 @@ public final class Libc {
     }
 
     public static boolean isLoaded(String name) {
-        long handle = call(DLOPEN, terminated(name), RTLD_NOW_LOCAL | RTLD_NOLOAD);
+        long handle = call(Dl.OPEN, terminated(name), RTLD_NOW_LOCAL | RTLD_NOLOAD);
         if (handle != 0) {
             close(handle);
         }
@@ -59,11 +85,11 @@ public final class Libc {
 
     /** Returns zero if there is none. A handle of zero is the process's global scope. */
     public static long symbol(long handle, String name) {
-        return name.indexOf('\0') >= 0 ? 0 : call(DLSYM, handle, terminated(name));
+        return name.indexOf('\0') >= 0 ? 0 : call(Dl.SYMBOL, handle, terminated(name));
     }
 
     public static void close(long handle) {
-        call(DLCLOSE, handle);
+        call(Dl.CLOSE, handle);
     }
 
     /** Returns a signal's handler as the given {@code sigaction} reports it. */

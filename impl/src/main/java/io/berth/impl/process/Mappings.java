@@ -1,5 +1,7 @@
 package io.berth.impl.process;
 
+import io.berth.impl.platform.Platform;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -19,15 +21,23 @@ public record Mappings(List<Region> regions) {
     /** A range of addresses, and the offset in the file at which it starts. */
     public record Region(long start, long end, long offset, long inode, boolean executable, String file) {
         public boolean isUnder(Path directory) {
-            return file.startsWith(directory + "/");
+            return file.startsWith(directory + File.separator);
         }
 
         public String fileName() {
-            return file.substring(file.lastIndexOf('/') + 1);
+            return file.substring(file.lastIndexOf(File.separatorChar) + 1);
         }
     }
 
     public static Mappings read() {
+        return switch (Platform.current()) {
+            case LINUX -> readProc();
+            case WINDOWS -> WindowsLoader.mappings();
+            case MACOS -> new Mappings(List.of());
+        };
+    }
+
+    private static Mappings readProc() {
         String table;
         try {
             table = new String(Files.readAllBytes(Path.of("/proc/self/maps")), StandardCharsets.UTF_8);

@@ -2,6 +2,7 @@ package io.berth.impl.reconcile;
 
 import io.berth.impl.cache.Cache;
 import io.berth.impl.cache.FileTrees;
+import io.berth.impl.files.FileAccess;
 import io.berth.impl.find.LibraryName;
 import io.berth.impl.platform.Platform;
 import io.berth.impl.support.Refusal;
@@ -10,7 +11,6 @@ import java.io.InputStream;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -111,12 +111,11 @@ public final class CarriedFiles {
                     throw new IOException(entry.getKey() + " would lie outside the bundle");
                 }
                 Files.createDirectories(
-                        file.resolveSibling(""),
-                        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+                        file.resolveSibling(""), FileAccess.current().ownerOnly());
                 try (InputStream in = entry.getValue().openStream()) {
                     Files.copy(in, file);
                 }
-                Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwx------"));
+                FileAccess.current().restrict(file);
             }
             return directory;
         } catch (IOException | RuntimeException e) {

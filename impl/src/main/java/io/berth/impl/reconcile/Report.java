@@ -163,7 +163,7 @@ final class Report {
 
     private static List<DependencyDTO> dependencies(Tree tree, Library needer) {
         List<DependencyDTO> dependencies = new ArrayList<>();
-        for (String name : needer.elf().needed()) {
+        for (String name : needer.binary().needed()) {
             Library found = tree.byName().get(name);
             DependencyDTO dto = new DependencyDTO();
             dto.name = name;

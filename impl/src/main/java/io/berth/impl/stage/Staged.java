@@ -15,13 +15,17 @@ import org.jspecify.annotations.Nullable;
 /** A private copy on disk. It starts with one holder, and is deleted when the last has let go. */
 public final class Staged {
     private final Path directory;
+    private final Layout layout;
+    private final Path stub;
     private final Tree tree;
     private final Map<Library, String> hashes;
     private final String content;
     private final Gate holders = new Gate();
 
-    Staged(Path directory, Tree tree, Map<Library, String> hashes, String content) {
+    Staged(Path directory, Layout layout, Path stub, Tree tree, Map<Library, String> hashes, String content) {
         this.directory = directory;
+        this.layout = layout;
+        this.stub = stub;
         this.tree = tree;
         this.hashes = hashes;
         this.content = content;
@@ -34,7 +38,7 @@ public final class Staged {
 
     /** Returns the file to open. */
     public Path stub() {
-        return Stager.stubIn(directory);
+        return stub;
     }
 
     public Tree tree() {
@@ -66,6 +70,10 @@ public final class Staged {
     /** Tells whether a library may look for files around its copy after it has loaded. */
     public boolean isSurrounded() {
         return !Mirror.surrounded(tree).isEmpty();
+    }
+
+    Layout layout() {
+        return layout;
     }
 
     Map<Library, String> hashes() {

@@ -1,43 +1,62 @@
 package io.berth.impl.stage;
 
-import io.berth.impl.elf.ElfPatch;
-import io.berth.impl.process.Libc;
+import io.berth.impl.process.Loader;
 import java.util.Collection;
+import java.util.function.BinaryOperator;
 
-/** Hands out the prefixes that make the names of a private copy unique in this process. */
+/** Hands out the three characters that make the names of a private copy unique in this process. */
 final class Tags {
     /** A system property, so that the count survives a refresh of this bundle and spans frameworks. */
     private static final String COUNTER = "io.berth.tags";
 
     private static final String ALPHABET = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+    private static final int COUNT = Style.BEGINNING.count();
 
-    /** No lower case in front, where real libraries have "lib". */
-    private static final int INITIALS = 36;
+    /** How much of the alphabet the first character and the others may use. */
+    enum Style {
+        /** No lower case in front, where real libraries have "lib". */
+        BEGINNING(36, 62),
 
-    private static final int COUNT = INITIALS * ALPHABET.length() * ALPHABET.length();
+        /** One letter case, and a digit in front, which no real extension has. */
+        EXTENSION(10, 36);
+
+        private final int initials;
+        private final int base;
+
+        Style(int initials, int base) {
+            this.initials = initials;
+            this.base = base;
+        }
+
+        private int count() {
+            return initials * base * base;
+        }
+
+        private String spell(int number) {
+            return "" + ALPHABET.charAt(number / base / base % initials) + ALPHABET.charAt(number / base % base)
+                    + ALPHABET.charAt(number % base);
+        }
+    }
 
     private Tags() {}
 
     /** Returns a tag with which none of the names is loaded: the count wraps, and some copies are never unmapped. */
-    static String unusedFor(Collection<String> names) {
-        for (int tries = 0; tries < COUNT; tries++) {
-            String tag = next();
-            if (names.stream().noneMatch(name -> Libc.isLoaded(ElfPatch.renamed(name, tag)))) {
+    static String unused(Style style, Collection<String> names, BinaryOperator<String> renamed) {
+        for (int tries = 0; tries < style.count(); tries++) {
+            String tag = style.spell(next());
+            if (names.stream().noneMatch(name -> Loader.current().isLoaded(renamed.apply(name, tag)))) {
                 return tag;
             }
         }
-        throw new IllegalStateException(COUNT + " copies of " + names + " are mapped");
+        throw new IllegalStateException(style.count() + " copies of " + names + " are mapped");
     }
 
-    private static String next() {
+    private static int next() {
         Object count = System.getProperties()
                 .merge(
                         COUNTER,
                         "0",
                         (last, first) -> Integer.toString((Integer.parseInt(last.toString()) + 1) % COUNT));
-        int number = Integer.parseInt(String.valueOf(count));
-        int base = ALPHABET.length();
-        return "" + ALPHABET.charAt(number / base / base) + ALPHABET.charAt(number / base % base)
-                + ALPHABET.charAt(number % base);
+        return Integer.parseInt(String.valueOf(count));
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.file.StandardWatchEventKinds.ENTRY_CREATE;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_DELETE;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_MODIFY;
 
+import io.berth.impl.files.FileAccess;
 import io.berth.impl.support.Background;
 import java.io.IOException;
 import java.nio.file.ClosedWatchServiceException;
@@ -30,6 +31,9 @@ public final class ChangeHints implements AutoCloseable {
 
     /** Watches these directories and no others. Registering again follows a path to the directory that it names now. */
     public void watch(Set<Path> directories) {
+        if (!FileAccess.current().watchesFreely()) {
+            return;
+        }
         Set<WatchKey> wanted = new HashSet<>();
         for (Path directory : directories) {
             try {

@@ -1,5 +1,6 @@
 package io.berth.impl.watch;
 
+import io.berth.impl.files.FileAccess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +27,7 @@ public record Stamp(@Nullable Path real, Map<String, Object> attributes) {
                 return ABSENT;
             }
             Path real = path.toRealPath();
-            return new Stamp(real, Files.readAttributes(real, "unix:dev,ino,size,mode,lastModifiedTime,ctime"));
+            return new Stamp(real, FileAccess.current().attributes(real));
         } catch (IOException e) {
             return ABSENT;
         }
@@ -42,6 +43,8 @@ public record Stamp(@Nullable Path real, Map<String, Object> attributes) {
     }
 
     Instant changed() {
-        return exists() ? ((FileTime) Objects.requireNonNull(attributes.get("ctime"))).toInstant() : Instant.EPOCH;
+        return exists()
+                ? ((FileTime) Objects.requireNonNull(attributes.get(FileAccess.CHANGED))).toInstant()
+                : Instant.EPOCH;
     }
 }

@@ -3,9 +3,9 @@ package io.berth.impl.inspect;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.berth.fixtures.Shell;
+import io.berth.impl.binary.Malformed;
 import io.berth.impl.elf.ElfFile;
 import io.berth.impl.elf.ElfReader;
-import io.berth.impl.elf.Malformed;
 import io.berth.impl.find.Host;
 import io.berth.impl.support.Refusal;
 import io.berth.impl.watch.Stamp;

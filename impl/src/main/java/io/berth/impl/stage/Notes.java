@@ -1,7 +1,6 @@
-package io.berth.impl.probe;
+package io.berth.impl.stage;
 
 import io.berth.impl.cache.Cache;
-import io.berth.impl.stage.Sha256;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,52 +10,62 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Passed probes, a small file each, shared by every runtime on a cache. A file that is missing or does not match its
- * checksum costs one more probe, so no failure here matters.
+ * What was learnt at some cost, a small file each, shared by every runtime on a cache. A file that is missing or does not
+ * match its checksum is learnt again, so no failure here matters.
  */
-final class Verdicts {
-    static final int MAX_FILES = 4096;
+public enum Notes {
+    /** Passed probes. */
+    VERDICTS,
 
-    private Verdicts() {}
+    /** The hashes of files, by their stamps. */
+    DIGESTS;
 
-    static Optional<Verdict> find(Cache cache, String key) {
+    private static final int MAX_FILES = 4096;
+    private static final Pattern FILE = Pattern.compile("\\p{XDigit}{64}.*");
+
+    /** Returns one line or more. */
+    public Optional<List<String>> find(Cache cache, String key) {
         try {
-            Path file = cache.verdictDirectory().resolve(key);
+            Path file = directory(cache).resolve(key);
             List<String> lines = Files.readAllLines(file);
             if (lines.size() < 2 || !lines.get(0).equals(Sha256.of(lines.subList(1, lines.size())))) {
                 return Optional.empty();
             }
             Files.setLastModifiedTime(file, FileTime.from(Instant.now()));
-            return Optional.of(
-                    new Verdict(Boolean.parseBoolean(lines.get(1)), Set.copyOf(lines.subList(2, lines.size()))));
+            return Optional.of(lines.subList(1, lines.size()));
         } catch (IOException e) {
             return Optional.empty();
         }
     }
 
-    static void store(Cache cache, String key, Verdict verdict) {
-        List<String> lines = new ArrayList<>(verdict.released());
-        lines.add(0, Boolean.toString(verdict.unloads()));
-        lines.add(0, Sha256.of(lines));
+    public void store(Cache cache, String key, List<String> note) {
+        List<String> lines = new ArrayList<>(note);
+        lines.add(0, Sha256.of(note));
         try {
-            Path directory = cache.verdictDirectory();
+            Path directory = directory(cache);
             Path draft = Files.write(Files.createTempFile(directory, key, ".new"), lines);
             Files.move(draft, directory.resolve(key), StandardCopyOption.ATOMIC_MOVE);
             evictOldest(directory);
         } catch (IOException e) {
-            // The next start probes again.
+            // The next start learns it again.
         }
+    }
+
+    private Path directory(Cache cache) throws IOException {
+        return cache.sharedDirectory(name().toLowerCase(Locale.ROOT));
     }
 
     private static void evictOldest(Path directory) throws IOException {
         List<Path> files;
         try (Stream<Path> all = Files.list(directory)) {
-            files = all.filter(file -> String.valueOf(file.getFileName()).matches("\\p{XDigit}{64}.*"))
+            files = all.filter(file ->
+                            FILE.matcher(String.valueOf(file.getFileName())).matches())
                     .toList();
         }
         if (files.size() > MAX_FILES) {

@@ -1,13 +1,15 @@
-package io.berth.impl.elf;
+package io.berth.impl.binary;
 
+import io.berth.impl.platform.Platform;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** Recognises the files that people mistake for a shared library. */
-final class OtherFormats {
-    static final int HEAD_BYTES = 4096;
+public final class OtherFormats {
+    public static final int HEAD_BYTES = 4096;
+    public static final String OUR_MACHINE = System.getProperty("os.arch").replaceFirst("amd64|x86_64", "x86-64");
 
     private static final Pattern SCRIPT = Pattern.compile("\\b(?:INPUT|GROUP)\\s*\\(");
     private static final Pattern COMMENT = Pattern.compile("/\\*.*?\\*/", Pattern.DOTALL);
@@ -16,9 +18,9 @@ final class OtherFormats {
 
     private OtherFormats() {}
 
-    static Malformed describe(byte[] head) {
+    public static Malformed describe(byte[] head, Platform platform) {
         String start = new String(head, StandardCharsets.ISO_8859_1);
-        String ours = "install the build for Linux on " + Machine.OUR_NAME;
+        String ours = "install the build for " + platform + " on " + OUR_MACHINE;
         if (start.isEmpty()) {
             return new Malformed("is empty", Malformed.COPY_AGAIN);
         } else if ("\177ELF".startsWith(start)) {
@@ -27,6 +29,8 @@ final class OtherFormats {
             return new Malformed(
                     "is a Git LFS pointer, not the library",
                     "run 'git lfs pull' where it came from, and copy it again");
+        } else if (start.startsWith("\177ELF")) {
+            return new Malformed("is a Linux library", ours);
         } else if (start.startsWith("MZ")) {
             return new Malformed("is a Windows DLL or executable", ours);
         } else if (start.startsWith("\317\372\355\376") || start.startsWith("\312\376\272\276")) {
@@ -43,12 +47,14 @@ final class OtherFormats {
                     "is a linker script that names no shared library that is there",
                     "install or declare the library itself, such as libx.so.1");
         }
-        String what = start.indexOf('\0') < 0 ? "is text, not a library" : "is not an ELF library";
+        String what = start.indexOf('\0') < 0
+                ? "is text, not a library"
+                : platform == Platform.LINUX ? "is not an ELF library" : "is not a DLL";
         return new Malformed(what, "replace it with a shared library");
     }
 
     /** Returns the shared libraries that a linker script names. Any other file names none. */
-    static List<String> scriptTargets(byte[] head) {
+    public static List<String> scriptTargets(byte[] head) {
         String text = new String(head, StandardCharsets.UTF_8);
         if (!isLinkerScript(text)) {
             return List.of();

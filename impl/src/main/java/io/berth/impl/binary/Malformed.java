@@ -1,21 +1,21 @@
-package io.berth.impl.elf;
+package io.berth.impl.binary;
 
 /** A file is not a library that this process can load. The message is a predicate: "is empty". */
 public final class Malformed extends Exception {
-    static final String COPY_AGAIN = "copy it again; it is tried as soon as it changes";
+    public static final String COPY_AGAIN = "copy it again; it is tried as soon as it changes";
 
     private final String advice;
 
-    Malformed(String cause, String advice) {
+    public Malformed(String cause, String advice) {
         super(cause, null, false, false);
         this.advice = advice;
     }
 
-    static Malformed damaged(String how) {
+    public static Malformed damaged(String how) {
         return new Malformed("is damaged: " + how, COPY_AGAIN);
     }
 
-    static Malformed pastLimit(String what, long limit) {
+    public static Malformed pastLimit(String what, long limit) {
         return new Malformed("has more than the limit of " + limit + " " + what, "check that the file is not damaged");
     }
 

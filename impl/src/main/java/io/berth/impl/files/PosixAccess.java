@@ -1,25 +1,36 @@
-package io.berth.impl.find;
+package io.berth.impl.files;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Finds the way in which any user of the machine could decide what a path leads to. */
-public final class Trust {
-    public static final String ADVICE =
-            "remove that permission (chmod o-w), or set trust = any in configuration io.berth";
+/** Modes, owners and {@code stat}. */
+final class PosixAccess implements FileAccess {
+    static final PosixAccess INSTANCE = new PosixAccess();
 
+    private static final Set<PosixFilePermission> OWNER_ONLY = PosixFilePermissions.fromString("rwx------");
+    private static final Path THIS_PROCESS = Path.of("/proc/self");
     private static final int WRITABLE_BY_OTHERS = 0b10;
     private static final int STICKY = 0b10_0000_0000;
 
-    private Trust() {}
+    private PosixAccess() {}
+
+    @Override
+    public Map<String, Object> attributes(Path real) throws IOException {
+        return Files.readAttributes(real, "unix:dev,ino,size,mode,lastModifiedTime," + CHANGED);
+    }
 
     /** Checks the file, each directory above it, and each link on the way. */
-    public static Optional<String> flaw(Path path) {
+    @Override
+    public Optional<String> flaw(Path path) {
         try {
             return flaw(path.toAbsolutePath(), new HashSet<>());
         } catch (IOException e) {
@@ -28,11 +39,35 @@ public final class Trust {
         }
     }
 
-    public static boolean isOurs(Path path) throws IOException {
-        return owner(path) == attribute(Path.of("/proc/self").toRealPath(), "uid");
+    @Override
+    public String advice() {
+        return "remove that permission (chmod o-w), or set trust = any in configuration io.berth";
     }
 
-    private static Optional<String> flaw(Path path, Set<Path> links) throws IOException {
+    /** A container's user may have no name, and macOS has no {@code /proc}. */
+    @Override
+    public boolean isOurs(Path path) throws IOException {
+        return Files.exists(THIS_PROCESS)
+                ? owner(path) == attribute(THIS_PROCESS.toRealPath(), "uid")
+                : Files.getOwner(path, LinkOption.NOFOLLOW_LINKS).getName().equals(System.getProperty("user.name"));
+    }
+
+    @Override
+    public FileAttribute<?>[] ownerOnly() {
+        return new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(OWNER_ONLY)};
+    }
+
+    @Override
+    public void restrict(Path path) throws IOException {
+        Files.setPosixFilePermissions(path, OWNER_ONLY);
+    }
+
+    @Override
+    public boolean watchesFreely() {
+        return true;
+    }
+
+    private Optional<String> flaw(Path path, Set<Path> links) throws IOException {
         Path parent = path.getParent();
         if (parent == null) {
             return Optional.empty();

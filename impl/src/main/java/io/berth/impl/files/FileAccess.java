@@ -1,0 +1,38 @@
+package io.berth.impl.files;
+
+import io.berth.impl.platform.Platform;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
+import java.util.Map;
+import java.util.Optional;
+
+/** What a platform's file system tells of who may change a file, and of whether someone has. */
+public interface FileAccess {
+    /** The attribute that holds the time of a file's last change, as a {@code FileTime}. */
+    String CHANGED = "ctime";
+
+    static FileAccess current() {
+        return Platform.current() == Platform.WINDOWS ? WindowsAccess.INSTANCE : PosixAccess.INSTANCE;
+    }
+
+    /** Returns attributes of which any write or replacement changes one. */
+    Map<String, Object> attributes(Path real) throws IOException;
+
+    /** Finds a way in which any user of the machine could decide what a path leads to. */
+    Optional<String> flaw(Path path);
+
+    /** Tells how to mend a flaw. */
+    String advice();
+
+    boolean isOurs(Path directory) throws IOException;
+
+    /** Returns what to create a file with inside the cache, so that it is this user's alone. */
+    FileAttribute<?>[] ownerOnly();
+
+    /** Makes a file or directory this user's alone. */
+    void restrict(Path path) throws IOException;
+
+    /** Tells whether a directory can be watched for events without getting in anyone's way. */
+    boolean watchesFreely();
+}

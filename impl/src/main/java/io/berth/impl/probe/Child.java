@@ -1,0 +1,27 @@
+package io.berth.impl.probe;
+
+import io.berth.impl.platform.Platform;
+import io.berth.impl.process.Libc;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.OptionalInt;
+
+/** What the probe's process asks of its operating system. From its making on, the process ends with its parent. */
+interface Child {
+    /** @param running a file that is there afterwards only if the system shows that {@code exit} was not called */
+    static Child begin(Path running) throws IOException, Libc.LoaderError {
+        return Platform.current() == Platform.WINDOWS ? new WindowsChild() : new LinuxChild(running);
+    }
+
+    /** Notes the threads that there are before the library is loaded. */
+    void countThreads();
+
+    /** Tells whether the library may have a thread now. */
+    boolean hasMoreThreads();
+
+    /** Returns a signal of the JVM's whose handler has been replaced. */
+    OptionalInt takenSignal() throws InterruptedException;
+
+    /** Ends the process without running the library's exit handlers. */
+    void end();
+}

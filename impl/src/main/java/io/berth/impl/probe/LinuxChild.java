@@ -1,0 +1,72 @@
+package io.berth.impl.probe;
+
+import io.berth.impl.process.Libc;
+import io.berth.impl.process.Mappings;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.OptionalInt;
+
+final class LinuxChild implements Child {
+    /** SIGSEGV, SIGBUS, SIGFPE and SIGILL, which the JVM raises and handles in normal work. */
+    private static final int[] JVM_SIGNALS = {11, 7, 8, 4};
+
+    private static final int PR_SET_PDEATHSIG = 1;
+    private static final long SIGKILL = 9;
+
+    private final long exit = Libc.symbol(0, "_exit");
+    private final long sigaction;
+    private final long[] handlers = new long[JVM_SIGNALS.length];
+    private int threads;
+
+    LinuxChild(Path running) throws IOException, Libc.LoaderError {
+        Libc.call(Libc.symbol(0, "prctl"), PR_SET_PDEATHSIG, SIGKILL);
+        Files.createFile(running);
+        long path = Libc.call(Libc.symbol(0, "strdup"), (Object) Libc.terminated(running.toString()));
+        Libc.call(Libc.symbol(0, "__cxa_atexit"), Libc.symbol(0, "unlink"), path, 0L);
+        // The C library's own, past libjsig: this asks who the kernel would call.
+        sigaction = Libc.symbol(Libc.open("libc.so.6"), "sigaction");
+        for (int i = 0; i < handlers.length; i++) {
+            handlers[i] = Libc.handler(sigaction, JVM_SIGNALS[i]);
+        }
+    }
+
+    @Override
+    public void countThreads() {
+        threads = threadCount();
+    }
+
+    @Override
+    public boolean hasMoreThreads() {
+        return threadCount() > threads;
+    }
+
+    private static int threadCount() {
+        return Objects.requireNonNull(new File("/proc/self/task").list()).length;
+    }
+
+    @Override
+    public OptionalInt takenSignal() throws InterruptedException {
+        for (int i = 0; i < handlers.length; i++) {
+            long handler = Libc.handler(sigaction, JVM_SIGNALS[i]);
+            if (handler != handlers[i]) {
+                if (Mappings.read()
+                        .at(handler)
+                        .filter(region -> region.fileName().equals("libjvm.so"))
+                        .isPresent()) {
+                    // The JVM is reporting a crash on another thread, and will end the process.
+                    Thread.currentThread().join();
+                }
+                return OptionalInt.of(JVM_SIGNALS[i]);
+            }
+        }
+        return OptionalInt.empty();
+    }
+
+    @Override
+    public void end() {
+        Libc.call(exit, 0);
+    }
+}

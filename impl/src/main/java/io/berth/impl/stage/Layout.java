@@ -1,0 +1,21 @@
+package io.berth.impl.stage;
+
+import io.berth.impl.inspect.Library;
+import io.berth.impl.inspect.Tree;
+import io.berth.impl.pe.PeFile;
+import io.berth.impl.support.Refusal;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** Where the files of one private copy lie, and how they come to share no name with another copy's. */
+interface Layout {
+    static Layout of(Path directory, Tree tree) throws Refusal {
+        return tree.root().binary() instanceof PeFile ? new DllLayout(directory, tree) : new ElfLayout(directory, tree);
+    }
+
+    /** Returns where a private library's copy belongs. */
+    Path place(Library library);
+
+    /** Patches the copies, once they are in place. Returns the stub, by which the loader opens them all. */
+    Path link() throws IOException;
+}

@@ -59,6 +59,14 @@ public interface BackendRuntime {
     void rollback(String name) throws InterruptedException;
 
     /**
+     * Swaps a backend to a new generation of the content that serves, and so to a new process if it is isolated. An alias
+     * has its target renewed. Returns when the swap is done.
+     *
+     * @throws BackendException with the reason, if the backend is not active or the new generation is refused
+     */
+    void renew(String name) throws InterruptedException;
+
+    /**
      * Searches for libraries as a declaration would, and in each prefix's {@code lib/berth}. It loads nothing.
      *
      * @param libraries base names or file names, in order of preference

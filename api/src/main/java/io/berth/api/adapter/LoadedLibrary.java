@@ -20,8 +20,11 @@ public interface LoadedLibrary {
      */
     Path path();
 
-    /** Returns the way to its functions and to native memory. For a plug-in, the first binding maps it. Berth closes it. */
+    /** Returns the way to its functions and to native memory. Asking for it maps a plug-in. Berth closes it. */
     Lease lease();
+
+    /** Copies bytes that do not overlap, between any addresses that the library sees. */
+    void copy(long to, long from, long bytes);
 
     /** Returns the session of a plug-in's host, which this adapter opened and which outlasts the plug-in's. */
     Optional<Session> host();

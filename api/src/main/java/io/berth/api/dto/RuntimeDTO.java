@@ -18,4 +18,7 @@ public class RuntimeDTO extends DTO {
 
     /** What is wrong with settings, declarations and directories, one line each. */
     public List<String> problems = new ArrayList<>();
+
+    /** The sources of the settings and of declarations, in order. */
+    public List<SourceDTO> sources = new ArrayList<>();
 }

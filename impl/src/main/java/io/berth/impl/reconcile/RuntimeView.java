@@ -135,6 +135,11 @@ public final class RuntimeView implements BackendRuntime {
         }
     }
 
+    @Override
+    public void renew(String name) {
+        throw new BackendException(name + " cannot be renewed");
+    }
+
     private Slot declared(String name) {
         return reconciler.slot(name).orElseThrow(() -> unavailable(name, ": "));
     }

@@ -76,7 +76,7 @@ public record Settings(
         Entry configured = entries.get("prefixes");
         prefixes.addAll(
                 configured.value().equals(DEFAULT_PREFIXES)
-                        ? usable(configured, configured.items(PATHS), problems)
+                        ? usable(configured, defaultPrefixes(configured, platform), problems)
                         : paths(configured));
         prefixes.addAll(environment.directories("BERTH_PATH", problems::add));
 
@@ -145,6 +145,13 @@ public record Settings(
             paths.add(absolute(entry.path(item)));
         }
         return paths;
+    }
+
+    /** On Windows any user may create a directory at the top of a drive. */
+    private static List<String> defaultPrefixes(Entry entry, Platform platform) throws InvalidInput {
+        return entry.items(PATHS).stream()
+                .filter(item -> platform != Platform.WINDOWS || item.startsWith("~"))
+                .toList();
     }
 
     private static List<Path> usable(Entry entry, List<String> items, List<String> problems) {

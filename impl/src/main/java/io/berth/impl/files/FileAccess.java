@@ -25,7 +25,7 @@ public interface FileAccess {
     /** Tells how to mend a flaw. */
     String advice();
 
-    boolean isOurs(Path directory) throws IOException;
+    boolean isOurs(Path path) throws IOException;
 
     /** Returns what to create a file with inside the cache, so that it is this user's alone. */
     FileAttribute<?>[] ownerOnly();

@@ -52,7 +52,11 @@ final class WindowsAccess implements FileAccess {
     private static final int SID_AFTER_POINTER = 16;
 
     private static final Set<AclEntryPermission> REPLACING = EnumSet.of(DELETE, DELETE_CHILD, WRITE_ACL, WRITE_OWNER);
-    private static final Set<AclEntryPermission> OVERWRITING = EnumSet.of(WRITE_DATA, APPEND_DATA);
+
+    /** On a directory these mean adding a file, and adding a directory. */
+    private static final Set<AclEntryPermission> WRITING = EnumSet.of(WRITE_DATA, APPEND_DATA);
+
+    private static final String INSTALLER = "NT SERVICE\\TrustedInstaller";
 
     /** Everyone, Interactive, Authenticated Users and Users, in this installation's language. */
     private final List<String> anyone =
@@ -61,6 +65,7 @@ final class WindowsAccess implements FileAccess {
     /** They own what an elevated process creates. */
     private final String administrators = wellKnown(26);
 
+    private final String system = wellKnown(22);
     private final String user = processUser();
 
     private WindowsAccess() {}
@@ -83,8 +88,8 @@ final class WindowsAccess implements FileAccess {
         try {
             ByteBuffer facts = Win32.struct(FILE_INFORMATION_BYTES);
             ByteBuffer times = Win32.struct(BASIC_INFORMATION_BYTES);
-            if (KERNEL.callInt("GetFileInformationByHandle", file, facts.array()) == 0
-                    || KERNEL.callInt("GetFileInformationByHandleEx", file, 0, times.array(), times.capacity()) == 0) {
+            if (KERNEL.callInt("GetFileInformationByHandle", file, facts) == 0
+                    || KERNEL.callInt("GetFileInformationByHandleEx", file, 0, times, times.capacity()) == 0) {
                 throw new IOException(Win32.lastError());
             }
             long written = times.getLong(16);
@@ -125,22 +130,39 @@ final class WindowsAccess implements FileAccess {
     }
 
     private Optional<String> ownFlaw(Path path) throws IOException {
-        boolean isFile = Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS);
-        for (AclEntry entry : acl(path).getAcl()) {
-            Set<AclEntryPermission> granted = entry.permissions();
-            if (path.getParent() == null) {
-                // Nobody can move a drive's root away.
-                granted.remove(DELETE);
-            }
-            if (entry.type() == AclEntryType.ALLOW
-                    && !entry.flags().contains(AclEntryFlag.INHERIT_ONLY)
-                    && anyone.contains(entry.principal().getName())
-                    && (!Collections.disjoint(granted, REPLACING)
-                            || (isFile && !Collections.disjoint(granted, OVERWRITING)))) {
-                return Optional.of("anyone (" + entry.principal().getName() + ") may change " + path);
-            }
+        Set<AclEntryPermission> granted = grantedToAnyone(path);
+        Path directory = path.getParent();
+        if (directory == null) {
+            // Nobody can move a drive's root away.
+            granted.remove(DELETE);
+        }
+        if (!Collections.disjoint(granted, REPLACING)
+                || (Files.isRegularFile(path) && !Collections.disjoint(granted, WRITING))) {
+            return Optional.of("anyone may change " + path);
+        }
+        if (directory != null
+                && !Collections.disjoint(grantedToAnyone(directory), WRITING)
+                && !isOurs(path)
+                && !isSystems(path)) {
+            return Optional.of("anyone may add to " + directory + ", and " + path + " belongs to another user");
         }
         return Optional.empty();
+    }
+
+    private Set<AclEntryPermission> grantedToAnyone(Path path) throws IOException {
+        Set<AclEntryPermission> granted = EnumSet.noneOf(AclEntryPermission.class);
+        for (AclEntry entry : acl(path).getAcl()) {
+            if (entry.type() == AclEntryType.ALLOW
+                    && !entry.flags().contains(AclEntryFlag.INHERIT_ONLY)
+                    && anyone.contains(entry.principal().getName())) {
+                granted.addAll(entry.permissions());
+            }
+        }
+        return granted;
+    }
+
+    private boolean isSystems(Path path) throws IOException {
+        return List.of(system, INSTALLER).contains(acl(path).getOwner().getName());
     }
 
     @Override
@@ -149,8 +171,8 @@ final class WindowsAccess implements FileAccess {
     }
 
     @Override
-    public boolean isOurs(Path directory) throws IOException {
-        return List.of(user, administrators).contains(Files.getOwner(directory).getName());
+    public boolean isOurs(Path path) throws IOException {
+        return List.of(user, administrators).contains(acl(path).getOwner().getName());
     }
 
     /** The list that {@link #restrict} gives a directory is inherited. */
@@ -183,17 +205,16 @@ final class WindowsAccess implements FileAccess {
 
     private static String wellKnown(int type) {
         byte[] sid = new byte[TOKEN_USER_BYTES];
-        SECURITY.call("CreateWellKnownSid", type, 0L, sid, size(sid.length).array());
+        SECURITY.call("CreateWellKnownSid", type, 0L, sid, size(sid.length));
         return accountOf(sid);
     }
 
     /** A service's {@code user.name} is its machine's, which owns nothing. */
     private static String processUser() {
         ByteBuffer token = Win32.struct(Long.BYTES);
-        SECURITY.call("OpenProcessToken", Win32.THIS_PROCESS, TOKEN_QUERY, token.array());
+        SECURITY.call("OpenProcessToken", Win32.THIS_PROCESS, TOKEN_QUERY, token);
         byte[] information = new byte[TOKEN_USER_BYTES];
-        SECURITY.call(
-                "GetTokenInformation", token.getLong(0), TOKEN_USER, information, information.length, size(0).array());
+        SECURITY.call("GetTokenInformation", token.getLong(0), TOKEN_USER, information, information.length, size(0));
         KERNEL.call("CloseHandle", token.getLong(0));
         return accountOf(Arrays.copyOfRange(information, SID_AFTER_POINTER, information.length));
     }
@@ -204,16 +225,8 @@ final class WindowsAccess implements FileAccess {
         byte[] domain = new byte[MAX_NAME_CHARS * Character.BYTES];
         ByteBuffer nameLength = size(MAX_NAME_CHARS);
         ByteBuffer domainLength = size(MAX_NAME_CHARS);
-        boolean known = SECURITY.callInt(
-                        "LookupAccountSidW",
-                        0L,
-                        sid,
-                        name,
-                        nameLength.array(),
-                        domain,
-                        domainLength.array(),
-                        size(0).array())
-                != 0;
+        boolean known =
+                SECURITY.callInt("LookupAccountSidW", 0L, sid, name, nameLength, domain, domainLength, size(0)) != 0;
         return known ? Win32.text(domain, domainLength.getInt(0)) + "\\" + Win32.text(name, nameLength.getInt(0)) : "";
     }
 

@@ -8,7 +8,7 @@ import java.util.OptionalInt;
 
 /** What the probe's process asks of its operating system. From its making on, the process ends with its parent. */
 interface Child {
-    /** @param running a file that is there afterwards only if the system shows that {@code exit} was not called */
+    /** Takes a file to leave behind only if the system shows that {@code exit} was not called. */
     static Child begin(Path running) throws IOException, Libc.LoaderError {
         return Platform.current() == Platform.WINDOWS ? new WindowsChild() : new LinuxChild(running);
     }

@@ -33,6 +33,9 @@ final class Diagnosis {
     private static final Pattern JVM_BANNER = Pattern.compile(
             "#\\R# A fatal error has been detected.*?#\\s+(SIG[A-Z]+|EXCEPTION_[A-Z_]+) ", Pattern.DOTALL);
 
+    /** Windows' loader catches a fault in a constructor, and reports it as one of these. */
+    private static final Pattern FAILED_DLL_MAIN = Pattern.compile("\\(error (998|1114)\\)$");
+
     private static final Pattern FRAME = Pattern.compile("# Problematic frame:\\R# (.*)");
 
     /** After something that may have been the machine's fault: no memory, no time, no process. */
@@ -55,10 +58,15 @@ final class Diagnosis {
             // Unmapping the code under its own threads is no fault of the library's.
             case ProbeMain.UNLOADING_THREADS, ProbeMain.RELEASED -> new Verdict(false, Set.of());
             case ProbeMain.REJECTED ->
-                throw Step.PROBE.unloadable(
-                        "is rejected by the loader: " + staged.translate(detail),
-                        output(run, staged),
-                        "an undefined symbol means that it was built against other libraries than these, or not linked to one that it needs");
+                throw FAILED_DLL_MAIN.matcher(detail).find()
+                        ? Step.PROBE.unloadable(
+                                "crashed or gave up while loading: " + detail,
+                                output(run, staged),
+                                "install another build, or report it to the library's authors")
+                        : Step.PROBE.unloadable(
+                                "is rejected by the loader: " + staged.translate(detail),
+                                output(run, staged),
+                                "an undefined symbol means that it was built against other libraries than these, or not linked to one that it needs");
             case ProbeMain.TOOK_SIGNAL ->
                 throw Step.PROBE.unloadable(
                         "replaces the JVM's handler for " + SIGNALS.get(Integer.parseInt(detail))

@@ -7,7 +7,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 
-/** The functions of one of Windows' own DLLs, called with integers and byte arrays. */
+/** The functions of one of Windows' own DLLs, called with integers, byte arrays and buffers. */
 public final class Win32 {
     static {
         FirstUse.openProcess();

@@ -93,7 +93,7 @@ public final class WindowsLoader implements Loader {
     static Mappings mappings() {
         ByteBuffer modules = Win32.struct(MAX_MODULES * Long.BYTES);
         ByteBuffer used = Win32.struct(Integer.BYTES);
-        KERNEL.call("K32EnumProcessModules", Win32.THIS_PROCESS, modules.array(), modules.capacity(), used.array());
+        KERNEL.call("K32EnumProcessModules", Win32.THIS_PROCESS, modules, modules.capacity(), used);
         modules.limit(Math.min(modules.capacity(), used.getInt()));
         List<Mappings.Region> regions = new ArrayList<>();
         byte[] name = new byte[MAX_PATH_CHARS * Character.BYTES];
@@ -104,7 +104,7 @@ public final class WindowsLoader implements Loader {
                     .replace("\\\\?\\UNC", "\\")
                     .replace("\\\\?\\", "");
             long start = module;
-            while (KERNEL.call("VirtualQuery", start, region.array(), (long) REGION_BYTES) != 0
+            while (KERNEL.call("VirtualQuery", start, region, (long) REGION_BYTES) != 0
                     && region.getLong(8) == module) {
                 long end = start + region.getLong(24);
                 boolean executable = (region.getInt(36) & PAGE_EXECUTE_ANY) != 0;

@@ -1,0 +1,27 @@
+# shellcheck shell=bash disable=SC2034,SC2154
+# A Windows JVM under Wine, for other-platforms.sh.
+
+compiler=x86_64-w64-mingw32-gcc
+carried=native/windows-x86-64/carried.dll
+dependency=DEP.dll
+jdk=$jdk_cache/windows-jdk17
+export WINEPREFIX=$jdk_cache/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+
+prepare() {
+  need_packages wine wine64 gcc-mingw-w64-x86-64-win32
+  if [ ! -f "$jdk/Library/lib/jvm/bin/java.exe" ]; then
+    command -v micromamba >/dev/null || fail "the Windows JVM comes from conda-forge: install micromamba"
+    echo "berth: installing conda-forge's openjdk 17 for Windows, into $jdk" >&2
+    micromamba create -q -y -p "$jdk" --platform win-64 --override-channels -c conda-forge openjdk=17 >&2
+  fi
+  [ -d "$WINEPREFIX/drive_c" ] || wine wineboot --init >&2
+  work=$(mktemp -d "$WINEPREFIX/drive_c/berth-XXXXXX")
+}
+
+native_path() {
+  wine winepath -w "$1" | tr -d '\r'
+}
+
+berth() {
+  JAVA_HOME=$(native_path "$jdk/Library/lib/jvm") wine cmd /c "$(native_path "$work/bin/berth.cmd")" "$@" | tr -d '\r'
+}

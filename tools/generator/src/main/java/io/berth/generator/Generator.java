@@ -65,9 +65,7 @@ public final class Generator {
      *     two cases nothing has changed.
      */
     public static Result generate(Catalogue catalogue, Options options, Path sourceRoot) {
-        String simpleName = options.className();
-        ClassName facade = ClassName.get(
-                options.packageName(), simpleName == null ? JavaNames.facadeOf(catalogue.name()) : simpleName);
+        ClassName facade = facade(catalogue, options);
         List<Wrapper> wrappers = wrappers(catalogue, options, facade);
 
         List<TypeSpec> types = new ArrayList<>(new Facade(catalogue, facade).types(wrappers));
@@ -83,16 +81,26 @@ public final class Generator {
         return new Result(facade.canonicalName(), wrappers.size(), update.files(), update.written(), update.removed());
     }
 
+    /** Returns the qualified name of the class that {@link #generate} gives the methods. */
+    public static String className(Catalogue catalogue, Options options) {
+        return facade(catalogue, options).canonicalName();
+    }
+
     /**
      * Removes what {@link #generate} wrote.
      *
-     * @param className as its result gave it
+     * @param className as {@link #className} gave it
      */
     public static void remove(String className, Path sourceRoot) {
         int dot = className.lastIndexOf('.');
         ClassName facade = ClassName.get(
                 JavaNames.checkPackage(className.substring(0, Math.max(dot, 0))), className.substring(dot + 1));
         update(sourceRoot, facade, List.of());
+    }
+
+    private static ClassName facade(Catalogue catalogue, Options options) {
+        String given = options.className();
+        return ClassName.get(options.packageName(), given == null ? JavaNames.facadeOf(catalogue.name()) : given);
     }
 
     /** Every op gets its name, selected or not, so that changing the selection renames nothing. */

@@ -18,6 +18,16 @@
       <artifactId>berth-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.berth</groupId>
+      <artifactId>berth-catalogue</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.berth</groupId>
+      <artifactId>berth-generator</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.osgi</groupId>
       <artifactId>osgi.core</artifactId>
     </dependency>

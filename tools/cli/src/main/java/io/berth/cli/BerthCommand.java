@@ -1,7 +1,12 @@
 package io.berth.cli;
 
+import io.berth.api.op.Catalogue;
 import io.berth.commands.Commands;
+import io.berth.commands.GenerateCommand;
+import io.berth.commands.InstallCommand;
+import io.berth.commands.Streams;
 import io.berth.commands.call.NativeCall;
+import io.berth.commands.op.OpCall;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -46,7 +51,7 @@ final class BerthCommand {
             @Option(names = "--no-shell", description = "Do not read shell commands from standard input.")
                     boolean noShell)
             throws IOException, InterruptedException {
-        new Server(container).serve(settings.configuration(), Objects.requireNonNullElse(bundles, List.of()), !noShell);
+        new Server(container).serve(settings.configuration(), given(bundles), !noShell);
     }
 
     @Command(description = "List every backend.")
@@ -58,32 +63,136 @@ final class BerthCommand {
     }
 
     @Command(
-            description = "Call a C function, and print its result.",
-            footer = "%nExample: berth call blas 'double cblas_dasum(int, double*, int)' 2 [1,-2] 1")
+            description = "Call a C function or run an op, and print the result.",
+            footer = {
+                "%nExamples:",
+                "  berth call blas 'double cblas_dasum(int, double*, int)' 2 [1,-2] 1",
+                "  berth call cpu matmul '[[1,2],[3,4]]' b.npy --out product.npy",
+                "  berth call cpu reduce_sum 'float64:[[1,2],[3,4]]' --attr axis=0"
+            })
     void call(
             @Mixin SettingOptions settings,
             @Parameters(index = "0", paramLabel = "NAME", description = "The backend.") String name,
-            @Parameters(index = "1", paramLabel = "PROTOTYPE", description = "The function, as in its header.")
-                    String prototype,
+            @Parameters(
+                            index = "1",
+                            paramLabel = "PROTOTYPE|OP",
+                            description = "The function as in its header, or the op's name.")
+                    String callee,
             @Parameters(
                             index = "2..*",
                             paramLabel = "ARG",
-                            description = "A number, a string, [1,2,3] or NULL. Put -- before a string like -x.")
+                            description =
+                                    "A number, a string or [1,2,3]. For a function also NULL; for an op also nested arrays, a .npy file, or a list such as '(a.npy,[1,2])'. Put -- before a string like -x.")
                     @Nullable
-                    List<String> arguments)
+                    List<String> arguments,
+            @Option(names = "--attr", paramLabel = "KEY=VALUE", description = "Set an attribute of the op. Repeatable.")
+                    @Nullable
+                    List<String> attributes,
+            @Option(
+                            names = "--out",
+                            paramLabel = "FILE.npy",
+                            description = "Write the op's next output here. Repeatable.")
+                    @Nullable
+                    List<String> files)
             throws IOException, InterruptedException {
-        NativeCall call = NativeCall.parse(prototype, Objects.requireNonNullElse(arguments, List.of()));
-        Commands commands = start(settings);
-        commands.settle(name);
-        commands.call(name, call);
+        if (!NativeCall.isPrototype(callee)) {
+            OpCall call = new OpCall(callee.strip(), given(arguments), given(attributes), given(files), Path.of(""));
+            settled(settings, name).call(name, call);
+        } else if (attributes == null && files == null) {
+            NativeCall call = NativeCall.parse(callee, given(arguments));
+            settled(settings, name).call(name, call);
+        } else {
+            throw new IllegalArgumentException("--attr and --out are for ops, not for C functions");
+        }
+    }
+
+    @Command(description = "List a backend's devices and ops, or show one op in full.")
+    void describe(
+            @Mixin SettingOptions settings,
+            @Parameters(index = "0", paramLabel = "NAME", description = "The backend.") String name,
+            @Parameters(index = "1", arity = "0..1", paramLabel = "OP", description = "The op to show.") @Nullable
+                    String op,
+            @Option(names = "--json", description = "Print JSON.") boolean json)
+            throws IOException, InterruptedException {
+        settled(settings, name).describe(name, op, json);
+    }
+
+    @Command(description = "Check a backend against the rules of berth.h. Exit 0 only if it conforms.")
+    void verify(
+            @Mixin SettingOptions settings,
+            @Parameters(paramLabel = "NAME", description = "The backend.") String name,
+            @Option(
+                            names = "--isolated",
+                            description = "Run it in a process of its own, so that a crash is reported too.")
+                    boolean isolated,
+            @Option(
+                            names = "--timeout",
+                            paramLabel = "SECONDS",
+                            defaultValue = Commands.CALL_LIMIT,
+                            description = "When a call counts as hung. Default: ${DEFAULT-VALUE}.")
+                    long seconds)
+            throws IOException, InterruptedException {
+        if (isolated) {
+            container.isolate(name);
+        }
+        settled(settings, name).verify(name, seconds);
+    }
+
+    @Command(
+            description = "Fetch, unpack or build a source into a prefix; or list or remove what is there.",
+            footer = "%nExample: berth install src_file:///tmp/acme.tar.gz --into ~/.local")
+    void install(
+            @Mixin SettingOptions unused,
+            // Any number, since picocli would print those that are too many, with their passwords.
+            @Parameters(
+                            paramLabel = "SOURCE",
+                            description = "One of install_prefix://, src_file://, src_dir:// or url://.")
+                    @Nullable
+                    List<String> sources,
+            @Option(names = "--into", required = true, paramLabel = "PREFIX", description = "The prefix.") Path prefix,
+            @Option(names = "--list", description = "List what is installed there.") boolean list,
+            @Option(names = "--json", description = "Print that list as JSON.") boolean json,
+            @Option(names = "--remove", paramLabel = "NAME", description = "Remove an installation.") @Nullable
+                    String removal)
+            throws InterruptedException {
+        new InstallCommand(given(sources), list, removal, json, prefix).run(container.startInstaller(), streams());
+    }
+
+    @Command(description = "Write typed Java wrappers for a backend's ops.")
+    void generate(
+            @Mixin SettingOptions settings,
+            @Parameters(arity = "0..1", paramLabel = "NAME", description = "The backend.") @Nullable String name,
+            @Option(
+                            names = "--catalogue",
+                            paramLabel = "FILE",
+                            description = "What describe --json printed, in place of a backend.")
+                    @Nullable
+                    Path file,
+            @Option(names = "--package", required = true, paramLabel = "P", description = "Their Java package.")
+                    String javaPackage,
+            @Option(names = "--out", required = true, paramLabel = "DIR", description = "The source directory.")
+                    Path directory,
+            @Option(names = "--class", paramLabel = "C", description = "Their class's name.") @Nullable
+                    String javaClass,
+            @Option(names = "--include", paramLabel = "GLOB", description = "Only ops that match. Repeatable.")
+                    @Nullable
+                    List<String> includes,
+            @Option(names = "--exclude", paramLabel = "GLOB", description = "No ops that match. Repeatable.") @Nullable
+                    List<String> excludes)
+            throws IOException, InterruptedException {
+        GenerateCommand command =
+                new GenerateCommand(javaPackage, javaClass, given(includes), given(excludes), directory);
+        Catalogue catalogue = GenerateCommand.saved(name, file);
+        if (catalogue == null) {
+            catalogue = settled(settings, Objects.requireNonNull(name)).catalogue(name);
+        }
+        command.run(catalogue, System.out);
     }
 
     @Command(description = "Explain a backend. Exit 0 only if it is active.")
     int why(@Mixin SettingOptions settings, @Parameters(paramLabel = "NAME", description = "The backend.") String name)
             throws IOException, InterruptedException {
-        Commands commands = start(settings);
-        commands.settle(name);
-        return commands.why(name) ? ExitCode.OK : ExitCode.SOFTWARE;
+        return settled(settings, name).why(name) ? ExitCode.OK : ExitCode.SOFTWARE;
     }
 
     @Command(description = "Print every file that matches, in search order.")
@@ -98,6 +207,22 @@ final class BerthCommand {
     /** Starts the runtime for one command, which tells the user itself whatever concerns it. */
     private Commands start(SettingOptions settings) throws IOException, InterruptedException {
         ConsoleLog.silence();
-        return new Commands(container.startRuntime(settings.configuration()), System.out, System.err);
+        settings.warnOfMissingPrefixes();
+        return new Commands(container.startRuntime(settings.configuration()), streams());
+    }
+
+    /** Starts the runtime, and waits for one backend alone. */
+    private Commands settled(SettingOptions settings, String name) throws IOException, InterruptedException {
+        Commands commands = start(settings);
+        commands.settle(name);
+        return commands;
+    }
+
+    private static Streams streams() {
+        return new Streams(System.out, System.err, ShellReader.isTerminal());
+    }
+
+    private static <T> List<T> given(@Nullable List<T> values) {
+        return Objects.requireNonNullElse(values, List.of());
     }
 }

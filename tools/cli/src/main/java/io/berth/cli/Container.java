@@ -2,6 +2,7 @@ package io.berth.cli;
 
 import io.berth.api.BackendException;
 import io.berth.api.BackendRuntime;
+import io.berth.api.source.SourceInstaller;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -27,6 +28,7 @@ import org.osgi.util.tracker.ServiceTracker;
  * start levels that {@code berth.bndrun} assigns only as far as a command needs.
  */
 final class Container {
+    private static final int INSTALLER_LEVEL = 2;
     private static final int RUNTIME_LEVEL = 3;
     private static final int SHELL_LEVEL = 4;
     private static final long START_LIMIT_SECONDS = 60;
@@ -53,6 +55,19 @@ final class Container {
             throw new IllegalArgumentException(rejected);
         }
         return runtime;
+    }
+
+    /** Has a backend run in a process of its own, whatever else declares it. Comes before the runtime's start. */
+    void isolate(String name) throws IOException, InterruptedException {
+        service(ConfigurationAdmin.class)
+                .getFactoryConfiguration(PID + ".backend", name, "?")
+                .update(FrameworkUtil.asDictionary(Map.of("isolation", "process", "optional", "true")));
+    }
+
+    /** Starts no backend. */
+    SourceInstaller startInstaller() throws InterruptedException {
+        raiseTo(INSTALLER_LEVEL);
+        return service(SourceInstaller.class);
     }
 
     void startShell() throws InterruptedException {

@@ -7,6 +7,7 @@ import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.bundle.Header;
 import org.osgi.framework.BundleActivator;
@@ -24,6 +25,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Header(name = Constants.BUNDLE_ACTIVATOR, value = "${@class}")
 public final class Main implements BundleActivator, Callable<Integer> {
     private static final String ARGUMENTS = "launcher.arguments";
+    private static final Pattern URL = Pattern.compile("(?s)://.*");
     private static final long HANDOVER_LIMIT_NANOS = TimeUnit.SECONDS.toNanos(10);
     private static final long HANDOVER_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
@@ -76,7 +78,12 @@ public final class Main implements BundleActivator, Callable<Integer> {
 
     private static int misused(ParameterException e) {
         CommandLine command = e.getCommandLine();
-        report(e);
+        String message = String.valueOf(e.getMessage());
+        // picocli quotes the words that it cannot place, and a URL among them may hold a password or a token.
+        report(
+                e.getCause() instanceof IllegalArgumentException
+                        ? message
+                        : URL.matcher(message).replaceFirst("://...'"));
         UnmatchedArgumentException.printSuggestions(e, command.getErr());
         command.getErr().println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
         return ExitCode.USAGE;
@@ -87,13 +94,13 @@ public final class Main implements BundleActivator, Callable<Integer> {
             return misused(new ParameterException(command, e.getMessage(), e));
         }
         if (e instanceof BackendException) {
-            report(e);
+            report(String.valueOf(e.getMessage()));
             return ExitCode.SOFTWARE;
         }
         throw e;
     }
 
-    private static void report(Exception e) {
-        System.err.println("berth: " + Printable.text(String.valueOf(e.getMessage())));
+    private static void report(String message) {
+        System.err.println("berth: " + Printable.text(message));
     }
 }

@@ -3,6 +3,7 @@ package io.berth.cli;
 import io.berth.api.BackendRuntime;
 import io.berth.commands.Printable;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -54,8 +55,12 @@ final class Server {
             return;
         }
         Path dropIns = Path.of(prefixes.get(0), "lib", "berth");
+        // Another prefix may be waiting to be moved or mounted into place, and is not Berth's to change.
+        if (dropIns.startsWith(Path.of(System.getProperty("user.home"), ".local", "lib"))) {
+            dropIns.toFile().mkdirs();
+        }
         System.out.println(Printable.line("Watching " + String.join(", ", prefixes)));
-        System.out.println(Printable.line(
-                "Drop " + System.mapLibraryName("NAME") + " into " + dropIns + " to serve it as NAME. Ctrl-C stops."));
+        System.out.println(Printable.line("Drop " + System.mapLibraryName("NAME") + " into " + dropIns
+                + (Files.isDirectory(dropIns) ? "" : " (make it first)") + " to serve it as NAME. Ctrl-C stops."));
     }
 }

@@ -1,5 +1,7 @@
 package io.berth.cli;
 
+import io.berth.commands.Printable;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -10,6 +12,7 @@ import picocli.CommandLine.Option;
 /** The options that every command takes, and that become the runtime's configuration. */
 final class SettingOptions {
     private static final String FIRST_PREFIXES = "prefixes.first";
+    private static final String SOURCES = "sources";
 
     @Option(names = "--prefix", paramLabel = "DIR", description = "Search this prefix first. Repeatable.")
     private List<Path> prefixes = new ArrayList<>();
@@ -17,8 +20,27 @@ final class SettingOptions {
     @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Change a setting, as in grace=1s. Repeatable.")
     private Map<String, String> settings = new LinkedHashMap<>();
 
+    @Option(
+            names = "--source",
+            paramLabel = "SOURCE",
+            description = "Fetch, unpack or build this, and search it too. Repeatable.")
+    private List<String> sources = new ArrayList<>();
+
+    /** For a command that will not wait for one to appear. */
+    void warnOfMissingPrefixes() {
+        prefixes.stream()
+                .filter(prefix -> !Files.isDirectory(prefix))
+                .forEach(prefix -> System.err.println(Printable.line("warning: --prefix " + prefix
+                        + (Files.exists(prefix)
+                                ? " is a file; name the directory that holds lib/"
+                                : " does not exist"))));
+    }
+
     Map<String, Object> configuration() {
         Map<String, Object> configuration = new LinkedHashMap<>(settings);
+        if (!sources.isEmpty() && configuration.put(SOURCES, sources.toArray(String[]::new)) != null) {
+            throw new IllegalArgumentException("--source sets " + SOURCES + "; use only one of the two");
+        }
         if (prefixes.isEmpty()) {
             return configuration;
         }

@@ -18,13 +18,16 @@ import org.apache.felix.service.command.Function;
  */
 final class ShellReader {
     private final CommandSession session;
-
-    @SuppressWarnings(
-            "SystemConsoleNull") // only Java 22 to 24 have a console without a terminal, and then prompt in vain
-    private final boolean terminal = System.console() != null;
+    private final boolean terminal = isTerminal();
 
     private ShellReader(CommandSession session) {
         this.session = session;
+    }
+
+    /** Only Java 22 to 24 have a console without a terminal, and then prompt in vain. */
+    @SuppressWarnings("SystemConsoleNull")
+    static boolean isTerminal() {
+        return System.console() != null;
     }
 
     static void start(CommandProcessor processor, Runnable exit) {

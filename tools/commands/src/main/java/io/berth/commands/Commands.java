@@ -7,43 +7,62 @@ import io.berth.api.BackendUnavailableException;
 import io.berth.api.dto.BackendDTO;
 import io.berth.api.dto.RuntimeDTO;
 import io.berth.api.dto.SearchDTO;
+import io.berth.api.dto.SourceDTO;
+import io.berth.api.op.Catalogue;
+import io.berth.api.op.OpSpec;
+import io.berth.catalogue.CatalogueJson;
 import io.berth.commands.call.NativeCall;
+import io.berth.commands.op.OpCall;
+import io.berth.commands.verify.Finding;
+import io.berth.commands.verify.Verification;
 import java.io.PrintStream;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What each command does, whichever front end it came through. Results go to one stream and warnings to the other. A
  * command that fails throws {@link BackendException}; one that is misused, {@link IllegalArgumentException}.
  */
 public final class Commands {
+    /** How many seconds a call may take in {@link #verify}, unless the user says otherwise. */
+    public static final String CALL_LIMIT = "60";
+
     /** Long enough for several candidates in a row to hang in their probes. */
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
+    private static final Duration GLANCE = Duration.ofMillis(500);
+
     private final BackendRuntime runtime;
+    private final Streams streams;
     private final PrintStream out;
-    private final PrintStream err;
 
     /** Creates the commands for one invocation. */
-    public Commands(BackendRuntime runtime, PrintStream out, PrintStream err) {
+    public Commands(BackendRuntime runtime, Streams streams) {
         this.runtime = runtime;
-        this.out = out;
-        this.err = err;
+        this.streams = streams;
+        this.out = streams.out();
     }
 
     /** Waits until every backend has acted on the files that are there. */
     public void settle() throws InterruptedException {
-        warnUnless(runtime.awaitSettled(PATIENCE));
+        await(null);
     }
 
     /** Waits until one backend has acted on the files that are there. */
     public void settle(String name) throws InterruptedException {
-        warnUnless(runtime.awaitSettled(name, PATIENCE));
+        await(name);
     }
 
     /** Returns every backend, for a front end that draws its own tables. */
     public Listing listing() {
-        return new Listing(statusAfterWarnings().backends);
+        RuntimeDTO status = runtime.status();
+        status.problems.forEach(this::warn);
+        return new Listing(status.backends);
     }
 
     /** Prints every backend. */
@@ -58,9 +77,8 @@ public final class Commands {
 
     /** Explains a backend, and tells whether it is active. */
     public boolean why(String name) {
-        statusAfterWarnings();
         BackendDTO backend = runtime.status(name);
-        Explanation.of(backend).forEach(out::println);
+        explain(backend).forEach(out::println);
         return backend.state == BackendDTO.State.ACTIVE;
     }
 
@@ -77,12 +95,78 @@ public final class Commands {
 
     /** Calls a function of a backend, and prints the result. */
     public void call(String name, NativeCall call) {
-        BackendProvider provider = runtime.lookup(name).orElseThrow(() -> unavailable(name));
-        BackendDTO backend = runtime.status(name);
-        if (backend.fallback) {
-            warn(Explanation.headline(backend) + ": " + backend.reason);
+        call.invoke(provider(name)).forEach(result -> out.println(Printable.text(result)));
+    }
+
+    /** Runs an op of a backend, and prints the result as JSON. */
+    public void call(String name, OpCall call) {
+        // The printable form of a control character is also its JSON escape.
+        call.invoke(provider(name), piece -> out.print(Printable.line(piece)));
+        out.println();
+    }
+
+    /** Returns what a backend says of itself. */
+    public Catalogue catalogue(String name) {
+        return provider(name).catalogue();
+    }
+
+    /** Prints a backend's devices and ops, or one op in full. */
+    public void describe(String name, @Nullable String op, boolean json) {
+        Catalogue all = catalogue(name);
+        if (op == null) {
+            print(all, json, Description.of(all));
+            return;
         }
-        call.invoke(provider).forEach(result -> out.println(Printable.text(result)));
+        OpSpec spec = all.op(op).orElseThrow(() -> {
+            List<String> near = all.ops().stream()
+                    .map(OpSpec::name)
+                    .filter(each -> each.toLowerCase(Locale.ROOT).contains(op.toLowerCase(Locale.ROOT)))
+                    .sorted(Comparator.comparingInt(String::length))
+                    .limit(5)
+                    .toList();
+            return new BackendException(name + " has no op " + op + "; "
+                    + (near.isEmpty()
+                            ? "'describe " + name + "' lists those it has"
+                            : "did you mean " + String.join(", ", near) + "?"));
+        });
+        print(
+                new Catalogue(all.name(), all.abi(), all.version(), all.score(), all.devices(), List.of(spec)),
+                json,
+                Description.of(spec));
+    }
+
+    /**
+     * Checks a backend against the rules of {@code berth.h}, prints a line for each check, and fails if one does.
+     *
+     * @param seconds how long a call may take before it counts as hung
+     */
+    public void verify(String name, long seconds) throws InterruptedException {
+        if (seconds < 1 || seconds > Duration.ofDays(1).toSeconds()) {
+            throw new IllegalArgumentException("--timeout is a number of seconds, from 1 to a day's");
+        }
+        String target = Objects.requireNonNullElse(runtime.status(name).target, name);
+        List<Finding> findings = new ArrayList<>();
+        new Verification(runtime, target, Duration.ofSeconds(seconds)).run(finding -> {
+            findings.add(finding);
+            out.println(Printable.text(finding.line().strip()).replace("\n", "\n      "));
+        });
+        List<Finding> failed = findings.stream()
+                .filter(finding -> finding.outcome() == Finding.Outcome.FAILED)
+                .toList();
+        if (failed.isEmpty()) {
+            out.println(Printable.line(target + " conforms"));
+            return;
+        }
+        if (findings.size() == 1 && runtime.status(target).state != BackendDTO.State.ACTIVE) {
+            throw unavailable(target);
+        }
+        throw new BackendException("%s fails %d of %d checks; the first is %s: %s"
+                .formatted(
+                        target,
+                        failed.size(),
+                        findings.size(),
+                        failed.get(0).check(),
+                        failed.get(0).detail().lines().findFirst().orElse("")));
     }
 
     /** Tries a backend's candidates again, and prints what serves afterwards. Fails if nothing does. */
@@ -105,25 +189,66 @@ public final class Commands {
         out.println(Explanation.headline(runtime.status(name)));
     }
 
-    private BackendUnavailableException unavailable(String name) {
-        statusAfterWarnings();
-        return new BackendUnavailableException(String.join("\n", Explanation.of(runtime.status(name))));
+    private void print(Catalogue catalogue, boolean json, List<String> lines) {
+        out.print(
+                json
+                        ? CatalogueJson.write(catalogue)
+                        : String.join(System.lineSeparator(), lines) + System.lineSeparator());
     }
 
-    /** A malformed declaration may be the very reason for what the user is about to read. */
-    private RuntimeDTO statusAfterWarnings() {
-        RuntimeDTO status = runtime.status();
-        status.problems.forEach(this::warn);
-        return status;
-    }
-
-    private void warnUnless(boolean settled) {
-        if (!settled) {
-            warn("still at work after " + PATIENCE.toSeconds() + " s; is a library being written?");
+    private BackendProvider provider(String name) {
+        BackendProvider provider = runtime.lookup(name).orElseThrow(() -> unavailable(name));
+        BackendDTO backend = runtime.status(name);
+        if (backend.fallback) {
+            warn(Explanation.headline(backend) + ": " + backend.reason);
         }
+        return provider;
+    }
+
+    private BackendUnavailableException unavailable(String name) {
+        return new BackendUnavailableException(String.join("\n", explain(runtime.status(name))));
+    }
+
+    /** Warns first: a malformed declaration may be the very reason for what the user is about to read. */
+    private List<String> explain(BackendDTO backend) {
+        RuntimeDTO status = runtime.status();
+        List<SourceDTO> sources = sources(status, backend.name);
+        status.problems.stream()
+                .filter(problem -> sources.stream().noneMatch(source -> problem.equals(source.failure)))
+                .forEach(this::warn);
+        return Explanation.of(backend, sources);
+    }
+
+    private static List<SourceDTO> sources(RuntimeDTO status, @Nullable String name) {
+        return status.sources.stream()
+                .filter(source -> name == null || source.backend == null || source.backend.equals(name))
+                .toList();
+    }
+
+    /** Time in which a source is fetched or built does not count: each of its steps has a limit of its own. */
+    private void await(@Nullable String name) throws InterruptedException {
+        Duration idle = Duration.ZERO;
+        try (ProgressLine progress = new ProgressLine(streams)) {
+            while (idle.compareTo(PATIENCE) < 0) {
+                // Each wait needs a whole fresh look at the files, so waits grow in case those are slow.
+                Duration wait = GLANCE.plus(idle.dividedBy(4));
+                if (name == null ? runtime.awaitSettled(wait) : runtime.awaitSettled(name, wait)) {
+                    return;
+                }
+                idle = idle.plus(wait);
+                for (SourceDTO source : sources(runtime.status(), name)) {
+                    if (source.step != null) {
+                        progress.show(source.step, source.done, source.total);
+                        idle = Duration.ZERO;
+                        break;
+                    }
+                }
+            }
+        }
+        warn("still at work after " + idle.toSeconds() + " s; is a library being written?");
     }
 
     private void warn(String message) {
-        err.println("warning: " + Printable.line(message));
+        streams.err().println("warning: " + Printable.line(message));
     }
 }

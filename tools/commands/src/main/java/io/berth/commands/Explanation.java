@@ -5,19 +5,27 @@ import io.berth.api.dto.CandidateDTO;
 import io.berth.api.dto.DependencyDTO;
 import io.berth.api.dto.FailureDTO;
 import io.berth.api.dto.GenerationDTO;
+import io.berth.api.dto.SourceDTO;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One backend's status for a person: what, why, and what next. */
 final class Explanation {
+    /** The steps at which it is the file itself that can be missing. */
+    private static final Set<String> FILE_STEPS = Set.of("find", "inspect", "stage");
+
     private final List<String> lines = new ArrayList<>();
 
     private Explanation() {}
 
-    static List<String> of(BackendDTO backend) {
+    /** Takes the sources that may bring the backend. */
+    static List<String> of(BackendDTO backend, List<SourceDTO> sources) {
         Explanation explanation = new Explanation();
         explanation.backend(backend);
+        sources.forEach(explanation::source);
         return explanation.lines;
     }
 
@@ -27,6 +35,7 @@ final class Explanation {
                 ? "serving nothing"
                 : "serving " + backend.library + " as generation " + backend.generation;
         return Printable.line(backend.name + ": " + Listing.state(backend)
+                + (backend.target == null ? "" : " as an alias of " + backend.target)
                 + (backend.fallback ? " on a fallback, " : ", ") + serving);
     }
 
@@ -53,16 +62,32 @@ final class Explanation {
                     "swaps: %d, failures: %d, retired and still mapped: %d"
                             .formatted(backend.swaps, backend.failures, backend.retiredStillMapped));
         }
+        if (backend.crashes > 0) {
+            add(1, "crashes of its process: " + backend.crashes);
+        }
+    }
+
+    private void source(SourceDTO source) {
+        String state = source.prefix == null ? "has yielded nothing" : "is in " + source.prefix;
+        add(1, "source " + source.source + " " + state + (source.step == null ? "" : " (" + source.step + ")"));
+        if (source.failure != null) {
+            add(2, source.failure);
+        }
+        quote(source.output);
+    }
+
+    private void quote(@Nullable String output) {
+        if (output != null) {
+            output.lines().forEach(line -> add(2, "| " + line.replace('\t', ' ')));
+        }
     }
 
     private void candidate(CandidateDTO candidate) {
         FailureDTO failure = candidate.failure;
-        add(1, candidate.path + ": " + verdict(candidate.verdict) + (failure == null ? "" : " (" + failure.step + ")"));
+        add(1, candidate.path + ": " + verdict(candidate) + (failure == null ? "" : " (" + failure.step + ")"));
         if (failure != null) {
             add(2, failure.cause);
-            if (failure.output != null) {
-                failure.output.lines().forEach(line -> add(2, "| " + line.replace('\t', ' ')));
-            }
+            quote(failure.output);
             if (!failure.advice.isEmpty()) {
                 add(2, failure.advice);
             }
@@ -70,13 +95,16 @@ final class Explanation {
         dependencies(2, candidate.dependencies);
     }
 
-    private static String verdict(CandidateDTO.Verdict verdict) {
-        return switch (verdict) {
+    private static String verdict(CandidateDTO candidate) {
+        return switch (candidate.verdict) {
             case SERVING -> "serving";
             case OUTRANKED -> "not tried, since one above it serves";
             case PENDING -> "still changing, or being tried";
             case HELD -> "held back";
-            case NOT_FOUND -> "not found";
+            case NOT_FOUND ->
+                candidate.failure != null && !FILE_STEPS.contains(candidate.failure.step)
+                        ? "is there, but what it runs on is not"
+                        : "not found";
             case UNLOADABLE -> "could not be opened";
             case UNSUITABLE -> "opened, but lacks what was asked for";
         };
@@ -91,7 +119,9 @@ final class Explanation {
     }
 
     private void generation(GenerationDTO generation) {
-        String mapping = generation.mapped ? "mapped" : "not mapped";
+        String mapping = generation.process != 0
+                ? "in process " + generation.process
+                : generation.mapped ? "mapped" : "not mapped";
         add(
                 1,
                 "generation %d: %s, %s, from %s"

@@ -5,7 +5,6 @@ import io.berth.api.dto.BackendDTO;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -15,8 +14,6 @@ import java.util.stream.Stream;
 public final class Listing {
     /** The table's columns. */
     public static final List<String> HEADINGS = List.of("Name", "State", "Generation", "Library", "Reason");
-
-    private static final String GAP = "  ";
 
     private final List<BackendDTO> backends;
 
@@ -40,22 +37,14 @@ public final class Listing {
 
     /** Returns the lines of a table with aligned columns. */
     public List<String> table() {
-        List<List<String>> rows = new ArrayList<>(rows());
-        rows.add(0, HEADINGS);
-        int[] widths = new int[HEADINGS.size()];
-        for (List<String> row : rows) {
-            for (int i = 0; i < widths.length; i++) {
-                widths[i] = Math.max(widths[i], row.get(i).length());
-            }
-        }
-        return rows.stream().map(row -> align(row, widths)).toList();
+        return Table.lines(HEADINGS, rows());
     }
 
     /** Returns the JSON array. Scripts read it, so fields are only ever added. */
     public String json() {
         StringWriter text = new StringWriter();
         try (JsonWriter json = new JsonWriter(text)) {
-            json.setIndent(GAP);
+            json.setIndent("  ");
             json.beginArray();
             for (BackendDTO backend : backends) {
                 json.beginObject();
@@ -76,15 +65,5 @@ public final class Listing {
 
     static String state(BackendDTO backend) {
         return backend.state.name().toLowerCase(Locale.ROOT);
-    }
-
-    private static String align(List<String> row, int[] widths) {
-        StringBuilder line = new StringBuilder();
-        for (int i = 0; i < widths.length; i++) {
-            line.append(row.get(i))
-                    .append(" ".repeat(widths[i] - row.get(i).length()))
-                    .append(GAP);
-        }
-        return line.toString().stripTrailing();
     }
 }

@@ -1,16 +1,21 @@
 package io.berth.gogo;
 
 import io.berth.api.BackendRuntime;
+import io.berth.api.source.SourceInstaller;
 import io.berth.commands.Commands;
+import io.berth.commands.ShellCommands;
 import io.berth.commands.ShellWords;
-import io.berth.commands.call.NativeCall;
+import io.berth.commands.Streams;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.felix.service.command.CommandSession;
 import org.apache.felix.service.command.Descriptor;
 import org.apache.felix.service.command.Parameter;
+import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
 
 /** The {@code berth} scope. */
 @Component(
@@ -21,11 +26,18 @@ import org.osgi.service.component.annotations.Reference;
             "osgi.command.function=why",
             "osgi.command.function=find",
             "osgi.command.function=call",
+            "osgi.command.function=describe",
+            "osgi.command.function=verify",
+            "osgi.command.function=install",
+            "osgi.command.function=generate",
             "osgi.command.function=reload",
             "osgi.command.function=rollback"
         })
 public final class GogoCommands {
     private final BackendRuntime runtime;
+
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL)
+    private volatile @Nullable SourceInstaller installer;
 
     @Activate
     public GogoCommands(@Reference BackendRuntime runtime) {
@@ -52,13 +64,31 @@ public final class GogoCommands {
         commands().find(List.of(libraries));
     }
 
-    @Descriptor("call a C function in this process")
-    public void call(@Descriptor("the backend, a quoted C prototype, and the arguments") Object... values) {
-        List<String> words = ShellWords.of(Arrays.asList(values));
-        if (words.size() < 2) {
-            throw new IllegalArgumentException("usage: berth:call NAME 'PROTOTYPE' ARG...");
-        }
-        commands().call(words.get(0), NativeCall.parse(words.get(1), words.subList(2, words.size())));
+    @Descriptor("call a C function or run an op")
+    public void call(CommandSession session, @Descriptor(ShellCommands.CALL) Object... words) {
+        shell(session).call(new ShellWords(Arrays.asList(words)));
+    }
+
+    @Descriptor("list a backend's devices and ops, or show one op in full")
+    public void describe(CommandSession session, @Descriptor(ShellCommands.DESCRIBE) Object... words) {
+        shell(session).describe(new ShellWords(Arrays.asList(words)));
+    }
+
+    @Descriptor("check a backend against the rules of berth.h; this reloads it")
+    public void verify(CommandSession session, @Descriptor(ShellCommands.VERIFY) Object... words)
+            throws InterruptedException {
+        shell(session).verify(new ShellWords(Arrays.asList(words)));
+    }
+
+    @Descriptor("fetch, unpack or build a source into a prefix")
+    public void install(CommandSession session, @Descriptor(ShellCommands.INSTALL) Object... words)
+            throws InterruptedException {
+        shell(session).install(new ShellWords(Arrays.asList(words)), installer);
+    }
+
+    @Descriptor("write typed Java wrappers for a backend's ops")
+    public void generate(CommandSession session, @Descriptor(ShellCommands.GENERATE) Object... words) {
+        shell(session).generate(new ShellWords(Arrays.asList(words)));
     }
 
     @Descriptor("try a backend's candidates again, and let a held upgrade through")
@@ -71,8 +101,16 @@ public final class GogoCommands {
         commands().rollback(name);
     }
 
-    /** Gogo points the standard streams at the calling thread's session. */
     private Commands commands() {
-        return new Commands(runtime, System.out, System.err);
+        return new Commands(runtime, streams());
+    }
+
+    private ShellCommands shell(CommandSession session) {
+        return new ShellCommands(commands(), streams(), session.currentDir());
+    }
+
+    /** Gogo points the standard streams at the calling thread's session. */
+    private static Streams streams() {
+        return new Streams(System.out, System.err, false);
     }
 }

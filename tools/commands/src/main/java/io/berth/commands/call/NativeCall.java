@@ -4,6 +4,7 @@ import io.berth.api.BackendException;
 import io.berth.api.BackendProvider;
 import io.berth.api.Lease;
 import io.berth.api.MissingSymbolException;
+import io.berth.commands.text.Numerals;
 import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +20,11 @@ public final class NativeCall {
     private NativeCall(Prototype prototype, @Nullable Object[] arguments) {
         this.prototype = prototype;
         this.arguments = arguments;
+    }
+
+    /** Tells whether a word is meant as a prototype, and not as the name of an op. */
+    public static boolean isPrototype(String word) {
+        return word.strip().chars().anyMatch(c -> c == '(' || Character.isWhitespace(c));
     }
 
     /**
@@ -87,7 +93,7 @@ public final class NativeCall {
         if (type instanceof CType.Text) {
             return word;
         }
-        throw Literals.refusal(word, "cannot be passed: write NULL, or declare what the pointer points to, as in int*");
+        throw Numerals.refusal(word, "cannot be passed: write NULL, or declare what the pointer points to, as in int*");
     }
 
     private List<String> describe(@Nullable Object result) {

@@ -1,0 +1,67 @@
+package io.berth.commands.op;
+
+import io.berth.api.BackendException;
+import io.berth.api.op.DataType;
+import io.berth.api.op.Tensor;
+import io.berth.api.op.Tensors;
+import io.berth.commands.npy.NpyReader;
+import io.berth.commands.tensor.Literal;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One tensor of a command line, before its type is settled. */
+sealed interface Operand {
+    /** What is meant as a literal, so that a slip in it is an error and not a string. */
+    Pattern LITERAL = Pattern.compile(
+            "(?is)\\s*+(?:[\\[\"'(].*|[-+.]?\\d[\\d.e+-]*+|0x\\p{XDigit}++|true|false|nan|[+-]?inf(?:inity)?"
+                    + "|(?:q?u?int|b?float|complex|bool|string)\\w*+(?:\\[[^]]*+])?:.*)\\s*+");
+
+    /** Returns the type that it has whatever the op wants. */
+    @Nullable
+    DataType type();
+
+    /** A file's content. */
+    record Stored(Tensor tensor) implements Operand {
+        @Override
+        public DataType type() {
+            return tensor.type();
+        }
+    }
+
+    /** A literal. */
+    record Typed(Literal literal) implements Operand {
+        @Override
+        public @Nullable DataType type() {
+            return literal.type();
+        }
+    }
+
+    /**
+     * Reads a word.
+     *
+     * @param strings whether a word that is nothing else stands for itself
+     */
+    static Operand of(String word, boolean strings, Path directory, Tensors tensors) {
+        if (word.strip().toLowerCase(Locale.ROOT).endsWith(".npy")) {
+            try {
+                return new Stored(NpyReader.read(directory.resolve(word.strip()), tensors));
+            } catch (IOException e) {
+                throw new BackendException(word + " " + e.getMessage(), e);
+            }
+        }
+        if (LITERAL.matcher(word).matches()) {
+            return new Typed(Literal.parse(word));
+        }
+        if (strings) {
+            return new Typed(Literal.of(word));
+        }
+        try {
+            return new Typed(Literal.parse(word));
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(e.getMessage() + "; a file's name has to end in .npy", e);
+        }
+    }
+}

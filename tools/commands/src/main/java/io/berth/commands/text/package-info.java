@@ -1,0 +1,5 @@
+/** Numbers as people type and read them. */
+@NullMarked
+package io.berth.commands.text;
+
+import org.jspecify.annotations.NullMarked;

@@ -11,6 +11,13 @@
   <name>Berth runtime</name>
   <description>Watches prefixes and bundles, and publishes what it finds as backends.</description>
 
+  <properties>
+    <argLine/>
+    <!-- The JDK that compiles the FFM linker: a home, auto or none. -->
+    <ffm.jdk>auto</ffm.jdk>
+    <ffm.required>false</ffm.required>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.berth</groupId>
@@ -72,10 +79,38 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.jetbrains.lincheck</groupId>
+      <artifactId>lincheck</artifactId>
+      <version>3.7</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <groupId>com.diffplug.spotless</groupId>
+          <artifactId>spotless-maven-plugin</artifactId>
+          <configuration>
+            <java>
+              <includes>
+                <include>src/*/java*/**/*.java</include>
+              </includes>
+            </java>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- A directory is never read as multi-release. -->
+          <additionalClasspathElements>${project.build.outputDirectory}/META-INF/versions/22</additionalClasspathElements>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
@@ -144,4 +179,81 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>ffm</id>
+      <activation>
+        <os>
+          <family>unix</family>
+        </os>
+      </activation>
+      <build>
+        <plugins>
+          <!-- A toolchain would have to be installed, and would take over the tests as well. -->
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <id>compile-ffm</id>
+                <phase>compile</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>bash</executable>
+                  <environmentVariables>
+                    <JAVA_HOME>${java.home}</JAVA_HOME>
+                  </environmentVariables>
+                  <classpathScope>compile</classpathScope>
+                  <arguments>
+                    <argument>../scripts/compile-ffm.sh</argument>
+                    <argument>${project.build.outputDirectory}</argument>
+                    <classpath/>
+                    <argument>${ffm.jdk}</argument>
+                    <argument>${ffm.required}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- -Dother.jdk=HOME runs the tests of the binding rules on that JDK too, and so on the other linker. -->
+    <profile>
+      <id>other-jdk</id>
+      <activation>
+        <property>
+          <name>other.jdk</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>other-jdk</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <jvm>${other.jdk}/bin/java</jvm>
+                  <reportsDirectory>${project.build.directory}/surefire-reports/other-jdk</reportsDirectory>
+                  <includes>
+                    <include>BindErrorsTest, CallGuardTest, LeaseTest, LinkersTest, PointerTest, StructTest, ValuesTest</include>
+                    <include>SqlitePoolIT</include>
+                  </includes>
+                  <argLine>${argLine} --enable-native-access=ALL-UNNAMED</argLine>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 scripts/baseline.sh "$@"
-exec mvn -B -Dmaven.test.skip -Ddoclint=all,-missing -DdetectOfflineLinks=false \
+exec mvn -B -Dmaven.test.skip -Dffm.required=true -Ddoclint=all,-missing -DdetectOfflineLinks=false \
   -DadditionalJOption=-J-XX:TieredStopAtLevel=1 "$@" \
-  -pl testkit,bnd,bnd/bom,bnd/karaf,tools/embedded -am \
+  -pl testkit,bnd,bnd/bom,bnd/karaf,tools/embedded,tools/maven-plugin -am \
   clean package source:jar-no-fork javadoc:jar install:install

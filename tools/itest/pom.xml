@@ -35,6 +35,20 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- Only so that it is built first. -->
+    <dependency>
+      <groupId>io.berth</groupId>
+      <artifactId>berth-maven-plugin</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>io.berth</groupId>
       <artifactId>berth-fixtures</artifactId>

@@ -7,6 +7,7 @@ import io.berth.api.BackendProvider;
 import io.berth.api.BindException;
 import io.berth.api.bind.ByReference;
 import io.berth.api.bind.CLong;
+import io.berth.api.bind.Critical;
 import io.berth.api.bind.Errno;
 import io.berth.api.bind.Length;
 import io.berth.api.bind.Pointer;
@@ -74,6 +75,11 @@ class BindErrorsTest {
 
     interface OnlyVariadic {
         int answer(Object... values);
+    }
+
+    interface CriticalCallback {
+        @Critical
+        int answer(Runnable callback);
     }
 
     interface BadErrno {
@@ -174,6 +180,7 @@ class BindErrorsTest {
                 arguments(Unplaced.class, "Unplaced.answer: it has a @Slot"),
                 arguments(WithBody.class, "WithBody.other: it has a body"),
                 arguments(OnlyVariadic.class, "needs a fixed parameter"),
+                arguments(CriticalCallback.class, "a @Critical function must not call Java"),
                 arguments(BadErrno.class, "@Errno is for one int[]"),
                 arguments(TextCallback.class, "the callback's result: java.lang.Object has no C type"),
                 arguments(

@@ -14,7 +14,8 @@
  *   <tr><td>{@code String}</td><td>{@code const char*} in UTF-8; a result is copied and not freed</td></tr>
  *   <tr><td>{@link io.berth.api.bind.Pointer}</td><td>any pointer</td></tr>
  *   <tr><td>a record</td><td>a struct, by value or {@link io.berth.api.bind.ByReference}</td></tr>
- *   <tr><td>an array of any of these</td><td>a pointer to a copy, which is copied back after the call</td></tr>
+ *   <tr><td>an array of any of these</td><td>a pointer to a copy, which is copied back after the call; but see
+ *       {@link io.berth.api.bind.Critical}</td></tr>
  *   <tr><td>{@code String[]}</td><td>{@code const char**} ending in {@code NULL}; not copied back</td></tr>
  *   <tr><td>a direct {@link java.nio.Buffer}</td><td>a pointer to its position; nothing is copied</td></tr>
  *   <tr><td>an interface with one abstract method</td>
@@ -28,7 +29,7 @@
  */
 @Export
 @NullMarked
-@Version("1.0.0")
+@Version("1.1.0")
 package io.berth.api.bind;
 
 import org.jspecify.annotations.NullMarked;

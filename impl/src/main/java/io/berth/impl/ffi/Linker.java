@@ -18,6 +18,14 @@ public interface Linker {
 
     Memory memory();
 
+    /** A linker whose calls can take their address as an argument, so that one handle serves every generation. */
+    interface Indirect extends Linker {
+        boolean covers(Signature signature);
+
+        /** Returns a handle like that of {@link Downcalls#link}, with the address before all else. It is never closed. */
+        MethodHandle link(Signature signature);
+    }
+
     /** Calls into C. */
     interface Downcalls extends AutoCloseable {
         /**

@@ -9,8 +9,15 @@ import org.jspecify.annotations.Nullable;
  * {@link Layout.Contents}; a variadic one has no {@code Contents} either.
  *
  * @param result null for {@code void}
+ * @param critical whether it is short and never calls Java, so that a linker may pass arrays in place; such a one reads
+ *     no {@code errno}
  */
-public record Signature(@Nullable Layout result, List<Layout> parameters, boolean variadic, boolean errno) {
+public record Signature(
+        @Nullable Layout result, List<Layout> parameters, boolean variadic, boolean errno, boolean critical) {
+    public Signature(@Nullable Layout result, List<Layout> parameters, boolean variadic, boolean errno) {
+        this(result, parameters, variadic, errno, false);
+    }
+
     public boolean passesStructs() {
         return result instanceof Layout.Struct || parameters.stream().anyMatch(Layout.Struct.class::isInstance);
     }

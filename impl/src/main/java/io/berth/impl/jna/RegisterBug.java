@@ -3,15 +3,17 @@ package io.berth.impl.jna;
 import io.berth.impl.ffi.Layout;
 import io.berth.impl.ffi.Scalar;
 import io.berth.impl.ffi.Signature;
+import io.berth.impl.platform.Platform;
 import java.util.List;
 
 /**
- * The libffi in JNA copies a whole struct into the register of its first half. On x86-64, when that is the last integer
+ * The libffi in JNA copies a whole struct into the register of its first half. On x86-64 outside Windows, when that is the last integer
  * register, the second half lands on the first floating-point argument. Such a struct is passed as its two halves, which
  * take the same registers.
  */
 final class RegisterBug {
-    private static final boolean AFFECTED = System.getProperty("os.arch").equals("amd64");
+    private static final boolean AFFECTED =
+            System.getProperty("os.arch").equals("amd64") && Platform.current() != Platform.WINDOWS;
     private static final int INTEGER_REGISTERS = 6;
     private static final int FLOAT_REGISTERS = 8;
     private static final int MAX_IN_REGISTERS = 2 * Long.BYTES;

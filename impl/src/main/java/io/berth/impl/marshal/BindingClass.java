@@ -1,5 +1,6 @@
 package io.berth.impl.marshal;
 
+import static java.lang.invoke.MethodType.methodType;
 import static org.objectweb.asm.Opcodes.ACC_FINAL;
 import static org.objectweb.asm.Opcodes.ACC_PRIVATE;
 import static org.objectweb.asm.Opcodes.ACC_PUBLIC;
@@ -11,25 +12,37 @@ import static org.objectweb.asm.Opcodes.ATHROW;
 import static org.objectweb.asm.Opcodes.CHECKCAST;
 import static org.objectweb.asm.Opcodes.DUP;
 import static org.objectweb.asm.Opcodes.GETFIELD;
+import static org.objectweb.asm.Opcodes.GOTO;
+import static org.objectweb.asm.Opcodes.H_INVOKESTATIC;
+import static org.objectweb.asm.Opcodes.IFNULL;
+import static org.objectweb.asm.Opcodes.IF_ACMPNE;
 import static org.objectweb.asm.Opcodes.ILOAD;
 import static org.objectweb.asm.Opcodes.INVOKEINTERFACE;
 import static org.objectweb.asm.Opcodes.INVOKESPECIAL;
 import static org.objectweb.asm.Opcodes.INVOKEVIRTUAL;
 import static org.objectweb.asm.Opcodes.IRETURN;
+import static org.objectweb.asm.Opcodes.POP;
 import static org.objectweb.asm.Opcodes.PUTFIELD;
 import static org.objectweb.asm.Opcodes.RETURN;
 import static org.objectweb.asm.Opcodes.SWAP;
 import static org.objectweb.asm.Opcodes.V17;
 
 import io.berth.api.BindException;
+import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.ConstantDynamic;
+import org.objectweb.asm.Handle;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Type;
@@ -38,28 +51,42 @@ import org.objectweb.asm.Type;
  * Generates the class that implements a user's interface. Each method is:
  *
  * <pre>{@code
- * Pass pass = door.get();
+ * Pass pass = null;
+ * do {
+ *     pass = door.apply(pass);
+ * } while ((entered = pass.get()) == null);
  * try {
- *     result = pass.apply(index).invokeExact(pass, arguments...);
+ *     handle = pass.apply(index);
+ *     result = handle == SHARED ? SHARED.invokeExact(pass, arguments...) : handle.invokeExact(pass, arguments...);
  * } catch (Throwable e) {
- *     pass.accept(e);
+ *     pass.accept(e, entered);
  *     throw e;
  * }
- * pass.accept(null);
+ * pass.accept(null, entered);
  * return result;
  * }</pre>
  *
- * <p>The class lives beside the interface, so it sees whatever the interface does. It names no class of Berth's, so it
- * serves every backend and every refresh of this bundle, and keeps none of them alive.
+ * <p>{@code SHARED} is the method's handle for all generations, if it has one. It is a constant, so the JIT inlines the
+ * call, and a swap changes only the address that it reads from the pass: nothing is compiled again.
+ *
+ * <p>The class lives beside the interface, so it sees whatever the interface does and no class of Berth's. It is hidden,
+ * so the interface's class loader does not keep it, or Berth's, alive.
  */
 final class BindingClass {
-    /** Its number must change with the code above, because a class from an earlier release may still be loaded. */
-    static final String SUFFIX = "$$Berth1";
+    /** A part of the name of each such class. */
+    static final String MARK = "$$BerthBinding";
 
     private static final String OBJECT = "java/lang/Object";
+    private static final String METHOD_HANDLE = Type.getInternalName(MethodHandle.class);
     private static final String DOOR = "door";
-    private static final String SUPPLIER = "java/util/function/Supplier";
-    private static final String DOOR_TYPE = "L" + SUPPLIER + ";";
+    private static final String DOOR_TYPE = Function.class.descriptorString();
+    private static final Handle CLASS_DATA_AT = new Handle(
+            H_INVOKESTATIC,
+            Type.getInternalName(MethodHandles.class),
+            "classDataAt",
+            methodType(Object.class, Lookup.class, String.class, Class.class, int.class)
+                    .descriptorString(),
+            false);
 
     private BindingClass() {}
 
@@ -67,91 +94,74 @@ final class BindingClass {
         return Contract.typeOf(method).erase().insertParameterTypes(0, Object.class);
     }
 
-    static Constructor<?> constructorFor(Class<?> type, List<Method> methods) {
-        try {
-            boolean open = type.getModule().isOpen(type.getPackageName(), BindingClass.class.getModule());
-            return (open ? beside(type, methods) : inChildLoader(type, methods)).getConstructor(Supplier.class);
-        } catch (ReflectiveOperationException | LinkageError e) {
-            throw new BindException(type.getTypeName() + " cannot be implemented: " + e, e);
-        }
-    }
-
-    private static Class<?> beside(Class<?> type, List<Method> methods) throws ReflectiveOperationException {
-        MethodHandles.Lookup lookup = MethodHandles.privateLookupIn(type, MethodHandles.lookup());
-        String name = type.getName() + SUFFIX;
-        try {
-            return lookup.defineClass(generate(name, type, methods));
-        } catch (LinkageError alreadyDefined) {
-            return Class.forName(name, false, type.getClassLoader());
-        }
-    }
-
-    private static Class<?> inChildLoader(Class<?> type, List<Method> methods) {
-        if (!Modifier.isPublic(type.getModifiers())) {
-            throw new BindException(type.getTypeName() + " is not public, and its module does not open it to Berth");
-        }
-        byte[] code = generate("io.berth.generated." + type.getSimpleName() + SUFFIX, type, methods);
-        return new ClassLoader(type.getClassLoader()) {
-            Class<?> define() {
-                return defineClass(null, code, 0, code.length);
-            }
-        }.define();
-    }
-
-    private static byte[] generate(String name, Class<?> type, List<Method> methods) {
-        String self = name.replace('.', '/');
+    /** Returns a constructor that takes a {@link Door}. */
+    static Constructor<?> define(
+            Lookup host, Class<?> type, List<BoundMethod> methods, List<@Nullable MethodHandle> shared) {
+        String hostName = Type.getInternalName(host.lookupClass());
+        String self = hostName.substring(0, hostName.lastIndexOf("$$")) + MARK;
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
         writer.visit(V17, ACC_PUBLIC | ACC_FINAL | ACC_SYNTHETIC, self, null, OBJECT, new String[] {
             Type.getInternalName(type)
         });
         writer.visitField(ACC_PRIVATE | ACC_FINAL, DOOR, DOOR_TYPE, null, null);
-
-        MethodVisitor constructor = writer.visitMethod(ACC_PUBLIC, "<init>", "(" + DOOR_TYPE + ")V", null, null);
-        constructor.visitVarInsn(ALOAD, 0);
-        constructor.visitMethodInsn(INVOKESPECIAL, OBJECT, "<init>", "()V", false);
-        constructor.visitVarInsn(ALOAD, 0);
-        constructor.visitVarInsn(ALOAD, 1);
-        constructor.visitFieldInsn(PUTFIELD, self, DOOR, DOOR_TYPE);
-        constructor.visitInsn(RETURN);
-        constructor.visitMaxs(0, 0);
-
+        construct(writer, self);
         for (int index = 0; index < methods.size(); index++) {
-            implement(writer, self, methods.get(index), index);
+            implement(writer, self, methods.get(index).method(), index, shared.get(index) != null);
         }
-        return writer.toByteArray();
+        try {
+            return host.defineHiddenClassWithClassData(writer.toByteArray(), shared, true)
+                    .lookupClass()
+                    .getConstructor(Function.class);
+        } catch (ReflectiveOperationException | LinkageError e) {
+            throw cannotImplement(type, e);
+        }
     }
 
-    private static void implement(ClassWriter writer, String self, Method method, int index) {
+    static BindException cannotImplement(Class<?> type, Throwable cause) {
+        return new BindException(type.getTypeName() + " cannot be implemented: " + cause, cause);
+    }
+
+    private static void construct(ClassWriter writer, String self) {
+        MethodVisitor code = writer.visitMethod(ACC_PUBLIC, "<init>", "(" + DOOR_TYPE + ")V", null, null);
+        code.visitVarInsn(ALOAD, 0);
+        code.visitMethodInsn(INVOKESPECIAL, OBJECT, "<init>", "()V", false);
+        code.visitVarInsn(ALOAD, 0);
+        code.visitVarInsn(ALOAD, 1);
+        code.visitFieldInsn(PUTFIELD, self, DOOR, DOOR_TYPE);
+        code.visitInsn(RETURN);
+        code.visitMaxs(0, 0);
+    }
+
+    private static void implement(ClassWriter writer, String self, Method method, int index, boolean shared) {
         String descriptor = Type.getMethodDescriptor(method);
         MethodVisitor code = writer.visitMethod(ACC_PUBLIC, method.getName(), descriptor, null, null);
+        // The local after the parameters; the one after it is the gate that was entered.
         int pass = Type.getArgumentsAndReturnSizes(descriptor) >> 2;
         Label start = new Label();
         Label end = new Label();
         Label failed = new Label();
         code.visitTryCatchBlock(start, end, failed, null);
-
-        code.visitVarInsn(ALOAD, 0);
-        code.visitFieldInsn(GETFIELD, self, DOOR, DOOR_TYPE);
-        code.visitMethodInsn(INVOKEINTERFACE, SUPPLIER, "get", "()Ljava/lang/Object;", true);
-        code.visitVarInsn(ASTORE, pass);
+        enter(code, self, pass);
 
         code.visitLabel(start);
         code.visitVarInsn(ALOAD, pass);
         code.visitLdcInsn(index);
-        code.visitMethodInsn(INVOKEINTERFACE, "java/util/function/IntFunction", "apply", "(I)Ljava/lang/Object;", true);
-        code.visitTypeInsn(CHECKCAST, "java/lang/invoke/MethodHandle");
-        code.visitVarInsn(ALOAD, pass);
-        int local = 1;
-        for (Type parameter : Type.getArgumentTypes(descriptor)) {
-            code.visitVarInsn(parameter.getOpcode(ILOAD), local);
-            local += parameter.getSize();
+        call(code, IntFunction.class, "apply", methodType(Object.class, int.class));
+        if (shared) {
+            ConstantDynamic constant =
+                    new ConstantDynamic("_", MethodHandle.class.descriptorString(), CLASS_DATA_AT, index);
+            Label other = new Label();
+            code.visitInsn(DUP);
+            code.visitLdcInsn(constant);
+            code.visitJumpInsn(IF_ACMPNE, other);
+            code.visitInsn(POP);
+            code.visitLdcInsn(constant);
+            invoke(code, method, pass);
+            code.visitJumpInsn(GOTO, end);
+            code.visitLabel(other);
         }
-        code.visitMethodInsn(
-                INVOKEVIRTUAL,
-                "java/lang/invoke/MethodHandle",
-                "invokeExact",
-                handleType(method).descriptorString(),
-                false);
+        code.visitTypeInsn(CHECKCAST, METHOD_HANDLE);
+        invoke(code, method, pass);
         code.visitLabel(end);
 
         code.visitInsn(ACONST_NULL);
@@ -169,10 +179,44 @@ final class BindingClass {
         code.visitMaxs(0, 0);
     }
 
+    private static void enter(MethodVisitor code, String self, int pass) {
+        Label again = new Label();
+        code.visitInsn(ACONST_NULL);
+        code.visitVarInsn(ASTORE, pass);
+        code.visitLabel(again);
+        code.visitVarInsn(ALOAD, 0);
+        code.visitFieldInsn(GETFIELD, self, DOOR, DOOR_TYPE);
+        code.visitVarInsn(ALOAD, pass);
+        call(code, Function.class, "apply", MethodType.genericMethodType(1));
+        code.visitInsn(DUP);
+        code.visitVarInsn(ASTORE, pass);
+        call(code, Supplier.class, "get", MethodType.genericMethodType(0));
+        code.visitInsn(DUP);
+        code.visitVarInsn(ASTORE, pass + 1);
+        code.visitJumpInsn(IFNULL, again);
+    }
+
+    /** Calls the handle on top of the stack. */
+    private static void invoke(MethodVisitor code, Method method, int pass) {
+        code.visitVarInsn(ALOAD, pass);
+        int local = 1;
+        for (Type parameter : Type.getArgumentTypes(method)) {
+            code.visitVarInsn(parameter.getOpcode(ILOAD), local);
+            local += parameter.getSize();
+        }
+        code.visitMethodInsn(
+                INVOKEVIRTUAL, METHOD_HANDLE, "invokeExact", handleType(method).descriptorString(), false);
+    }
+
     /** Hands the pass the top of the stack. */
     private static void leave(MethodVisitor code, int pass) {
         code.visitVarInsn(ALOAD, pass);
         code.visitInsn(SWAP);
-        code.visitMethodInsn(INVOKEINTERFACE, "java/util/function/Consumer", "accept", "(Ljava/lang/Object;)V", true);
+        code.visitVarInsn(ALOAD, pass + 1);
+        call(code, BiConsumer.class, "accept", methodType(void.class, Object.class, Object.class));
+    }
+
+    private static void call(MethodVisitor code, Class<?> owner, String name, MethodType type) {
+        code.visitMethodInsn(INVOKEINTERFACE, Type.getInternalName(owner), name, type.descriptorString(), true);
     }
 }

@@ -1,6 +1,7 @@
 package io.berth.impl.marshal;
 
 import io.berth.api.BindException;
+import io.berth.api.bind.Critical;
 import io.berth.api.bind.Errno;
 import io.berth.api.bind.Slot;
 import io.berth.api.bind.Symbol;
@@ -61,6 +62,9 @@ public final class BoundMethod {
         if (signature.passesStructs() && (signature.variadic() || signature.errno())) {
             throw site.unmappable("a function with a struct by value cannot be variadic or have @Errno");
         }
+        if (isCritical() && fixed.stream().anyMatch(each -> each.type() instanceof CallbackType)) {
+            throw site.unmappable("a @Critical function must not call Java, so it cannot take a callback");
+        }
     }
 
     static void checkNotMisplaced(Method method) {
@@ -110,6 +114,10 @@ public final class BoundMethod {
     /** Returns the type of this method's handle in a {@link Linkage}. */
     public MethodType handleType() {
         return BindingClass.handleType(method);
+    }
+
+    boolean isCritical() {
+        return method.isAnnotationPresent(Critical.class);
     }
 
     int slot() {

@@ -12,11 +12,11 @@ public final class CallStack {
 
     /** Returns how many bound calls are under way on this thread. */
     static long boundCallDepth() {
-        return count(name -> name.endsWith(BindingClass.SUFFIX));
+        return count(name -> name.contains(BindingClass.MARK));
     }
 
     private static long count(Predicate<String> className) {
-        return StackWalker.getInstance()
+        return StackWalker.getInstance(StackWalker.Option.SHOW_HIDDEN_FRAMES)
                 .walk(frames -> frames.map(StackWalker.StackFrame::getClassName)
                         .filter(className)
                         .count());

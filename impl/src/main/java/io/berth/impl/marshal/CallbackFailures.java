@@ -38,9 +38,10 @@ final class CallbackFailures {
     /** Returns what the call that is now returning must throw. */
     @Nullable
     Throwable take(Owner owner) {
-        if (pending.isEmpty()) {
-            return null;
-        }
+        return pending.isEmpty() ? null : takePending(owner);
+    }
+
+    private @Nullable Throwable takePending(Owner owner) {
         Pending found = pending.remove(Call.current());
         if (found == null && !CallStack.isInCallback()) {
             found = pending.remove(owner);

@@ -2,24 +2,35 @@ package io.berth.impl.marshal;
 
 import io.berth.api.BindException;
 import io.berth.api.bind.Stateful;
+import io.berth.impl.ffi.Linker;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
-import java.util.function.Supplier;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** An interface that has been read as a C API. */
 public final class Contract {
+    /** The binding class, and each method's handle for all generations on one linker, where it has one. */
+    private record Implementation(Constructor<?> constructor, Linker linker, List<@Nullable MethodHandle> shared) {}
+
     private final Class<?> type;
     private final List<BoundMethod> methods;
     private final @Nullable String whyLeaseOnly;
-    private final Constructor<?> bindingConstructor;
+    private final Lookup host;
+
+    /** Set by the first link, since the linker decides what it has for constants. */
+    private final AtomicReference<@Nullable Implementation> implementation = new AtomicReference<>();
 
     Contract(Class<?> type, boolean table) {
         if (!type.isInterface() || type.isAnnotation() || type.isSealed()) {
@@ -39,7 +50,7 @@ public final class Contract {
                         .flatMap(method -> method.whyLeaseOnly().stream())
                         .findFirst()
                         .orElse(null);
-        bindingConstructor = BindingClass.constructorFor(type, declared);
+        host = BindingHost.beside(type);
     }
 
     /** Returns each method once, in an order that is the same in every run. */
@@ -85,12 +96,32 @@ public final class Contract {
         }
     }
 
-    /** Returns an implementation that gets a pass, already entered, from the door for each call. */
-    public Object newBinding(Supplier<Pass> door) {
+    /** Returns the handle that serves a method in every generation on this linker, or null if each needs its own. */
+    @Nullable
+    MethodHandle sharedHandle(int method, Linker linker) {
+        Implementation known = implementedOn(linker);
+        return known.linker().equals(linker) ? known.shared().get(method) : null;
+    }
+
+    /** Defining a class loads others, so it happens under no lock. */
+    private Implementation implementedOn(Linker linker) {
+        if (implementation.get() == null) {
+            List<@Nullable MethodHandle> shared = new ArrayList<>();
+            for (int i = 0; i < methods.size(); i++) {
+                shared.add(Invokers.shared(methods.get(i), i, linker));
+            }
+            implementation.compareAndSet(
+                    null, new Implementation(BindingClass.define(host, type, methods, shared), linker, shared));
+        }
+        return Objects.requireNonNull(implementation.get());
+    }
+
+    /** Returns an implementation that gets a pass from the door for each call. */
+    public Object newBinding(Realm realm, Door door) {
         try {
-            return bindingConstructor.newInstance(door);
+            return implementedOn(realm.linker()).constructor().newInstance(door);
         } catch (ReflectiveOperationException e) {
-            throw new BindException(type.getTypeName() + " cannot be implemented: " + e, e);
+            throw BindingClass.cannotImplement(type, e);
         }
     }
 }

@@ -11,19 +11,27 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What one call or memory access has borrowed: copies of arguments, holds on pointers, and trampolines. */
 final class Frame implements Source, AutoCloseable {
+    private static final int FEW = 4;
+
     private final Owner owner;
     private final @Nullable LongUnaryOperator lastingAllocator;
-    private final List<Runnable> copyBacks = new ArrayList<>();
     private final List<Runnable> releases = new ArrayList<>();
-    private final AtomicReference<@Nullable Throwable> callbackFailure = new AtomicReference<>();
-    private final NavigableMap<Long, GuardedPointer> lent = new TreeMap<>();
+
+    // Most frames need none of these, so each is made at its first use.
+    private @Nullable List<Runnable> copyBacks;
+    private @Nullable List<GuardedPointer> lent;
     private @Nullable IdentityHashMap<Object, Long> arrays;
+
+    /** Made from the list when C first returns a pointer. */
+    private @Nullable NavigableMap<Long, GuardedPointer> lentByAddress;
+
+    /** Written under this frame's lock. */
+    private volatile @Nullable Throwable callbackFailure;
 
     /** Starts a frame whose allocations end with it. */
     Frame(Owner owner) {
@@ -56,13 +64,23 @@ final class Frame implements Source, AutoCloseable {
     /** An address that C was given in this call comes back with the guards that it went in with. */
     @Override
     public Pointer pointerAt(long address) {
-        Map.Entry<Long, GuardedPointer> given = lent.floorEntry(address);
+        if (lent == null) {
+            return owner.pointerAt(address);
+        }
+        if (lentByAddress == null) {
+            lentByAddress = new TreeMap<>();
+            for (GuardedPointer pointer : lent) {
+                lentByAddress.put(pointer.address(), pointer);
+            }
+        }
+        Map.Entry<Long, GuardedPointer> given = lentByAddress.floorEntry(address);
         Pointer known = given == null ? null : given.getValue().cameBackAs(address);
         return known != null ? known : owner.pointerAt(address);
     }
 
     void borrowed(GuardedPointer pointer) {
-        lent.put(pointer.address(), pointer);
+        lent = adding(lent, pointer);
+        lentByAddress = null;
     }
 
     long allocate(long bytes) {
@@ -89,14 +107,14 @@ final class Frame implements Source, AutoCloseable {
     /** Copies an array in, and back after the call. One passed twice is one copy, as it would be one block in C. */
     long copyOf(Elements elements, Object array) {
         if (arrays == null) {
-            arrays = new IdentityHashMap<>();
+            arrays = new IdentityHashMap<>(FEW);
         }
         return arrays.computeIfAbsent(array, unused -> {
             int bytes = elements.sizeOf(array);
             long address = allocate(Math.max(bytes, elements.type().size()));
             ByteBuffer view = memory().view(address, bytes);
             elements.write(view, 0, array, this);
-            copyBacks.add(() -> elements.read(view, 0, array, this));
+            copyBacks = adding(copyBacks, () -> elements.read(view, 0, array, this));
             return address;
         });
     }
@@ -111,17 +129,27 @@ final class Frame implements Source, AutoCloseable {
     }
 
     /** May be called from any thread. */
-    void callbackFailed(Throwable failure) {
-        callbackFailure.compareAndSet(null, failure);
+    synchronized void callbackFailed(Throwable failure) {
+        if (callbackFailure == null) {
+            callbackFailure = failure;
+        }
     }
 
     /** Ends a call that has returned. Arrays come back first: they may hold handles that the caller must free. */
     void returned() {
-        copyBacks.forEach(Runnable::run);
-        Throwable failure = callbackFailure.get();
+        if (copyBacks != null) {
+            copyBacks.forEach(Runnable::run);
+        }
+        Throwable failure = callbackFailure;
         if (failure != null) {
             throw CallbackFailures.unchecked(failure);
         }
+    }
+
+    private static <T> List<T> adding(@Nullable List<T> list, T element) {
+        List<T> grown = list != null ? list : new ArrayList<>(FEW);
+        grown.add(element);
+        return grown;
     }
 
     @Override

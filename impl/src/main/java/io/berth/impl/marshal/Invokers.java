@@ -8,6 +8,7 @@ import io.berth.api.MissingSymbolException;
 import io.berth.impl.ffi.Layout;
 import io.berth.impl.ffi.Linker;
 import io.berth.impl.ffi.Signature;
+import io.berth.impl.support.Handles;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -29,16 +30,36 @@ final class Invokers {
     private static final MethodHandle SAME = find("same", boolean.class, Object.class, Object.class);
     private static final MethodHandle CONVERT = find("convert", Object.class, Function.class, Object.class);
     private static final MethodHandle REFUSE = find("refuse", Object.class, String.class);
+    private static final MethodHandle ADDRESS = find("address", long.class, int.class, Object.class);
+
+    /** Links one function, as a handle that takes the pass and then the carriers. */
+    private interface Target {
+        MethodHandle link(Signature signature);
+    }
 
     private Invokers() {}
 
-    static MethodHandle of(BoundMethod method, long address, Linker.Downcalls downcalls) {
+    /** Returns a handle for one generation. */
+    static MethodHandle at(BoundMethod method, long address, Linker.Downcalls downcalls) {
+        return of(method, signature -> dropArguments(downcalls.link(address, signature), 0, Object.class));
+    }
+
+    /** Returns a handle that takes the address from its pass, or null if the linker cannot make one. */
+    static @Nullable MethodHandle shared(BoundMethod method, int index, Linker linker) {
+        if (!(linker instanceof Linker.Indirect indirect && indirect.covers(method.signature()))) {
+            return null;
+        }
+        MethodHandle address = insertArguments(ADDRESS, 0, index);
+        return of(method, signature -> MethodHandles.filterArguments(indirect.link(signature), 0, address));
+    }
+
+    private static MethodHandle of(BoundMethod method, Target target) {
         Signature signature = method.signature();
         List<ParameterType.Shortcut> shortcuts = new ArrayList<>();
         for (BoundMethod.Fixed parameter : method.fixed()) {
             ParameterType.Shortcut shortcut = parameter.type().shortcut();
             if (shortcut == null) {
-                return inFrame(method, address, downcalls);
+                return inFrame(method, target);
             }
             shortcuts.add(shortcut);
         }
@@ -48,9 +69,9 @@ final class Invokers {
                 || signature.errno()
                 || signature.passesStructs()
                 || (copies && method.result() instanceof AddressType)) {
-            return inFrame(method, address, downcalls);
+            return inFrame(method, target);
         }
-        return guardedAgainstAliases(straight(method, shortcuts, address, downcalls), method, address, downcalls);
+        return guardedAgainstAliases(straight(method, shortcuts, target), method, target);
     }
 
     static MethodHandle absent(BoundMethod method, String message) {
@@ -59,35 +80,35 @@ final class Invokers {
                 .asType(type);
     }
 
-    private static MethodHandle straight(
-            BoundMethod method, List<ParameterType.Shortcut> shortcuts, long address, Linker.Downcalls downcalls) {
+    private static MethodHandle straight(BoundMethod method, List<ParameterType.Shortcut> shortcuts, Target target) {
         List<Layout> layouts =
                 shortcuts.stream().map(ParameterType.Shortcut::layout).toList();
         MethodHandle call =
-                downcalls.link(address, new Signature(method.signature().result(), layouts, false, false));
+                target.link(new Signature(method.signature().result(), layouts, false, false, method.isCritical()));
         MethodType type = method.handleType();
         for (int i = 0; i < shortcuts.size(); i++) {
             var conversion = shortcuts.get(i).conversion();
             if (conversion != null) {
                 MethodType step = methodType(layouts.get(i).carrier(), type.parameterType(i + 1));
                 call = MethodHandles.filterArguments(
-                        call, i, CONVERT.bindTo(conversion).asType(step));
+                        call, i + 1, CONVERT.bindTo(conversion).asType(step));
             }
         }
         ResultType result = method.result();
         if (result == null || result.isPlain()) {
-            return dropArguments(call, 0, Object.class).asType(type);
+            return call.asType(type);
         }
         MethodHandle boxed = call.asType(call.type().changeReturnType(Object.class));
-        return MethodHandles.collectArguments(LIFT.bindTo(result), 1, boxed).asType(type);
+        MethodHandle lift = dropArguments(
+                LIFT.bindTo(result), 2, boxed.type().dropParameterTypes(0, 1).parameterList());
+        return MethodHandles.foldArguments(lift, boxed).asType(type);
     }
 
     /**
      * The linker copies each array argument apart, so with one array passed twice an untouched copy could overwrite the
      * result. Such a call takes the frame, where it is one copy.
      */
-    private static MethodHandle guardedAgainstAliases(
-            MethodHandle straight, BoundMethod method, long address, Linker.Downcalls downcalls) {
+    private static MethodHandle guardedAgainstAliases(MethodHandle straight, BoundMethod method, Target target) {
         Class<?>[] parameters = method.method().getParameterTypes();
         MethodType test = straight.type().changeReturnType(boolean.class);
         MethodHandle framed = null;
@@ -95,7 +116,7 @@ final class Invokers {
         for (int first = 0; first < parameters.length; first++) {
             for (int second = first + 1; second < parameters.length; second++) {
                 if (parameters[first].isArray() && parameters[first] == parameters[second]) {
-                    framed = framed != null ? framed : inFrame(method, address, downcalls);
+                    framed = framed != null ? framed : inFrame(method, target);
                     MethodHandle aliased = MethodHandles.permuteArguments(SAME, test, first + 1, second + 1);
                     call = MethodHandles.guardWithTest(aliased, framed, call);
                 }
@@ -104,10 +125,10 @@ final class Invokers {
         return call;
     }
 
-    private static MethodHandle inFrame(BoundMethod method, long address, Linker.Downcalls downcalls) {
-        MethodHandle call = downcalls.link(address, method.signature());
+    private static MethodHandle inFrame(BoundMethod method, Target target) {
+        MethodHandle call = target.link(method.signature());
         MethodHandle spread = call.asType(call.type().generic())
-                .asSpreader(Object[].class, call.type().parameterCount());
+                .asSpreader(Object[].class, call.type().parameterCount() - 1);
         return insertArguments(IN_FRAME, 0, method, spread)
                 .asCollector(Object[].class, method.method().getParameterCount())
                 .asType(method.handleType());
@@ -116,19 +137,23 @@ final class Invokers {
     static @Nullable Object callInFrame(
             BoundMethod method, MethodHandle call, Object pass, @Nullable Object[] arguments) throws Throwable {
         try (Frame frame = new Frame(((Pass) pass).owner())) {
-            Object carrier = (Object) call.invokeExact(method.lower(arguments, frame));
+            Object carrier = (Object) call.invokeExact(pass, method.lower(arguments, frame));
             frame.returned();
             ResultType result = method.result();
             return result == null ? null : result.lift(carrier, frame);
         }
     }
 
-    static @Nullable Object lift(ResultType type, Object pass, Object carrier) {
+    static @Nullable Object lift(ResultType type, Object carrier, Object pass) {
         return type.lift(carrier, ((Pass) pass).owner());
     }
 
     static @Nullable Object convert(Function<@Nullable Object, @Nullable Object> conversion, @Nullable Object value) {
         return conversion.apply(value);
+    }
+
+    static long address(int method, Object pass) {
+        return ((Pass) pass).address(method);
     }
 
     static boolean same(@Nullable Object first, @Nullable Object second) {
@@ -141,10 +166,6 @@ final class Invokers {
     }
 
     private static MethodHandle find(String name, Class<?> result, Class<?>... parameters) {
-        try {
-            return MethodHandles.lookup().findStatic(Invokers.class, name, methodType(result, parameters));
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError(name, e);
-        }
+        return Handles.ownStatic(MethodHandles.lookup(), name, result, parameters);
     }
 }

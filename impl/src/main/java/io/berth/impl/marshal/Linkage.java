@@ -5,6 +5,7 @@ import io.berth.impl.ffi.Linker;
 import io.berth.impl.support.Text;
 import java.lang.invoke.MethodHandle;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -14,10 +15,12 @@ public final class Linkage implements AutoCloseable {
     private static final int MAX_NAMED = 10;
 
     private final MethodHandle[] handles;
+    private final long[] addresses;
     private final Runnable release;
 
-    private Linkage(MethodHandle[] handles, Runnable release) {
+    private Linkage(MethodHandle[] handles, long[] addresses, Runnable release) {
         this.handles = handles;
+        this.addresses = addresses;
         this.release = release;
     }
 
@@ -28,9 +31,10 @@ public final class Linkage implements AutoCloseable {
         requirePresent(methods, present, realm);
         Linker.Downcalls downcalls = realm.linker().openDowncalls();
         try {
-            Function<Integer, MethodHandle> link =
-                    index -> Invokers.of(methods.get(index), addresses[index], downcalls);
-            return new Linkage(handles(methods, present, link, realm), downcalls::close);
+            Function<Integer, MethodHandle> link = index -> Objects.requireNonNullElseGet(
+                    contract.sharedHandle(index, realm.linker()),
+                    () -> Invokers.at(methods.get(index), addresses[index], downcalls));
+            return new Linkage(handles(methods, present, link, realm), addresses, downcalls::close);
         } catch (RuntimeException | Error e) {
             downcalls.close();
             throw e;
@@ -43,7 +47,7 @@ public final class Linkage implements AutoCloseable {
         List<BoundMethod> methods = contract.methods();
         Predicate<Integer> present = index -> has.test(methods.get(index));
         requirePresent(methods, present, realm);
-        return new Linkage(handles(methods, present, handle.compose(methods::get), realm), () -> {});
+        return new Linkage(handles(methods, present, handle.compose(methods::get), realm), new long[0], () -> {});
     }
 
     private static MethodHandle[] handles(
@@ -74,8 +78,12 @@ public final class Linkage implements AutoCloseable {
         return (method.slot() < 0 ? "symbol " + method.symbol() : "slot " + method.slot()) + " (for " + method + ")";
     }
 
-    MethodHandle handle(int method) {
-        return handles[method];
+    MethodHandle[] handles() {
+        return handles;
+    }
+
+    long[] addresses() {
+        return addresses;
     }
 
     /** No call may be running, and none may follow. */

@@ -6,6 +6,7 @@ import io.berth.api.Registration;
 import io.berth.impl.marshal.CallStack;
 import io.berth.impl.marshal.Contract;
 import io.berth.impl.marshal.Contracts;
+import io.berth.impl.marshal.Door;
 import io.berth.impl.marshal.Pass;
 import io.berth.impl.support.Deadline;
 import java.util.List;
@@ -14,7 +15,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The provider as one bundle sees it. Everything that the bundle got through it ends with it. */
 public final class Client implements BackendProvider, WithoutOps {
@@ -44,7 +45,7 @@ public final class Client implements BackendProvider, WithoutOps {
         Tenancy tenancy = backend.enter(this, requirement);
         try {
             Pass first = new Pass(tenancy.gate(), tenancy, tenancy.link(contract));
-            Object binding = contract.newBinding(new Door(contract, first));
+            Object binding = contract.newBinding(tenancy.realm(), new FollowingDoor(contract, first));
             Object earlier = bindings.putIfAbsent(contract, binding);
             if (earlier != null) {
                 backend.release(requirement);
@@ -142,19 +143,18 @@ public final class Client implements BackendProvider, WithoutOps {
     }
 
     /** Lets a call into the active generation. The first call to find its gate closed moves on to the next one. */
-    private final class Door implements Supplier<Pass> {
+    private final class FollowingDoor implements Door {
         private final Contract contract;
         private volatile Pass latest;
 
-        Door(Contract contract, Pass first) {
+        FollowingDoor(Contract contract, Pass first) {
             this.contract = contract;
             latest = first;
         }
 
         @Override
-        public Pass get() {
-            Pass pass = latest;
-            return pass.gate().tryEnter() ? pass : moveOn();
+        public Pass apply(@Nullable Pass refused) {
+            return refused == null ? latest : moveOn();
         }
 
         private Pass moveOn() {
@@ -163,9 +163,8 @@ public final class Client implements BackendProvider, WithoutOps {
                 Pass pass = new Pass(tenancy.gate(), tenancy, tenancy.link(contract));
                 latest = pass;
                 return pass;
-            } catch (RuntimeException | Error e) {
+            } finally {
                 tenancy.gate().exit();
-                throw e;
             }
         }
     }

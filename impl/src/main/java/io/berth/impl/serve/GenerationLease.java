@@ -75,7 +75,11 @@ final class GenerationLease implements Lease, Owner, WithoutOps {
 
     private <T> T binding(Class<T> type, Contract contract, Linkage linkage) {
         Pass usual = new Pass(calls, this, linkage);
-        return type.cast(contract.newBinding(() -> calls.tryEnter() ? usual : new Pass(enter(), this, linkage)));
+        return type.cast(contract.newBinding(realm(), refused -> refused == null ? usual : whileClosing(linkage)));
+    }
+
+    private Pass whileClosing(Linkage linkage) {
+        return whileOpen(() -> new Pass(life, this, linkage));
     }
 
     @Override
@@ -199,8 +203,9 @@ final class GenerationLease implements Lease, Owner, WithoutOps {
 
     @Override
     public @Nullable Gate tryEnter() {
-        if (calls.tryEnter()) {
-            return calls;
+        Gate lane = calls.tryEnterLane();
+        if (lane != null) {
+            return lane;
         }
         boolean finishing = life.isOpen() && (Thread.currentThread().equals(cleaner) || CallStack.isInCallback());
         return finishing && life.tryEnter() ? life : null;

@@ -82,7 +82,7 @@ final class Tenancy implements Owner {
 
     @Override
     public @Nullable Gate tryEnter() {
-        return gate.tryEnter() ? gate : null;
+        return gate.tryEnterLane();
     }
 
     @Override

@@ -1,55 +1,131 @@
 package io.berth.impl.support;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Counts who is inside something that will be taken away.
  *
  * <p>Open, it lets anyone in. Closed, it lets nobody in. It is drained once it is closed and empty, and stays so.
+ *
+ * <p>A gate starts as one counter. When two threads collide in {@link #tryEnterLane} it grows lanes: gates with a cache
+ * line each, which stay inside this one until they have closed and drained. A visitor leaves by the gate that it was
+ * given, so nothing depends on which thread leaves, or on how often one thread has entered.
  */
 public final class Gate {
     private static final long CLOSED = Long.MIN_VALUE;
 
-    /** The number inside, and the sign bit once closed. */
-    private final AtomicLong state = new AtomicLong();
+    /** The counter, and 64 bytes on each side of it. */
+    private static final int PADDED_LONGS = 17;
+
+    private static final VarHandle CELL = MethodHandles.arrayElementVarHandle(long[].class);
+    private static final AtomicReferenceFieldUpdater<Gate, Gate[]> LANES =
+            AtomicReferenceFieldUpdater.newUpdater(Gate.class, Gate[].class, "lanes");
+
+    /** Its middle element is the number inside, with the sign bit once closed. */
+    private final long[] cell;
 
     private final CompletableFuture<Boolean> drained = new CompletableFuture<>();
 
+    /** Set at most once. */
+    private volatile Gate @Nullable [] lanes;
+
+    public Gate() {
+        this(1);
+    }
+
+    private Gate(int longs) {
+        cell = new long[longs];
+    }
+
     public boolean tryEnter() {
-        for (long seen = state.get(); seen >= 0; seen = state.get()) {
-            if (state.compareAndSet(seen, seen + 1)) {
+        for (long seen = state(); seen >= 0; seen = state()) {
+            if (replace(seen, seen + 1)) {
                 return true;
             }
         }
         return false;
     }
 
-    /** Enters once more, even if it has closed. The caller must be inside already. */
+    /**
+     * Enters for a call, without writing to a cache line that another busy thread uses.
+     *
+     * @return the gate to {@link #exit}, or null if this one has closed
+     */
+    public @Nullable Gate tryEnterLane() {
+        Gate[] all = lanes;
+        Gate lane = all == null ? this : all[Seats.current() & (all.length - 1)];
+        long seen = lane.state();
+        return seen >= 0 && isOpen() && lane.replace(seen, seen + 1) ? lane : tryEnterAfterCollision(all != null);
+    }
+
+    @Nullable
+    Gate tryEnterAfterCollision(boolean inLane) {
+        if (!tryEnter()) {
+            return null;
+        }
+        if (inLane) {
+            Seats.move();
+        } else if (lanes == null) {
+            addLanes();
+        }
+        return this;
+    }
+
+    /** The caller is inside. Either it sees that the gate has closed, or whoever closes it sees the lanes. */
+    private void addLanes() {
+        Gate[] made = new Gate[Seats.COUNT];
+        for (int i = 0; i < made.length; i++) {
+            made[i] = new Gate(PADDED_LONGS);
+            made[i].whenDrained(this::exit);
+        }
+        add(made.length);
+        if (!LANES.compareAndSet(this, null, made) || !isOpen()) {
+            closeAll(made);
+        }
+    }
+
+    /** Enters once more, even if it has closed. The caller must be inside already, or inside a lane. */
     public void retain() {
-        state.incrementAndGet();
+        add(1);
     }
 
     public void exit() {
-        if (state.decrementAndGet() == CLOSED) {
+        if (add(-1) == CLOSED) {
             drained.complete(true);
         }
     }
 
     /** Closes the gate, and tells whether it was open until now. */
     public boolean close() {
-        long before = state.getAndUpdate(seen -> seen | CLOSED);
+        long before = state();
+        while (before >= 0 && !replace(before, before | CLOSED)) {
+            before = state();
+        }
         if (before == 0) {
             drained.complete(true);
+        }
+        Gate[] all = lanes;
+        if (all != null) {
+            closeAll(all);
         }
         return before >= 0;
     }
 
+    private static void closeAll(Gate[] gates) {
+        for (Gate gate : gates) {
+            gate.close();
+        }
+    }
+
     public boolean isOpen() {
-        return state.get() >= 0;
+        return state() >= 0;
     }
 
     /** Runs an action on the thread that drains the gate, which may be a caller's: it must be short and not throw. */
@@ -68,5 +144,17 @@ public final class Gate {
             Thread.currentThread().interrupt();
             return drained.isDone();
         }
+    }
+
+    private long state() {
+        return (long) CELL.getVolatile(cell, cell.length >> 1);
+    }
+
+    private boolean replace(long seen, long next) {
+        return CELL.compareAndSet(cell, cell.length >> 1, seen, next);
+    }
+
+    private long add(long change) {
+        return (long) CELL.getAndAdd(cell, cell.length >> 1, change) + change;
     }
 }

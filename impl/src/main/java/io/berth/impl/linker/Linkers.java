@@ -1,0 +1,33 @@
+package io.berth.impl.linker;
+
+import io.berth.impl.ffi.Linker;
+import io.berth.impl.jna.JnaLinker;
+
+/** FFM where the JVM and this build have it, and otherwise JNA. */
+public final class Linkers {
+    /** The system property that, set to {@code jna}, keeps a new JVM on JNA. */
+    private static final String PROPERTY = "berth.linker";
+
+    private static final int FIRST_WITH_FFM = 22;
+
+    private Linkers() {}
+
+    public static Linker best() {
+        JnaLinker jna = new JnaLinker();
+        if (Runtime.version().feature() < FIRST_WITH_FFM
+                || System.getProperty(PROPERTY, "").strip().equalsIgnoreCase("jna")) {
+            return jna;
+        }
+        try {
+            // It is in the versioned part of the bundle, which this class is compiled without.
+            return Class.forName("io.berth.impl.ffm.FfmLinker")
+                    .asSubclass(Linker.class)
+                    .getConstructor(Linker.class, Runnable.class)
+                    .newInstance(jna, (Runnable) JnaLinker::clearErrno);
+        } catch (ClassNotFoundException builtWithoutNewerJdk) {
+            return jna;
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("cannot start the FFM linker; -D" + PROPERTY + "=jna does without it", e);
+        }
+    }
+}

@@ -1,0 +1,18 @@
+package io.berth.itest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.berth.itest.rig.InFramework;
+import org.junit.Test;
+
+/** The framework reads the runtime as a multi-release bundle. */
+public class LinkerIT extends InFramework {
+    @Test
+    public void linkerSuitsTheJvm() throws Exception {
+        Object linker =
+                berth.loadClass("io.berth.impl.linker.Linkers").getMethod("best").invoke(null);
+
+        assertThat(linker.getClass().getSimpleName())
+                .isEqualTo(Runtime.version().feature() >= 22 ? "FfmLinker" : "JnaLinker");
+    }
+}

@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Compiles the FFM linker into the versioned part of the runtime bundle. Maven runs this in impl/.
+#   compile-ffm.sh CLASSES CLASSPATH JDK REQUIRED
+# JDK is a home, or "auto" to look for one, or "none". Without one the bundle has JNA alone, unless REQUIRED is true.
+set -euo pipefail
+classes=$1 classpath=$2 jdk=$3 required=$4
+output=$classes/META-INF/versions/22
+
+# shellcheck source=scripts/jdks.sh
+. "$(dirname "$0")/jdks.sh"
+if [ "$jdk" = auto ]; then
+  # 25 first, so that machines with several JDKs build the same bytes.
+  jdk=${JAVA25_HOME:-$(find_jdk 25 || find_jdk '(2[2-9]|[3-9][0-9])' || echo none)}
+fi
+
+rm -rf "$output"
+if [ "$jdk" = none ]; then
+  advice='install JDK 25, or name a JDK 22 or later with -Dffm.jdk=HOME'
+  if [ "$required" = true ]; then
+    echo "berth: a release needs the FFM linker: $advice" >&2
+    exit 1
+  fi
+  echo "berth: building without the FFM linker, so calls will use JNA on every Java; to have it, $advice"
+  exit
+fi
+exec "$jdk/bin/javac" -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC --release 22 -encoding UTF-8 -g -proc:none \
+  -Werror -Xlint:all,-restricted,-classfile,-path -cp "$classpath" -d "$output" src/main/java22/io/berth/impl/ffm/*.java

@@ -6,6 +6,7 @@ import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
+import com.google.gson.stream.JsonToken;
 import io.berth.api.BackendException;
 import io.berth.api.op.Catalogue;
 import java.io.EOFException;
@@ -96,7 +97,7 @@ public final class CatalogueJson {
         try {
             JsonElement root = JsonParser.parseReader(reader);
             // A strict reader throws here if anything follows.
-            reader.peek();
+            JsonToken unused = reader.peek();
             return root;
         } catch (JsonParseException e) {
             throw malformed(Objects.requireNonNullElse(e.getCause(), e));

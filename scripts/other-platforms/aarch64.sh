@@ -27,7 +27,12 @@ unpack_jre() (
 
   # The probe starts bin/java, so that is where the emulator goes.
   mv "$jre/bin/java" "$jre/bin/java.aarch64"
-  printf '#!/bin/sh\nexec qemu-aarch64-static -cpu cortex-a72 -L "%s" "%s" "$@"\n' "$sysroot" "$jre/bin/java.aarch64" >"$jre/bin/java"
+  # It redirects open and not access, so the C library's directory is named too.
+  cat >"$jre/bin/java" <<END
+#!/bin/sh
+exec qemu-aarch64-static -cpu cortex-a72 -L "$sysroot" -E LD_LIBRARY_PATH="$sysroot/usr/lib/aarch64-linux-gnu" \\
+  "$jre/bin/java.aarch64" "\$@"
+END
   chmod +x "$jre/bin/java"
 )
 

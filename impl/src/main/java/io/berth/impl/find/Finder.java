@@ -5,7 +5,7 @@ import io.berth.impl.declare.DropInPattern;
 import io.berth.impl.declare.Entry;
 import io.berth.impl.declare.Settings;
 import io.berth.impl.watch.Directories;
-import io.berth.impl.watch.Stamp;
+import io.berth.impl.watch.Glance;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -85,7 +85,7 @@ public final class Finder {
     }
 
     private static boolean isNew(Path file, Set<Path> seen) {
-        return seen.add(Objects.requireNonNullElse(Stamp.of(file).real(), file));
+        return seen.add(Objects.requireNonNullElse(Glance.at(file).real(), file));
     }
 
     /** A drop-in cannot carry keys, so it takes those of the name's first declaration, and cannot slip past them. */
@@ -130,7 +130,7 @@ public final class Finder {
 
     /** A toolkit's {@code stubs/} is for linking against. What is there loads, and does nothing. */
     private static boolean isStub(Path file) {
-        return Objects.requireNonNullElse(Stamp.of(file).real(), file)
+        return Objects.requireNonNullElse(Glance.at(file).real(), file)
                 .resolveSibling("")
                 .endsWith("stubs");
     }

@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -35,9 +36,12 @@ public final class PrefixScan {
             @Nullable Declaration lastValid,
             @Nullable String problem) {}
 
+    private record DropIn(Path file, Path prefix, DropInPattern pattern) {}
+
     private final Host host;
     private final Directories directories;
     private Map<Path, Reading> readings = Map.of();
+    private Map<DropIn, Declared> dropIns = Map.of();
 
     public PrefixScan(Host host, Directories directories) {
         this.host = host;
@@ -47,6 +51,7 @@ public final class PrefixScan {
     public Result scan(Settings settings) {
         Result result = new Result(new ArrayList<>(), new HashMap<>(), new ArrayList<>());
         Map<Path, Reading> latest = new HashMap<>();
+        Map<DropIn, Declared> latestDropIns = new HashMap<>();
         for (Path prefix : settings.prefixes()) {
             if (Files.isRegularFile(prefix)) {
                 result.problems().add(prefix + ": is a file, and a prefix is the directory that holds lib/");
@@ -65,9 +70,14 @@ public final class PrefixScan {
                         .add(new Declared(
                                 name, path.toString(), reading.lastValid(), reading.problem(), List.of(prefix), null));
             }
-            addDropIns(prefix, settings, result.declarations());
+            for (DropIn found : dropInsOf(prefix, settings)) {
+                Declared declared = Objects.requireNonNullElseGet(dropIns.get(found), () -> declare(found));
+                latestDropIns.put(found, declared);
+                result.declarations().add(declared);
+            }
         }
         readings = latest;
+        dropIns = latestDropIns;
         return result;
     }
 
@@ -77,7 +87,8 @@ public final class PrefixScan {
     }
 
     private Reading read(Path file, String name, Settings settings) {
-        Reading before = readings.getOrDefault(file, new Reading(Observation.of(file), false, null, null));
+        Reading before = Objects.requireNonNullElseGet(
+                readings.get(file), () -> new Reading(Observation.of(file), false, null, null));
         Observation seen = before.seen().again();
         // A problem can lie outside the file, in the settings or a directory's mode, so such a file is read every time.
         if (seen.equals(before.seen()) && before.read() && before.problem() == null) {
@@ -105,7 +116,7 @@ public final class PrefixScan {
         }
     }
 
-    private void addDropIns(Path prefix, Settings settings, List<Declared> declarations) {
+    private List<DropIn> dropInsOf(Path prefix, Settings settings) {
         Map<Path, DropInPattern> claims = new LinkedHashMap<>();
         for (DropInPattern pattern : settings.patterns()) {
             for (Path directory : host.withLevels(prefix.resolve(pattern.directory()))) {
@@ -118,11 +129,16 @@ public final class PrefixScan {
                 }
             }
         }
-        claims.forEach((file, pattern) -> declarations.add(
-                dropIn(pattern.nameOf(String.valueOf(file.getFileName())).orElseThrow(), file, prefix)));
+        return claims.entrySet().stream()
+                .map(claim -> new DropIn(claim.getKey(), prefix, claim.getValue()))
+                .toList();
     }
 
-    private static Declared dropIn(String name, Path file, Path prefix) {
+    private static Declared declare(DropIn dropIn) {
+        Path file = dropIn.file();
+        Path prefix = dropIn.prefix();
+        String name =
+                dropIn.pattern().nameOf(String.valueOf(file.getFileName())).orElseThrow();
         String origin = file.toString();
         try {
             return new Declared(name, origin, Declaration.parse(origin, name, List.of()), null, List.of(prefix), file);

@@ -35,6 +35,7 @@ public final class Directories {
     private Duration grace = Duration.ZERO;
 
     public void beginPass(Duration newGrace) {
+        Glance.beginPass();
         grace = newGrace;
         found.keySet().retainAll(listings.keySet());
         earlier = listings;
@@ -69,8 +70,7 @@ public final class Directories {
             if (!wanted.test(name)) {
                 continue;
             }
-            if (listing.problem() != null
-                    || (listing.keys().contains(key) && !Files.notExists(directory.resolve(name)))) {
+            if (listing.problem() != null || (listing.keys().contains(key) && !isGone(directory.resolve(name)))) {
                 known.put(key, Optional.empty());
             } else {
                 known.computeIfPresent(key, (unused, ends) -> ends.or(() -> Optional.of(Deadline.in(grace))));
@@ -85,6 +85,11 @@ public final class Directories {
             }
         }
         return files;
+    }
+
+    /** A link to nothing is gone. A file that cannot be reached may not be. */
+    private static boolean isGone(Path file) {
+        return !Glance.at(file).exists() && Files.notExists(file);
     }
 
     /** Returns all that a directory holds. */

@@ -29,7 +29,7 @@ record Listing(
 
     /** Reads a directory, unless an earlier listing still holds. */
     static Listing of(Path directory, @Nullable Listing earlier) {
-        Stamp stamp = Stamp.of(directory);
+        Stamp stamp = Glance.at(directory);
         if (earlier != null && stamp.equals(earlier.validFor)) {
             return earlier;
         }

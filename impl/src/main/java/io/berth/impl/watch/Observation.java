@@ -24,15 +24,24 @@ public record Observation(Map<Path, Stamp> stamps, long stillSince) {
                 .followedBy(Map.of(file, Stamp.of(file)));
     }
 
-    /** Returns this observation if it still holds, and otherwise what is there now. */
+    /** Returns this observation if it held in this pass, and otherwise what is there now. */
     public Observation again() {
+        for (Map.Entry<Path, Stamp> each : stamps.entrySet()) {
+            if (!Glance.at(each.getKey()).equals(each.getValue())) {
+                return now();
+            }
+        }
+        return this;
+    }
+
+    private Observation now() {
         Map<Path, Stamp> now = new HashMap<>();
         stamps.keySet().forEach(path -> now.put(path, Stamp.of(path)));
         return now.equals(stamps) ? this : new Observation(now, System.nanoTime());
     }
 
     public boolean holds() {
-        return again().equals(this);
+        return now().equals(this);
     }
 
     /** Returns a later observation, which may be of other files. A file server's clock counts only for new ones. */

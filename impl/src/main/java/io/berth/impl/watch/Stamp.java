@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param real null if it leads nowhere
  */
 public record Stamp(@Nullable Path real, Map<String, Object> attributes) {
-    private static final Stamp ABSENT = new Stamp(null, Map.of());
+    static final Stamp ABSENT = new Stamp(null, Map.of());
     private static final Duration COARSEST_TICK = Duration.ofSeconds(3);
 
     public static Stamp of(Path path) {

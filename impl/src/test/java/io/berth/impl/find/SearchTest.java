@@ -13,7 +13,6 @@ import io.berth.impl.watch.Directories;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +27,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class SearchTest {
     private final Map<String, String> variables = new HashMap<>();
     private final Map<String, String> configured = new HashMap<>();
-    private final Directories directories = new Directories();
+    private Directories directories = new Directories();
     private Platform platform = Platform.LINUX;
 
     @TempDir
@@ -56,7 +55,7 @@ class SearchTest {
 
     private Plan plan(Map<String, String> keys) throws InvalidInput {
         Declaration declaration = Declaration.parse("test", "x", Entry.of("test", keys));
-        directories.beginPass(Duration.ZERO);
+        directories = new Directories();
         return new Finder(host(), settings(), directories)
                 .plan(List.of(new Declared("x", "test", declaration, null, List.of(root.resolve("home")), null)));
     }

@@ -30,7 +30,8 @@ public final class GateRace implements Runnable {
     }
 
     /** As a call whose callback calls in again. */
-    private static void nest(Supplier<Gate> call, Supplier<Gate> callback, AtomicInteger drained, AtomicInteger broken) {
+    private static void nest(
+            Supplier<Gate> call, Supplier<Gate> callback, AtomicInteger drained, AtomicInteger broken) {
         Gate outer = call.get();
         if (outer != null) {
             Gate inner = callback.get();

@@ -1,0 +1,44 @@
+package io.berth.impl.stage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.berth.impl.Rig;
+import io.berth.impl.cache.Cache;
+import io.berth.impl.watch.Directories;
+import io.berth.impl.watch.Stamp;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class UnchangedFileTest {
+    private static String copy(Digests digests, Path file) throws IOException {
+        ByteArrayOutputStream copy = new ByteArrayOutputStream();
+        String hash = digests.copy(file, copy);
+        assertThat(file).hasBinaryContent(copy.toByteArray());
+        return hash;
+    }
+
+    @Test
+    void hashIsRememberedUntilTheFileChangesAndNeverForPinnedContent(@TempDir Path root) throws IOException {
+        Path file = Files.writeString(root.resolve("libx.so"), "one");
+        Path notes = root.resolve("cache/digests");
+        try (Cache cache = new Cache(root.resolve("cache"), false)) {
+            Digests remembering = new Digests(cache, false);
+            Rig.await("the file to age").until(() -> Stamp.of(file).isConclusive());
+            assertThat(copy(remembering, file)).isEqualTo(Sha256.of(List.of("one")));
+
+            Notes.DIGESTS.store(cache, new Directories().names(notes).get(0), List.of("from the note"));
+            assertThat(copy(remembering, file)).isEqualTo("from the note");
+            assertThat(copy(new Digests(cache, true), file)).isEqualTo(Sha256.of(List.of("one")));
+
+            FileTime written = Files.getLastModifiedTime(file);
+            Files.setLastModifiedTime(Files.writeString(file, "two"), written);
+            assertThat(copy(remembering, file)).isEqualTo(Sha256.of(List.of("two")));
+        }
+    }
+}

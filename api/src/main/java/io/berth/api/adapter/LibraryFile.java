@@ -14,6 +14,9 @@ public interface LibraryFile {
     /** Tells whether the file itself defines a symbol. */
     boolean exports(String symbol);
 
+    /** Returns the functions that the file itself defines and exports. */
+    Set<String> functions();
+
     /** Returns the symbols that it needs of other libraries. */
     Set<String> imports();
 

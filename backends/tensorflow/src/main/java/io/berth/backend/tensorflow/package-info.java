@@ -1,5 +1,16 @@
-/** Serves TensorFlow's C library and its op libraries. */
+/**
+ * Declares the backend {@code tensorflow}, and adapts TensorFlow's C API and its op libraries.
+ *
+ * <p>The C API is in {@code libtensorflow}, or in {@code libtensorflow_cc} where a distribution has only that.
+ */
 @NullMarked
+@ProvideBackend(
+        name = TensorFlowAdapter.NAME,
+        library = {"tensorflow", "tensorflow_cc"},
+        symbols = {"TF_GetAllOpList", "TFE_Execute"},
+        optional = true,
+        load = "lazy")
 package io.berth.backend.tensorflow;
 
+import io.berth.api.annotation.ProvideBackend;
 import org.jspecify.annotations.NullMarked;

@@ -17,6 +17,10 @@
       <groupId>io.berth</groupId>
       <artifactId>berth-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>osgi.core</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

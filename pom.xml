@@ -46,6 +46,7 @@
     <module>bnd/karaf-itest</module>
     <module>tools/maven-plugin</module>
     <module>tools/bench</module>
+    <module>backends/itest</module>
     <module>tools/itest</module>
   </modules>
 

@@ -1,0 +1,73 @@
+package io.berth.backend.itest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.berth.api.BackendRuntime;
+import io.berth.api.dto.BackendDTO;
+import io.berth.embedded.Berth;
+import io.berth.fixtures.Shell;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.awaitility.core.ConditionFactory;
+
+/** A prefix and a cache in a test's directory, and the ways to run Berth on them. */
+record Site(Path directory) {
+    static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    private static final Path ROOT = Path.of(System.getProperty("berth.root"));
+
+    /** Returns Berth with an adapter's bundle, watching this prefix alone. */
+    Berth.Builder berth(String adapter) {
+        String jar = "berth-backend-" + adapter + "-" + System.getProperty("berth.version") + ".jar";
+        return Berth.builder()
+                .set("prefixes", prefix().toString())
+                .set("cache", directory.resolve("cache").toString())
+                .set("settle", "20ms")
+                .set("grace", "100ms")
+                .set("probe.timeout", "2m")
+                .bundle(ROOT.resolve("backends/" + adapter + "/target/" + jar));
+    }
+
+    /** Runs the executable jar with no other variable than those given, and returns its standard output. */
+    String run(List<String> variables, String... arguments) {
+        List<String> command =
+                new ArrayList<>(List.of("sh", "-c", "env -i \"$@\" 2>err || { cat err; exit 1; }", "sh"));
+        command.addAll(variables);
+        command.addAll(List.of(
+                Path.of(System.getProperty("java.home"), "bin/java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-jar",
+                ROOT.resolve("bnd/target/berth.jar").toString()));
+        command.addAll(List.of(arguments));
+        command.addAll(List.of("--set", "prefixes=", "--set", "cache=" + directory.resolve("cache")));
+        return Shell.run(directory, command).strip();
+    }
+
+    Path prefix() {
+        return directory.resolve("prefix");
+    }
+
+    Path dropIn(String name) {
+        return prefix().resolve("lib/berth/lib" + name + ".so");
+    }
+
+    /** Makes {@code lib/<file>} a link to a library, in one step. */
+    void link(String file, Path library) throws IOException {
+        Path lib = Files.createDirectories(prefix().resolve("lib"));
+        Shell.run(lib, List.of("ln", "-sfT", library.toString(), file));
+    }
+
+    static ConditionFactory eventually() {
+        return await().atMost(PATIENCE).pollInterval(Duration.ofMillis(20));
+    }
+
+    static void awaitStatus(BackendRuntime runtime, String name, Consumer<BackendDTO> requirements) {
+        eventually().untilAsserted(() -> assertThat(runtime.status(name)).satisfies(requirements));
+    }
+}

@@ -1,4 +1,4 @@
-/** Fetches, unpacks and builds sources, and installs them as prefixes. */
+/** The service that installs sources, and keeps cached prefixes up to date with them. */
 @NullMarked
 package io.berth.sources;
 

@@ -107,6 +107,7 @@ public final class Source {
         if (typed.isEmpty()) {
             throw new IllegalArgumentException("names no path; write it as " + form.scheme() + form.example);
         }
+        require(!typed.contains("://"), "has a URL in place of a path; put url:// before a URL");
         String path = typed.equals("~") || typed.startsWith("~/")
                 ? System.getProperty("user.home") + typed.substring(1)
                 : typed.replaceFirst("^/(?=[A-Za-z]:[/\\\\])", "");

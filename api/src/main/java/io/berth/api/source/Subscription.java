@@ -23,8 +23,11 @@ public interface Subscription extends AutoCloseable {
     /** Returns the present state. */
     State state();
 
-    /** Looks at the source now, and tries again if the latest attempt failed. The state shows work until that is done. */
-    void refresh();
+    /** Looks for changed files now, sooner than the next poll would. The state shows work until that is done. */
+    void look();
+
+    /** As {@link #look()}, but also tries again if the latest attempt failed. */
+    void retry();
 
     /** Stops following the source, and ends any work on it. The prefix stays in the cache. */
     @Override

@@ -1,0 +1,138 @@
+package io.berth.sources;
+
+import io.berth.api.source.Source;
+import io.berth.sources.build.SourceFiles;
+import io.berth.sources.install.Prefix;
+import io.berth.sources.support.Checksums;
+import io.berth.sources.support.Limits;
+import io.berth.sources.support.Meter;
+import io.berth.sources.support.Trees;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * One source's place in a cache: a prefix with one installation, which a later version replaces, and a build directory.
+ * Its subscribers keep touching a file, which spares it when unused entries are removed.
+ */
+final class CacheEntry {
+    static final Duration TOUCH_EVERY = Duration.ofMinutes(1);
+
+    /** A release with another layout takes another directory. */
+    private static final String FORMAT = "1";
+
+    private static final Duration UNUSED_AFTER = Duration.ofMinutes(10);
+    private static final int MAX_UNUSED = 8;
+    private static final String NAME = "cached";
+    private static final String PREFIX = "prefix";
+    private static final String USED = "used";
+
+    private record Unused(Path directory, long since) {}
+
+    private final Source source;
+    private final Path cache;
+    private final Limits limits;
+    private final Path directory;
+
+    CacheEntry(Source source, Path cache, Limits limits) {
+        this.source = source;
+        this.cache = cache;
+        this.limits = limits;
+        directory = cache.resolve(FORMAT).resolve(keyOf(source));
+    }
+
+    /** A download with a checksum is the same from any mirror, and none changes with its password. */
+    private static String keyOf(Source source) {
+        String origin = source.form() == Source.Form.URL
+                ? source.sha256().orElse(source.location().replaceFirst("://[^/?]*@", "://"))
+                : source.location() + "\0" + source.sha256().orElse("");
+        List<String> parts = new ArrayList<>(
+                List.of(source.form().name(), origin, source.directory().orElse("")));
+        source.cmakeVariables().forEach((name, value) -> parts.add(name + "=" + value));
+        return Checksums.of(String.join("\0", parts)).substring(0, 24);
+    }
+
+    Path prefix() {
+        return directory.resolve(PREFIX);
+    }
+
+    boolean isMade() {
+        return Prefix.hasInstallations(prefix());
+    }
+
+    /** Returns the files that the entry follows. A download has none. */
+    SourceFiles inputs() throws IOException {
+        return source.form() == Source.Form.URL
+                ? new SourceFiles(directory, Collections.emptySortedMap())
+                : SourceFiles.of(Path.of(source.location()), cache, limits);
+    }
+
+    /** Makes the prefix, unless it has been made from these inputs, and tells whether it did. */
+    boolean update(SourceFiles inputs, Meter meter) throws IOException, InterruptedException {
+        touch();
+        try (Prefix prefix = Prefix.open(prefix(), limits, meter)) {
+            boolean isTree = source.form() == Source.Form.SRC_DIR;
+            Map<String, String> checksums = isTree ? inputs.checksums() : Map.of();
+            String stamp = Checksums.of(String.valueOf(isTree ? checksums : inputs.stamps()));
+            boolean outdated = !prefix.stampOf(NAME).equals(Optional.of(stamp));
+            if (outdated) {
+                Preparation preparation = new Preparation(source, prefix, limits, meter);
+                preparation.install(
+                        isTree ? preparation.rebuild(directory.resolve("build"), checksums) : preparation.prepare(),
+                        NAME,
+                        stamp);
+            }
+            return outdated;
+        }
+    }
+
+    void touch() throws IOException {
+        Files.writeString(Trees.withParents(directory.resolve(USED)), Instant.now() + "\n");
+    }
+
+    /** Keeps the few that were used last, for a way back and for other programs that share the cache. */
+    void removeUnusedNeighbours() throws IOException {
+        long limit = Instant.now().minus(UNUSED_AFTER).toEpochMilli();
+        List<Unused> unused = Trees.children(cache.resolve(FORMAT)).stream()
+                .map(each -> new Unused(each, lastUsed(each)))
+                .filter(each -> each.since() < limit)
+                .sorted(Comparator.comparingLong(Unused::since).reversed())
+                .toList();
+        int kept = 0;
+        for (Unused each : unused) {
+            if (!Prefix.hasInstallations(each.directory().resolve(PREFIX)) || ++kept > MAX_UNUSED) {
+                remove(each.directory());
+            }
+        }
+    }
+
+    private static long lastUsed(Path entry) {
+        Path used = entry.resolve(USED);
+        return (Files.exists(used) ? used : entry).toFile().lastModified();
+    }
+
+    /** The installation goes first and in one step, so that no half of it is ever taken for cached. */
+    private static void remove(Path entry) throws IOException {
+        Optional<Prefix> idle = Prefix.tryOpen(entry.resolve(PREFIX));
+        if (idle.isPresent()) {
+            try (Prefix prefix = idle.get()) {
+                if (prefix.stampOf(NAME).isPresent()) {
+                    prefix.remove(NAME);
+                }
+                Trees.delete(entry.resolve("build"));
+                Files.deleteIfExists(entry.resolve(USED));
+            }
+            // These fail if a subscriber has just come back.
+            Files.delete(entry.resolve(PREFIX));
+            Files.delete(entry);
+        }
+    }
+}

@@ -1,0 +1,230 @@
+package io.berth.sources.fetch;
+
+import io.berth.api.source.Progress.Step;
+import io.berth.api.source.Source;
+import io.berth.sources.support.Limits;
+import io.berth.sources.support.Meter;
+import io.berth.sources.support.Problem;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
+import java.net.MalformedURLException;
+import java.net.SocketTimeoutException;
+import java.net.URL;
+import java.net.URLConnection;
+import java.net.URLDecoder;
+import java.net.UnknownHostException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import javax.net.ssl.SSLHandshakeException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies a URL into a file. It goes through {@link URLConnection}, which knows the container's URL handlers and the JVM's
+ * proxies, and follows redirects itself, to decide where credentials go.
+ */
+public final class Download {
+    private static final List<Duration> PAUSES = List.of(Duration.ofMillis(250), Duration.ofSeconds(1));
+    private static final int MAX_REDIRECTS = 10;
+    private static final int BUFFER_BYTES = 1 << 16;
+    private static final Pattern ANY_URL = Pattern.compile("[A-Za-z:]+://\\S*");
+
+    /** A failure that the next try may not meet. */
+    private static final class Setback extends IOException {
+        Setback(String cause) {
+            super(cause);
+        }
+    }
+
+    private final Source source;
+    private final Limits limits;
+    private final Meter meter;
+
+    public Download(Source source, Limits limits, Meter meter) {
+        this.source = source;
+        this.limits = limits;
+        this.meter = meter;
+    }
+
+    public void into(Path file) throws IOException, InterruptedException {
+        for (int tries = 1; ; tries++) {
+            try {
+                meter.begin(Step.DOWNLOADING);
+                fetch(file);
+                return;
+            } catch (Setback e) {
+                if (tries > PAUSES.size()) {
+                    throw new Problem(
+                            "could not be downloaded in " + tries + " tries: " + e.getMessage(),
+                            "check the address, the network, and the JVM's proxy settings (https.proxyHost)");
+                }
+                Thread.sleep(PAUSES.get(tries - 1).toMillis());
+            }
+        }
+    }
+
+    private void fetch(Path file) throws IOException {
+        URLConnection connection = network(this::connect);
+        try (InputStream in = network(connection::getInputStream);
+                OutputStream out = Files.newOutputStream(file)) {
+            // Another handler may connect again to answer, and has checked the length itself.
+            long expected = connection instanceof HttpURLConnection ? connection.getContentLengthLong() : -1;
+            meter.begin(Step.DOWNLOADING, expected);
+            long began = System.nanoTime();
+            long done = 0;
+            byte[] buffer = new byte[BUFFER_BYTES];
+            for (int count = 0; count >= 0; count = network(() -> in.read(buffer))) {
+                done += count;
+                if (Math.max(done, expected) > limits.bytes()) {
+                    throw limits.tooLarge();
+                }
+                if (System.nanoTime() - began > limits.step().toNanos()) {
+                    throw new Problem(
+                            "is not downloaded after " + limits.step().toMinutes() + " minutes",
+                            "download it yourself, and name it with src_file://");
+                }
+                out.write(buffer, 0, count);
+                meter.add(count);
+            }
+            if (done < expected) {
+                throw new Setback("the connection was cut after " + done + " of " + expected + " bytes");
+            }
+        } finally {
+            if (connection instanceof HttpURLConnection http) {
+                http.disconnect();
+            }
+        }
+    }
+
+    private URLConnection connect() throws IOException {
+        URL first = url(null, source.location());
+        URL url = first;
+        for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+            URLConnection connection = url.openConnection();
+            connection.setConnectTimeout((int) limits.silence().toMillis());
+            connection.setReadTimeout((int) limits.silence().toMillis());
+            connection.setUseCaches(false);
+            if (!(connection instanceof HttpURLConnection http)) {
+                return connection;
+            }
+            http.setInstanceFollowRedirects(false);
+            http.setRequestProperty("Accept", "*/*");
+            http.setRequestProperty("User-Agent", "Berth");
+            String user = url.getUserInfo() == null && origin(url).equals(origin(first))
+                    ? first.getUserInfo()
+                    : url.getUserInfo();
+            if (user != null) {
+                http.setRequestProperty("Authorization", basic(user));
+            }
+            int status = http.getResponseCode();
+            if (status == HttpURLConnection.HTTP_OK) {
+                return http;
+            }
+            String location = http.getHeaderField("Location");
+            http.disconnect();
+            if (status / 100 != 3 || location == null) {
+                throw refusal(status, url);
+            }
+            url = redirected(url, location);
+        }
+        throw new Problem("is redirected more than " + MAX_REDIRECTS + " times", "check the address");
+    }
+
+    private URL redirected(URL from, String location) throws Problem {
+        URL to = url(from, location);
+        if (!List.of("http", "https").contains(to.getProtocol())) {
+            throw new Problem(
+                    "is redirected to a " + to.getProtocol() + ": address", "only http and https are followed");
+        }
+        if (to.getProtocol().equals("http") && source.sha256().isEmpty()) {
+            throw new Problem("is redirected to plain HTTP at " + to.getHost(), "add #sha256=... to allow that");
+        }
+        return to;
+    }
+
+    /** {@link java.net.URI} would refuse what other handlers take, such as a range of versions. */
+    @SuppressWarnings("deprecation")
+    private static URL url(@Nullable URL base, String text) throws Problem {
+        try {
+            return new URL(base, encoded(text));
+        } catch (MalformedURLException | IllegalStateException e) {
+            throw new Problem(
+                    base == null ? "is no URL that this container can open" : "is redirected to no valid URL",
+                    "check its scheme and port, and write a / or @ in a password as %2F or %40;"
+                            + " mvn: needs Karaf or Pax URL");
+        }
+    }
+
+    /** Encodes spaces and letters beyond ASCII, as a browser does. */
+    private static String encoded(String text) {
+        StringBuilder ascii = new StringBuilder();
+        for (byte each : text.getBytes(StandardCharsets.UTF_8)) {
+            ascii.append(each > ' ' ? String.valueOf((char) each) : "%%%02X".formatted(each));
+        }
+        return ascii.toString();
+    }
+
+    private static String origin(URL url) {
+        return url.getProtocol() + "://" + url.getHost().toLowerCase(Locale.ROOT) + ":"
+                + (url.getPort() < 0 ? url.getDefaultPort() : url.getPort());
+    }
+
+    private static String basic(String user) throws Problem {
+        try {
+            String pair = URLDecoder.decode(user.replace("+", "%2B"), StandardCharsets.UTF_8);
+            return "Basic "
+                    + Base64.getEncoder()
+                            .encodeToString((user.contains(":") ? pair : pair + ":").getBytes(StandardCharsets.UTF_8));
+        } catch (IllegalArgumentException e) {
+            throw new Problem("has a lone % in its user or password", "write that as %25");
+        }
+    }
+
+    private static IOException refusal(int status, URL url) {
+        String cause = url.getHost() + " answered HTTP " + status;
+        return switch (status) {
+            case 401, 403 -> new Problem(cause, "give valid credentials, as https://USER:PASSWORD@host/...");
+            case 404, 410 -> new Problem(cause + ", not found", "check the address and the version in it");
+            case 407 -> new Problem(cause, "the proxy wants credentials, which the JVM's Authenticator must give");
+            case 408, 429, 500, 502, 503, 504 -> new Setback(cause);
+            default -> new Problem(cause, "check the address");
+        };
+    }
+
+    private interface Exchange<T> {
+        T run() throws IOException;
+    }
+
+    /** Sets the network's failures apart from the disk's. Their messages may quote a URL, credentials and all. */
+    private <T> T network(Exchange<T> exchange) throws IOException {
+        try {
+            return exchange.run();
+        } catch (Problem | Setback e) {
+            throw e;
+        } catch (SocketTimeoutException e) {
+            throw new Setback("the server was silent for " + limits.silence().toSeconds() + " s");
+        } catch (UnknownHostException e) {
+            throw new Setback("its host is not known");
+        } catch (SSLHandshakeException e) {
+            throw new Problem(
+                    "could not be reached securely: " + withoutUrls(e),
+                    "if the server's certificate is your own, add it to the JVM's trust store");
+        } catch (IOException e) {
+            throw new Setback(withoutUrls(e));
+        } catch (RuntimeException e) {
+            throw new Problem("could not be opened: " + withoutUrls(e), "check the address");
+        }
+    }
+
+    private String withoutUrls(Exception e) {
+        return ANY_URL.matcher(Problem.causeOf(e).replace(source.location(), "the URL"))
+                .replaceAll("a URL");
+    }
+}

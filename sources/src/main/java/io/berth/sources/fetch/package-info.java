@@ -1,0 +1,5 @@
+/** Downloads. */
+@NullMarked
+package io.berth.sources.fetch;
+
+import org.jspecify.annotations.NullMarked;

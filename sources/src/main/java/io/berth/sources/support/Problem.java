@@ -1,0 +1,54 @@
+package io.berth.sources.support;
+
+import io.berth.api.source.SourceException;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+
+/** A failure whose message has the cause and the way out. Whoever knows the source or the prefix adds that. */
+public final class Problem extends IOException {
+    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}&&[^\\n\\t]]");
+
+    /** These have only a path as their message. */
+    private static final Map<Class<?>, String> UNSAID = Map.of(
+            AccessDeniedException.class, "Permission denied",
+            NoSuchFileException.class, "No such file or directory",
+            NotDirectoryException.class, "Not a directory",
+            FileAlreadyExistsException.class, "File exists",
+            DirectoryNotEmptyException.class, "Directory not empty");
+
+    private final String output;
+
+    public Problem(String cause, String advice) {
+        this(cause, advice, "");
+    }
+
+    public Problem(String cause, String advice, String output) {
+        super(cause + "; " + advice);
+        this.output = output;
+    }
+
+    /** Returns a failure as the API reports it. An archive's names and a compiler's lines cannot drive a terminal. */
+    public static SourceException about(Object subject, Throwable e) {
+        String message = e instanceof Problem ? e.getMessage() : causeOf(e) + "; mend that, and try again";
+        return new SourceException(
+                printable(subject + ": " + message).replace('\n', ' '),
+                e instanceof Problem known ? printable(known.output) : "");
+    }
+
+    public static String causeOf(Throwable e) {
+        String unsaid = UNSAID.get(e.getClass());
+        String message = Objects.requireNonNullElse(e.getMessage(), e.getClass().getSimpleName());
+        return unsaid == null ? message : message + ": " + unsaid;
+    }
+
+    private static String printable(String text) {
+        return CONTROL.matcher(text).replaceAll("?");
+    }
+}

@@ -1,0 +1,5 @@
+/** Failures, progress, checksums and file trees. */
+@NullMarked
+package io.berth.sources.support;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,101 @@
+package io.berth.sources;
+
+import static io.berth.sources.Samples.archive;
+import static io.berth.sources.Samples.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.berth.api.source.Source;
+import io.berth.api.source.Subscription;
+import io.berth.api.source.Subscription.State;
+import io.berth.sources.support.Trees;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class CachingTest extends Workbench {
+    @Test
+    void secondStartNeedsNoServer() throws IOException {
+        String source;
+        try (Site site = new Site()) {
+            source = site.publish(archive(root, "acme", "echo 1 > lib/libx.so"));
+            assertThat(once(source).failure()).isNull();
+        }
+
+        State offline = once(source);
+        assertThat(offline.failure()).isNull();
+        assertThat(offline.prefix().resolve("lib/libx.so")).hasContent("1");
+    }
+
+    @Test
+    void twoSubscribersDownloadOnceAndAgainIfTheCacheIsEmptied() throws IOException {
+        try (Site site = new Site()) {
+            String source = site.publish(archive(root, "acme", "echo 1 > lib/libx.so"));
+            Subscription one = subscribe(source);
+            State state = once(source);
+            assertThat(rested(one)).isEqualTo(state);
+            assertThat(site.requests).hasSize(1);
+
+            Files.move(root.resolve("cache"), root.resolve("emptied"));
+            await("a second download").until(() -> Files.exists(state.prefix().resolve("lib/libx.so")));
+            assertThat(site.requests).hasSize(2);
+        }
+    }
+
+    @Test
+    void replacedArchiveIsUnpackedAgainAndABrokenOneLeavesTheLast() throws IOException {
+        Path file = archive(root, "acme", "echo 1 > lib/libx.so");
+        Subscription subscription = subscribe("src_file://" + file);
+        Path library = rested(subscription).prefix().resolve("lib/libx.so");
+
+        Files.writeString(file, "broken");
+        await("the failure").until(() -> subscription.state().failure() != null);
+        assertThat(rested(subscription).prefix().resolve("lib/libx.so")).isEqualTo(library);
+        assertThat(library).hasContent("1");
+
+        archive(root, "acme", "echo 2 > lib/libx.so");
+        subscription.look();
+        assertThat(rested(subscription).failure()).isNull();
+        assertThat(library).hasContent("2");
+    }
+
+    @Test
+    void keepsEightUnusedEntriesAndAllThatAreInUse() throws IOException {
+        Path file = archive(root, "acme", "touch lib/libx.so");
+        List<Path> entries = new ArrayList<>();
+        for (int i = 0; i < 12; i++) {
+            entries.add(once("src_file://" + file + "#cmake.N=" + i).prefix().getParent());
+        }
+        assertThat(Trees.children(root.resolve("cache/1"))).hasSize(12);
+        for (int i = 1; i < 12; i++) {
+            Files.setLastModifiedTime(
+                    entries.get(i).resolve("used"), FileTime.from(Instant.now().minus(Duration.ofHours(i))));
+        }
+
+        Path latest = once("src_file://" + file).prefix().getParent();
+
+        assertThat(Trees.children(root.resolve("cache/1")))
+                .hasSize(10)
+                .containsAll(entries.subList(0, 9))
+                .contains(latest);
+    }
+
+    private Subscription subscribe(String source) {
+        return installer.subscribe(Source.parse(source), root.resolve("cache"), () -> {});
+    }
+
+    private State once(String source) {
+        try (Subscription subscription = subscribe(source)) {
+            return rested(subscription);
+        }
+    }
+
+    private static State rested(Subscription subscription) {
+        return await("the work to end").until(subscription::state, state -> state.work() == null);
+    }
+}

@@ -41,6 +41,7 @@ public final class BerthComponent {
     private final Reconciler reconciler;
     private final ManifestDeclarations manifests;
     private final ServiceDeclarations services;
+    private final InstallerTracker installers;
     private final ServiceRegistration<?> runtime;
 
     @Activate
@@ -51,6 +52,8 @@ public final class BerthComponent {
         // Before the first pass, so that a lesser candidate is not loaded first.
         manifests = new ManifestDeclarations(context, reconciler.registry());
         services = new ServiceDeclarations(context, reconciler.registry(), log);
+        installers = new InstallerTracker(context, reconciler.sources());
+        installers.open();
         reconciler.start();
         PerBundle<RuntimeView> views = new PerBundle<>(holder -> new RuntimeView(reconciler, holder), RuntimeView::end);
         runtime = context.registerService(BackendRuntime.class.getName(), views, null);
@@ -69,6 +72,7 @@ public final class BerthComponent {
         } finally {
             manifests.close();
             services.close();
+            installers.close();
             log.close();
         }
     }

@@ -3,10 +3,12 @@ package io.berth.impl.reconcile;
 import io.berth.impl.cache.Cache;
 import io.berth.impl.declare.InvalidInput;
 import io.berth.impl.declare.Settings;
+import io.berth.impl.find.Candidate;
 import io.berth.impl.find.Finder;
 import io.berth.impl.find.Host;
 import io.berth.impl.find.PrefixScan;
 import io.berth.impl.jna.JnaLinker;
+import io.berth.impl.source.Sources;
 import io.berth.impl.support.Background;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Log;
@@ -25,6 +27,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +50,7 @@ public final class Reconciler {
     private final Pulse pulse = new Pulse();
     private final Surroundings surroundings;
     private final Registry registry = new Registry(() -> settings().grace(), pulse::wake);
+    private final Sources sources = new Sources(pulse::wake);
     private final Map<String, Slot> slots = new ConcurrentSkipListMap<>();
 
     /** One that is no longer configured is kept for the generations that were copied into it. */
@@ -86,6 +90,10 @@ public final class Reconciler {
 
     public Registry registry() {
         return registry;
+    }
+
+    public Sources sources() {
+        return sources;
     }
 
     public void start() {
@@ -131,11 +139,18 @@ public final class Reconciler {
 
     private Deadline pass() {
         pulse.beginPass();
-        Settings now = settings;
+        Settings given = settings;
         Cache cache = caches.computeIfAbsent(
-                new CacheKey(now.cache(), now.trustAnyone()), key -> new Cache(key.root(), key.trustAnyone()));
+                new CacheKey(given.cache(), given.trustAnyone()), key -> new Cache(key.root(), key.trustAnyone()));
+        sources.beginPass(given.sources(), cache);
+        Settings now = given.withSourcePrefixes(sources.prefixesOfSettings());
         directories.beginPass(now.grace());
-        Survey survey = Survey.of(registry.current(), prefixScan.scan(now), cache, surroundings);
+        // A declaration's sources are scanned too, but are not searched for other declarations' libraries.
+        PrefixScan.Result scanned = prefixScan.scan(given.withSourcePrefixes(
+                Stream.concat(sources.prefixesOfSettings().stream(), sources.prefixesOfDeclarations().stream())
+                        .toList()));
+        Survey survey = Survey.of(registry.current(), scanned, cache, surroundings);
+        survey.addSources(sources, now.prefixes(), scanned, cache);
         survey.byName().keySet().forEach(name -> slots.computeIfAbsent(name, unused -> new Slot(name, surroundings)));
 
         Finder finder = new Finder(surroundings.host(), now, directories);
@@ -144,7 +159,9 @@ public final class Reconciler {
         for (Slot slot : slots.values()) {
             Optional<Deadline> again = slot.advance(
                     finder.plan(survey.byName().getOrDefault(slot.name(), List.of())),
-                    survey.unready().get(slot.name()),
+                    Optional.ofNullable(survey.unready().get(slot.name()))
+                            .or(() -> slot.serving() == null ? sources.imminent() : Optional.empty())
+                            .orElse(null),
                     now,
                     cache);
             if (again.isPresent()) {
@@ -167,8 +184,20 @@ public final class Reconciler {
                             .forEach(each -> each.seen().realDirectories().forEach(watched::add)));
             hints.watch(watched);
         }
+        unsettled.addAll(sources.endPass(prefix -> isNeeded(prefix, unsettled), surroundings.log()));
         pulse.endPass(unsettled);
         return next;
+    }
+
+    /** Tells whether a backend serves from a prefix because what goes before it has failed, or is still being tried. */
+    private boolean isNeeded(Path prefix, Set<String> unsettled) {
+        return slots.values().stream().anyMatch(slot -> {
+            Candidate serving = slot.serving();
+            return serving != null
+                    && serving.path().startsWith(prefix)
+                    && (unsettled.contains(slot.name())
+                            || !Reasons.obstacles(slot).isEmpty());
+        });
     }
 
     private void tellProblems(Survey survey) {
@@ -181,11 +210,13 @@ public final class Reconciler {
         current.addAll(settings.problems());
         current.addAll(directories.problems());
         current.addAll(survey.problems());
+        current.addAll(sources.problems());
         current.stream().filter(problem -> !problems.contains(problem)).forEach(surroundings.log()::warn);
         problems = current;
     }
 
     private void shutDown() throws IOException, InterruptedException {
+        sources.close();
         if (hints != null) {
             hints.close();
         }
@@ -214,7 +245,7 @@ public final class Reconciler {
     }
 
     Settings settings() {
-        return settings;
+        return settings.withSourcePrefixes(sources.prefixesOfSettings());
     }
 
     Optional<String> rejectedSettings() {

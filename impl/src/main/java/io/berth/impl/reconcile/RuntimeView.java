@@ -11,6 +11,7 @@ import io.berth.api.op.Tensors;
 import io.berth.impl.find.Finder;
 import io.berth.impl.serve.Backend;
 import io.berth.impl.serve.Client;
+import io.berth.impl.source.Sources;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Text;
 import io.berth.impl.watch.Directories;
@@ -106,16 +107,22 @@ public final class RuntimeView implements BackendRuntime {
 
     @Override
     public boolean awaitSettled(Duration timeout) throws InterruptedException {
+        reconciler.sources().look();
         return reconciler.pulse().awaitFreshPass(Set::isEmpty, timeout);
     }
 
     @Override
     public boolean awaitSettled(String name, Duration timeout) throws InterruptedException {
-        return reconciler.pulse().awaitFreshPass(unsettled -> !unsettled.contains(name), timeout);
+        reconciler.sources().look();
+        return reconciler
+                .pulse()
+                .awaitFreshPass(
+                        unsettled -> !unsettled.contains(name) && !unsettled.contains(Sources.ANY_NAME), timeout);
     }
 
     @Override
     public void reload(String name) {
+        reconciler.sources().retry(name);
         declared(name).requestReload();
         reconciler.pulse().wake();
     }
@@ -191,6 +198,7 @@ public final class RuntimeView implements BackendRuntime {
         RuntimeDTO dto = new RuntimeDTO();
         reconciler.settings().prefixes().forEach(prefix -> dto.prefixes.add(prefix.toString()));
         reconciler.slots().forEach(slot -> dto.backends.add(report.of(slot)));
+        dto.sources.addAll(reconciler.sources().describe());
         dto.rejectedSettings = reconciler.rejectedSettings().map(Text::oneLine).orElse(null);
         reconciler.problems().forEach(problem -> dto.problems.add(Text.oneLine(problem)));
         return dto;

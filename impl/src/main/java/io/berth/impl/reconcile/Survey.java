@@ -3,6 +3,7 @@ package io.berth.impl.reconcile;
 import io.berth.impl.cache.Cache;
 import io.berth.impl.find.Declared;
 import io.berth.impl.find.PrefixScan;
+import io.berth.impl.source.Sources;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Refusal;
 import java.nio.file.Path;
@@ -12,7 +13,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Every declaration at one moment.
@@ -21,6 +25,9 @@ import java.util.TreeMap;
  * @param unready the names with a declaration that cannot be used yet, and when to look again
  */
 record Survey(Map<String, List<Declared>> byName, Map<String, Deadline> unready, List<String> problems) {
+    /** Unpacking and fetching wake the reconciler when they are done. */
+    private static final Duration UNTIL_WOKEN = Duration.ofDays(1);
+
     static Survey of(
             List<Registry.Registered> registered, PrefixScan.Result scanned, Cache cache, Surroundings surroundings) {
         Survey survey =
@@ -35,14 +42,45 @@ record Survey(Map<String, List<Declared>> byName, Map<String, Deadline> unready,
         return survey;
     }
 
+    /**
+     * Gives each declaration the prefixes of its own sources. One that came with another's source has none: a download that
+     * declared a download could keep itself alive, or go on without end.
+     */
+    void addSources(Sources sources, List<Path> prefixes, PrefixScan.Result scanned, Cache cache) {
+        Set<String> fetched = scanned.declarations().stream()
+                .filter(each -> !prefixes.containsAll(each.homes()))
+                .map(Declared::origin)
+                .collect(Collectors.toSet());
+        byName.values()
+                .forEach(all -> all.replaceAll(
+                        each -> fetched.contains(each.origin()) ? each : withSources(each, sources, cache)));
+    }
+
+    private Declared withSources(Declared declared, Sources sources, Cache cache) {
+        if (declared.declaration() == null) {
+            return declared;
+        }
+        Sources.Own own = sources.of(declared.declaration(), declared.origin(), cache);
+        if (!own.ready()) {
+            unready.putIfAbsent(declared.name(), Deadline.in(UNTIL_WOKEN));
+        }
+        return new Declared(
+                declared.name(),
+                declared.origin(),
+                declared.declaration(),
+                declared.problem() == null ? own.failure() : declared.problem(),
+                Stream.concat(own.prefixes().stream(), declared.homes().stream())
+                        .toList(),
+                declared.dropIn());
+    }
+
     private void addBundle(Registry.Registered bundle, Cache cache, Surroundings surroundings) {
         try {
             Optional<List<Path>> homes = bundle.source().carried().prefixes(cache, surroundings);
             for (Declared declared : bundle.declarations()) {
                 add(declared.withHomes(homes.orElse(List.of())));
                 if (homes.isEmpty()) {
-                    // Unpacking wakes the reconciler when it is done.
-                    unready.putIfAbsent(declared.name(), Deadline.in(Duration.ofDays(1)));
+                    unready.putIfAbsent(declared.name(), Deadline.in(UNTIL_WOKEN));
                 }
             }
         } catch (Refusal refusal) {

@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * so events only make a pass come sooner, and a lost one loses nothing.
  */
 public final class Reconciler {
-    private static final Duration POLL = Duration.ofMillis(500);
+    private static final Duration POLL = PollInterval.SHORTEST;
     private static final Duration STOP_LIMIT = Duration.ofSeconds(15);
 
     /** A copy in progress raises an event for every block. Resting as long as a pass took halves what that can cost. */
@@ -56,6 +56,7 @@ public final class Reconciler {
     /** One that is no longer configured is kept for the generations that were copied into it. */
     private final Map<CacheKey, Cache> caches = new ConcurrentHashMap<>();
 
+    private final PollInterval poll = new PollInterval();
     private final Directories directories = new Directories();
     private final PrefixScan prefixScan;
     private final Thread thread = Background.newThread("berth-reconciler", this::run);
@@ -118,7 +119,7 @@ public final class Reconciler {
             String lastFailure = "";
             while (!pulse.isStopped()) {
                 long began = System.nanoTime();
-                Deadline next = Deadline.in(POLL);
+                Deadline next = Deadline.in(poll.get());
                 try {
                     next = pass().orSooner(next);
                 } catch (RuntimeException e) {
@@ -127,8 +128,9 @@ public final class Reconciler {
                     }
                     lastFailure = e.toString();
                 }
-                TimeUnit.NANOSECONDS.sleep(
-                        Math.min(POLL.toNanos(), Math.max(MIN_REST.toNanos(), System.nanoTime() - began)));
+                long took = System.nanoTime() - began;
+                poll.passTook(took);
+                TimeUnit.NANOSECONDS.sleep(Math.min(POLL.toNanos(), Math.max(MIN_REST.toNanos(), took)));
                 pulse.awaitWake(next);
             }
             shutDown();
@@ -155,7 +157,7 @@ public final class Reconciler {
 
         Finder finder = new Finder(surroundings.host(), now, directories);
         Set<String> unsettled = new HashSet<>();
-        Deadline next = Deadline.in(POLL);
+        Deadline next = Deadline.in(poll.get());
         for (Slot slot : slots.values()) {
             Optional<Deadline> again = slot.advance(
                     finder.plan(survey.byName().getOrDefault(slot.name(), List.of())),

@@ -8,6 +8,8 @@ import io.berth.api.dto.CandidateDTO;
 import io.berth.api.dto.GenerationDTO;
 import io.berth.fixtures.Fixture;
 import io.berth.fixtures.Shell;
+import io.berth.impl.abi.BerthAdapter;
+import io.berth.impl.adapt.Adapters;
 import io.berth.impl.cache.FileTrees;
 import io.berth.impl.declare.InvalidInput;
 import io.berth.impl.reconcile.CarriedFiles;
@@ -43,6 +45,7 @@ public final class Rig implements AutoCloseable {
     public final Path prefix = root.resolve("prefix");
     public final Path cache = root.resolve("cache");
     public final List<String> events = new CopyOnWriteArrayList<>();
+    public final List<String> lines = new CopyOnWriteArrayList<>();
     public final List<String> warnings = new CopyOnWriteArrayList<>();
     public final Map<String, Map<String, Object>> properties = new ConcurrentHashMap<>();
     public final RuntimeView runtime;
@@ -56,6 +59,7 @@ public final class Rig implements AutoCloseable {
         try {
             Files.createDirectories(prefix.resolve("lib/berth"));
             reconciler = new Reconciler(Map.of(), cache, this::publish, (level, line, cause) -> {
+                lines.add(line);
                 if (level == Level.WARNING) {
                     warnings.add(line);
                 }
@@ -66,6 +70,7 @@ public final class Rig implements AutoCloseable {
         settings.putAll(Map.of("prefixes", prefix.toString(), "settle", "30ms"));
         configure(overrides);
         runtime = new RuntimeView(reconciler, "bundle test");
+        reconciler.adapters().put(new BerthAdapter(), 0);
         reconciler.start();
     }
 
@@ -88,6 +93,10 @@ public final class Rig implements AutoCloseable {
     public void declare(String name, Map<String, ?> keys) {
         Registry.Source source = new Registry.Source("configuration " + name, true, 0, 0, new CarriedFiles(Map.of()));
         reconciler.registry().put(name, source, List.of(new Registry.Given(name, keys)));
+    }
+
+    public Adapters adapters() {
+        return reconciler.adapters();
     }
 
     public void undeclare(String name) {

@@ -10,6 +10,8 @@ import io.berth.impl.marshal.Pass;
 import io.berth.impl.marshal.Realm;
 import io.berth.impl.marshal.Source;
 import io.berth.impl.serve.Code;
+import io.berth.impl.serve.Fate;
+import io.berth.impl.support.Refusal;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -22,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A Java object in the place of a library. */
-record FakeCode(Object fake) implements Code {
+record FakeCode(Object fake, @Override Fate fate) implements Code {
     @Override
     public Linker linker() {
         return HeapLinker.INSTANCE;
@@ -34,6 +36,11 @@ record FakeCode(Object fake) implements Code {
     @Override
     public boolean isLoaded() {
         return true;
+    }
+
+    @Override
+    public @Nullable Refusal failure() {
+        return null;
     }
 
     @Override

@@ -14,7 +14,7 @@ public interface LibraryFile {
     /** Tells whether the file itself defines a symbol. */
     boolean exports(String symbol);
 
-    /** Returns the functions that the file itself defines and exports. */
+    /** Returns the names of the functions that the file itself defines. On Windows it is empty. */
     Set<String> functions();
 
     /** Returns the symbols that it needs of other libraries. */

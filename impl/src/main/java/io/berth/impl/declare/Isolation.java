@@ -1,5 +1,6 @@
 package io.berth.impl.declare;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -7,6 +8,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +30,15 @@ public record Isolation(Map<String, String> environment, long stackBytes, Durati
     private static final Pattern BEFORE_A_NAME = Pattern.compile("[,;\\s](?=\\s{0,99}[A-Za-z_]\\w{0,99}\\s{0,9}=)");
 
     private static final Pattern ASSIGNMENT = Pattern.compile("([A-Za-z_]\\w*)\\s*=([^\\x00]*?)[,;]?");
+
+    /** Returns the directories of its own {@code LD_LIBRARY_PATH}. A relative one is no place to take code from. */
+    public List<Path> libraryPath() {
+        return Stream.of(environment.getOrDefault("LD_LIBRARY_PATH", "").split(":", -1))
+                .map(String::strip)
+                .filter(entry -> entry.startsWith("/"))
+                .map(Path::of)
+                .toList();
+    }
 
     /** Returns null if the backend runs in the container. */
     static @Nullable Isolation parse(Entries entries) throws InvalidInput {

@@ -40,6 +40,7 @@ final class Elf {
 
     static final long DF_1_PIE = 0x8000000;
     static final int VER_FLG_WEAK = 2;
+    static final int STT_FUNC = 2;
     static final int STB_LOCAL = 0;
     static final int STB_WEAK = 2;
     static final int STB_GNU_UNIQUE = 10;

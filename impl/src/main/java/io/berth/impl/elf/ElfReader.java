@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a library's headers, dynamic section and symbol table, and none of its code or data. */
@@ -161,6 +162,23 @@ public final class ElfReader {
         }
         long distance = file.u32(entry + linkField);
         return distance == 0 ? 0 : entry + distance;
+    }
+
+    /** Returns the names of the functions that a library exports. */
+    public static Set<String> functions(Path path) throws IOException, Malformed {
+        try (PagedFile file = PagedFile.open(path)) {
+            ElfReader reader = new ElfReader(file);
+            Set<String> names = new TreeSet<>();
+            for (long index = reader.symbolCount() - 1; index > 0; index--) {
+                long symbol = reader.symbols + index * Elf.SYMBOL_BYTES;
+                if (reader.isDefined(symbol)
+                        && reader.binding(symbol) != Elf.STB_LOCAL
+                        && (file.u8(symbol + 4) & 0xf) == Elf.STT_FUNC) {
+                    names.add(reader.string(file.u32(symbol)));
+                }
+            }
+            return names;
+        }
     }
 
     private long symbolCount() throws IOException, Malformed {

@@ -49,6 +49,10 @@ public final class Finder {
 
     /** Lines up the candidates of a name's declarations, which come in order of precedence. */
     public Plan plan(List<Declared> declarations) {
+        Plan withoutFiles = new Plan(declarations, List.of(), List.of(), List.of());
+        if (!withoutFiles.alias().isEmpty()) {
+            return withoutFiles;
+        }
         List<Candidate> candidates = new ArrayList<>();
         Set<String> wanted = new LinkedHashSet<>();
         Set<Path> searched = new LinkedHashSet<>();
@@ -61,7 +65,7 @@ public final class Finder {
                 if (isNew(dropIn, seen)) {
                     candidates.add(dropIn(declared, declaration, dropIn, declarations));
                 }
-            } else if (declaration != null) {
+            } else if (declaration != null && !declaration.isAlias()) {
                 wanted.addAll(declaration.libraries());
                 for (Place found : search(
                         declaration.libraries(), new Own(declared.homes(), declaration.variables()), searched::add)) {
@@ -94,7 +98,7 @@ public final class Finder {
                 all.stream().filter(each -> each.dropIn() == null).toList();
         Declaration keys = explicit.stream()
                 .map(Declared::declaration)
-                .filter(Objects::nonNull)
+                .filter(each -> each != null && !each.isAlias())
                 .findFirst()
                 .orElse(bare);
         Optional<Declared> broken = explicit.stream()

@@ -28,6 +28,12 @@ import org.jspecify.annotations.Nullable;
 public record Inspection(
         Tree tree, Map<Path, Stamp> stamps, @Nullable Refusal refusal) {
     public static Inspection of(Candidate candidate, Host host, Settings settings) {
+        return of(candidate, host, settings, List.of(), Tree.EMPTY);
+    }
+
+    /** Also takes the library path of the process that it will run in, and the tree of a plug-in's host. */
+    public static Inspection of(Candidate candidate, Host host, Settings settings, List<Path> ownPath, Tree hostTree) {
+        List<Path> libraryPath = ownPath.isEmpty() ? settings.libraryPath() : ownPath;
         List<Path> siblings = Stream.concat(
                         Stream.ofNullable(candidate.prefix()),
                         settings
@@ -37,8 +43,8 @@ public record Inspection(
                 .flatMap(prefix -> host.libraryDirectories(prefix).stream())
                 .toList();
         return switch (host.platform()) {
-            case LINUX -> of(candidate, new LoaderPath(host, settings.libraryPath(), siblings, true), settings);
-            case WINDOWS -> of(candidate, new DllSearch(host, settings.libraryPath(), siblings), settings);
+            case LINUX -> of(candidate, new LoaderPath(host, libraryPath, siblings, true), settings, hostTree);
+            case WINDOWS -> of(candidate, new DllSearch(host, libraryPath, siblings), settings, hostTree);
             case MACOS ->
                 new Inspection(
                         Tree.EMPTY,
@@ -48,8 +54,8 @@ public record Inspection(
         };
     }
 
-    private static Inspection of(Candidate candidate, LoaderRules rules, Settings settings) {
-        TreeBuilder builder = new TreeBuilder(rules, candidate.declaration().shared());
+    private static Inspection of(Candidate candidate, LoaderRules rules, Settings settings, Tree hostTree) {
+        TreeBuilder builder = new TreeBuilder(rules, candidate.declaration().shared(), hostTree);
         try {
             builder.build(candidate.path());
             if (candidate.blockedBy() != null) {
@@ -88,7 +94,8 @@ public record Inspection(
         Stream.concat(Stream.ofNullable(declaration.init()), Stream.ofNullable(declaration.fini()))
                 .forEach(lacking::add);
         for (Library library : tree.libraries()) {
-            if (!lacking.isEmpty() && (library.neededBy() == null || library.sharing() != Sharing.RUNTIME)) {
+            if (!lacking.isEmpty()
+                    && (library.neededBy() == null || library.isPrivate() || library.sharing() == Sharing.COMMON)) {
                 try {
                     lacking.removeAll(rules.exported(library.real(), lacking));
                 } catch (IOException | Malformed e) {

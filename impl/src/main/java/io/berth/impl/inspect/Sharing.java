@@ -14,7 +14,9 @@ public enum Sharing {
     RUNTIME,
 
     /** OpenMP, drivers, the JVM, and what the declaration names. They may call back into a library at any time. */
-    COMMON;
+    COMMON,
+    /** The private libraries of a plug-in's host, which are loaded already. */
+    HOST;
 
     /** One process can have only one of these, wherever else a copy lies. */
     private static final Pattern C_RUNTIME =

@@ -39,7 +39,11 @@ final class TreeBuilder {
     private final Map<String, Library> byName = new LinkedHashMap<>();
     private final Map<String, Library> missing = new LinkedHashMap<>();
 
-    TreeBuilder(LoaderRules rules, List<String> declaredShared) {
+    private final Tree host;
+
+    /** Takes the tree of a plug-in's host, or an empty one. */
+    TreeBuilder(LoaderRules rules, List<String> declaredShared, Tree host) {
+        this.host = host;
         this.rules = rules;
         this.declaredShared = declaredShared;
     }
@@ -60,8 +64,8 @@ final class TreeBuilder {
         for (boolean isPrivate : new boolean[] {true, false}) {
             for (int i = 0; i < libraries.size(); i++) {
                 Library needer = libraries.get(i);
-                for (String name :
-                        needer.isPrivate() == isPrivate ? needer.binary().needed() : List.<String>of()) {
+                boolean itsTurn = needer.isPrivate() == isPrivate && needer.sharing() != Sharing.HOST;
+                for (String name : itsTurn ? needer.binary().needed() : List.<String>of()) {
                     try {
                         resolve(name, needer);
                     } catch (Refusal refusal) {
@@ -70,6 +74,10 @@ final class TreeBuilder {
                     }
                 }
             }
+        }
+        // A plug-in may leave its host's symbols undefined, and not link to it.
+        if (!host.libraries().isEmpty()) {
+            takeFromHost(host.root().name(), libraries.get(0));
         }
         if (first != null) {
             throw first;
@@ -113,7 +121,7 @@ final class TreeBuilder {
     }
 
     private void resolve(String name, Library needer) throws Refusal {
-        if (byName.containsKey(name) || missing.containsKey(name)) {
+        if (byName.containsKey(name) || missing.containsKey(name) || takeFromHost(name, needer)) {
             return;
         }
         if (libraries.size() + missing.size() >= MAX_LIBRARIES) {
@@ -142,6 +150,20 @@ final class TreeBuilder {
             missing.put(name, needer);
             throw unreadable("needs " + path + through(needer) + ", which ", e);
         }
+    }
+
+    private boolean takeFromHost(String name, Library needer) {
+        Library hosts = host.byName().get(name);
+        if (hosts == null || !hosts.isPrivate()) {
+            return false;
+        }
+        Library library = libraries.stream().filter(hosts::equals).findFirst().orElse(null);
+        if (library == null) {
+            library = new Library(name, hosts.path(), hosts.real(), hosts.binary(), Sharing.HOST, needer);
+            add(library);
+        }
+        byName.putIfAbsent(name, library);
+        return true;
     }
 
     private @Nullable Path search(String name, Library needer, Map<Path, String> places) throws Refusal {

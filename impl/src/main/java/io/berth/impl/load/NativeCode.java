@@ -10,12 +10,13 @@ import io.berth.impl.process.Libc;
 import io.berth.impl.process.Loader;
 import io.berth.impl.process.Mappings;
 import io.berth.impl.serve.Code;
+import io.berth.impl.serve.Fate;
+import io.berth.impl.serve.Startup;
 import io.berth.impl.stage.Staged;
 import io.berth.impl.support.Failure.Step;
-import io.berth.impl.support.Gate;
 import io.berth.impl.support.Refusal;
-import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -23,39 +24,37 @@ import org.jspecify.annotations.Nullable;
 /**
  * A private copy in this process.
  *
- * <p>It is staged, then loaded or failed, then retired. The first caller of {@link #load} starts the work, and all wait
- * for it. It holds its copy on disk until it retires.
+ * <p>It is staged, then loaded or failed, then retired. It holds its copy on disk until it retires, or for good if it can
+ * be loaded only once.
  */
 public final class NativeCode implements Code {
-    private static final Duration LIMIT = Duration.ofMinutes(2);
-
+    private final Copy copy;
     private final Staged staged;
     private final Runnable releaseCopy;
     private final Verdict verdict;
     private final Linker linker;
-    private final Runnable whenLoadFails;
     private final BiConsumer<Mappings, String> whenKeptMapped;
-    private final Gate unclaimed = new Gate();
-    private final Gate loading = new Gate();
+    private final Startup startup;
+    private final Fate fate = new Fate();
     private volatile Declaration declaration;
     private volatile @Nullable OpenLibrary library;
-    private volatile @Nullable Refusal failure;
     private volatile @Nullable String keptBecause;
 
     public NativeCode(
-            Staged staged,
+            Copy copy,
             Declaration declaration,
             Verdict verdict,
             Linker linker,
             Runnable whenLoadFails,
             BiConsumer<Mappings, String> whenKeptMapped) {
-        this.staged = staged;
+        this.copy = copy;
         this.declaration = declaration;
         this.verdict = verdict;
         this.linker = linker;
-        this.whenLoadFails = whenLoadFails;
         this.whenKeptMapped = whenKeptMapped;
+        staged = copy.staged();
         releaseCopy = staged.hold();
+        startup = new Startup(this::open, whenLoadFails);
     }
 
     /** Follows an edit of the declaration that needs no new generation. */
@@ -70,65 +69,39 @@ public final class NativeCode implements Code {
 
     @Override
     public void load() throws Refusal {
-        if (isLoaded()) {
-            return;
-        }
-        if (unclaimed.close()) {
-            onOwnThread(this::open, loading);
-        }
-        loading.awaitDrained(LIMIT);
-        Refusal failed = failure;
-        if (!isLoaded()) {
-            throw failed != null ? failed : Step.LOAD.unloadable("has not finished loading", "try again later");
-        }
+        startup.run();
     }
 
-    /**
-     * Constructors and destructors get the stack that they had in the probe. What they do to their thread ends with it:
-     * a library built with -ffast-math would otherwise change the arithmetic of Java code there.
-     */
-    private static void onOwnThread(Runnable work, Gate done) {
-        Runnable signalling = () -> {
-            try {
-                work.run();
-            } finally {
-                done.close();
-            }
-        };
-        Thread thread = new Thread(null, signalling, "berth-loader", Libc.LOADER_STACK_BYTES, false);
-        thread.setDaemon(true);
-        thread.start();
-    }
-
-    private void open() {
+    private void open() throws Refusal {
         try {
             RuntimeOpens.aboutToLoad(staged);
-            OpenLibrary opened = OpenLibrary.of(staged);
+            OpenLibrary opened = OpenLibrary.of(copy.claim(), OpenLibrary.THIS_PROCESS);
             opened.call(declaration.init());
             library = opened;
         } catch (Libc.LoaderError e) {
-            failure = staged.exists()
+            copy.disclaim();
+            throw staged.exists()
                     ? Step.LOAD.unloadable(
                             "passed its probe, but this process cannot load it: "
                                     + staged.translate(String.valueOf(e.getMessage())),
-                            "restart the JVM; earlier generations have used up something, such as static TLS")
-                    : Step.LOAD
-                            .unloadable(
-                                    "lost its private copy, which was deleted from the cache",
-                                    "try again; it is being copied anew")
-                            .until(() -> true);
-            whenLoadFails.run();
+                            "earlier generations have used up something, such as static TLS; restart the JVM, or declare it with isolation = process")
+                    : staged.lost();
         }
     }
 
     @Override
     public boolean isLoaded() {
-        return library != null;
+        return startup.hasSucceeded();
     }
 
-    /** Returns why {@link #load} failed, if it did. */
+    @Override
     public @Nullable Refusal failure() {
-        return failure;
+        return startup.failure();
+    }
+
+    @Override
+    public Fate fate() {
+        return fate;
     }
 
     /** Returns a file of its prefix that it seems to have opened by itself. */
@@ -144,35 +117,25 @@ public final class NativeCode implements Code {
 
     @Override
     public boolean has(String symbol) {
-        return function(symbol) != 0;
+        return Objects.requireNonNull(library).function(symbol) != 0;
     }
 
     @Override
     public Linkage link(Contract contract, Realm realm) {
-        long[] addresses = contract.methods().stream()
-                .mapToLong(method -> function(method.symbol()))
-                .toArray();
-        return Linkage.toAddresses(contract, addresses, realm);
-    }
-
-    private long function(String symbol) {
-        OpenLibrary loaded = library;
-        return loaded == null ? 0 : loaded.function(symbol);
+        return Objects.requireNonNull(library).link(contract, realm);
     }
 
     @Override
     public boolean retire() {
-        if (!unclaimed.close()) {
-            loading.awaitDrained(LIMIT);
-        }
+        startup.finish();
         OpenLibrary loaded = library;
         if (loaded != null) {
-            Gate unloading = new Gate();
             keptBecause = "it has not finished unloading";
-            onOwnThread(() -> keptBecause = unload(loaded).orElse(null), unloading);
-            unloading.awaitDrained(LIMIT);
+            Startup.unload(() -> keptBecause = unload(loaded).orElse(null));
         }
-        releaseCopy.run();
+        if (!copy.isTheOneLoaded()) {
+            releaseCopy.run();
+        }
         String kept = keptBecause;
         if (kept != null) {
             whenKeptMapped.accept(mappings(), kept);
@@ -182,6 +145,9 @@ public final class NativeCode implements Code {
 
     private Optional<String> unload(OpenLibrary loaded) {
         loaded.call(declaration.fini());
+        if (copy.loadsOnce()) {
+            return Optional.of("a process can load it only once");
+        }
         Optional<String> reason = switch (declaration.unload()) {
             case AUTO -> new UnloadRisk(staged, loaded.own(), verdict).reason();
             case ALWAYS -> Optional.empty();

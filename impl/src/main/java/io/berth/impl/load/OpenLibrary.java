@@ -1,6 +1,9 @@
 package io.berth.impl.load;
 
 import io.berth.impl.inspect.Sharing;
+import io.berth.impl.marshal.Contract;
+import io.berth.impl.marshal.Linkage;
+import io.berth.impl.marshal.Realm;
 import io.berth.impl.process.Libc;
 import io.berth.impl.process.Loader;
 import io.berth.impl.process.Mappings;
@@ -9,34 +12,81 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A private copy that the loader has opened. It is known by its addresses from then on, since the cache may be moved.
+ * A private copy that a loader has opened. It is known by its addresses from then on, since the cache may be moved.
  *
  * @param own where its copies are mapped
  * @param code where a function of this backend may lie; null if the backend is itself a part of the C runtime
  */
-record OpenLibrary(long handle, Mappings own, @Nullable Mappings code) {
-    static OpenLibrary of(Staged staged) throws Libc.LoaderError {
-        long handle = Loader.current().open(staged.stub().toString());
+public record OpenLibrary(
+        Space space, long handle, Mappings own, @Nullable Mappings code) {
+    /** A process that libraries are loaded into. */
+    public interface Space {
+        long open(String stub) throws Libc.LoaderError;
+
+        long symbol(long handle, String name);
+
+        /** Calls a function without arguments. */
+        void call(long function);
+
+        Mappings mappings();
+    }
+
+    static final Space THIS_PROCESS = new Space() {
+        @Override
+        public long open(String stub) throws Libc.LoaderError {
+            return Loader.current().open(stub);
+        }
+
+        @Override
+        public long symbol(long handle, String name) {
+            return Loader.current().symbol(handle, name);
+        }
+
+        @Override
+        public void call(long function) {
+            Libc.call(function);
+        }
+
+        @Override
+        public Mappings mappings() {
+            return Mappings.read();
+        }
+    };
+
+    public static OpenLibrary of(Staged staged, Space space) throws Libc.LoaderError {
+        long handle = space.open(staged.stub().toString());
         List<String> common = staged.tree().libraries().stream()
                 .filter(library -> library.sharing() == Sharing.COMMON)
                 .map(library -> library.real().toString())
                 .toList();
-        Mappings all = Mappings.read();
+        Mappings all = space.mappings();
         Mappings code = all.where(region ->
                 region.executable() && (region.isUnder(staged.directory()) || common.contains(region.file())));
         return new OpenLibrary(
-                handle, all.under(staged.directory()), staged.tree().root().isPrivate() ? code : null);
+                space,
+                handle,
+                all.under(staged.directory()),
+                staged.tree().root().isPrivate() ? code : null);
     }
 
     /** Returns zero if there is none. A variable is none, and nor is the C library's function of the same name. */
-    long function(String symbol) {
-        long address = Loader.current().symbol(handle, symbol);
+    public long function(String symbol) {
+        long address = space.symbol(handle, symbol);
         return code == null || code.at(address).isPresent() ? address : 0;
     }
 
-    void call(@Nullable String function) {
+    public Linkage link(Contract contract, Realm realm) {
+        return Linkage.toAddresses(
+                contract,
+                contract.methods().stream()
+                        .mapToLong(method -> function(method.symbol()))
+                        .toArray(),
+                realm);
+    }
+
+    public void call(@Nullable String function) {
         if (function != null) {
-            Libc.call(Loader.current().symbol(handle, function));
+            space.call(space.symbol(handle, function));
         }
     }
 }

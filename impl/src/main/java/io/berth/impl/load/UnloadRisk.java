@@ -99,7 +99,7 @@ record UnloadRisk(Staged staged, Mappings own, Verdict verdict) {
                 .or(() -> liveHook(Hooks.Kind.KEY))
                 .or(() -> verdict.unloads() ? Optional.empty() : Optional.of("its probe did not survive unloading it"))
                 .or(() -> tree.libraries().stream()
-                        .filter(library -> library.sharing() == Sharing.COMMON)
+                        .filter(library -> library.sharing() == Sharing.COMMON || library.sharing() == Sharing.HOST)
                         .map(Library::name)
                         .findFirst()
                         .map(name -> "it links to the shared " + name + ", which may still call it"))

@@ -65,7 +65,7 @@ interface AddressType extends ParameterType {
 
         @Override
         public @Nullable Object at(long address, Source source) {
-            return Utf8.beforeNul(source.memory().view(address, Integer.MAX_VALUE));
+            return Utf8.beforeNul(source.memory().readText(address, Integer.MAX_VALUE));
         }
 
         @Override
@@ -102,7 +102,7 @@ interface AddressType extends ParameterType {
 
         @Override
         public Object at(long address, Source source) {
-            return struct.read(source.memory().view(address, struct.size()), 0, source);
+            return struct.read(source.memory().read(address, struct.size()), 0, source);
         }
 
         @Override

@@ -146,6 +146,21 @@ public final class BoundMethod {
         return pointers ? Optional.of(name + " passes a Pointer") : Optional.empty();
     }
 
+    /** Throws if its calls cannot go to another process. */
+    void requireCrossing(Realm realm) {
+        for (Fixed parameter : fixed) {
+            String where =
+                    name + ", parameter " + (parameter.index() + 1) + ": " + realm + " has isolation = process, and ";
+            if (parameter.type() instanceof CallbackType) {
+                throw new BindException(where + "a callback cannot cross into its process");
+            }
+            if (parameter.type() instanceof AddressType.DirectBuffer) {
+                throw new BindException(
+                        where + "its process cannot see a buffer; pass an array, or a Pointer from a MemoryScope");
+            }
+        }
+    }
+
     /** Returns the arguments of the linker's handle, or throws if C cannot be given one of them. */
     Object[] lower(@Nullable Object[] arguments, Frame frame) {
         List<Object> carriers = new ArrayList<>(arguments.length);

@@ -2,8 +2,8 @@ package io.berth.impl.marshal;
 
 import io.berth.api.StalePointerException;
 import io.berth.api.bind.Pointer;
+import io.berth.impl.ffi.Memory;
 import io.berth.impl.support.Gate;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +34,12 @@ final class GuardedPointer implements Pointer {
         if (owner.realm().isOtherGenerationOf(target)) {
             throw new StalePointerException(site.name() + " is a pointer from " + owner.realm()
                     + ", and this call goes to " + target + ": use it on the lease that it came from");
+        }
+        Memory home = owner.memory();
+        boolean shared = home.isRemote() && scope != null;
+        if ((home.isRemote() || frame.memory().isRemote()) && !shared && !home.equals(frame.memory())) {
+            throw site.unrepresentable("is a pointer from " + owner.realm() + ", and " + target
+                    + " runs in another process: copy what it points to into a scope of that one");
         }
         hold(frame, site.name());
         frame.borrowed(this);
@@ -109,7 +115,7 @@ final class GuardedPointer implements Pointer {
     private @Nullable Object read(long offset, Class<?> type) {
         ValueType value = owner.contracts().ofValue(type);
         try (Frame frame = openFrame()) {
-            return value.read(window(frame, offset, value.size()), 0, owner);
+            return value.read(frame.memory().read(held(frame, offset, value.size()), value.size()), 0, owner);
         }
     }
 
@@ -117,7 +123,8 @@ final class GuardedPointer implements Pointer {
     public String getString(long offset) {
         checkBounds(offset, 1);
         try (Frame frame = openFrame()) {
-            String text = Utf8.beforeNul(window(frame, offset, (int) Math.min(length - offset, Integer.MAX_VALUE)));
+            int limit = (int) Math.min(length - offset, Integer.MAX_VALUE);
+            String text = Utf8.beforeNul(frame.memory().readText(held(frame, offset, limit), limit));
             if (text == null) {
                 throw new IndexOutOfBoundsException(
                         this + " has no NUL from offset " + offset + " to its stated length");
@@ -134,7 +141,11 @@ final class GuardedPointer implements Pointer {
         }
         ValueType type = owner.contracts().ofValue(Variadics.staticType(value));
         try (Frame frame = openFrame()) {
-            type.write(window(frame, offset, type.size()), 0, value, frame);
+            frame.memory()
+                    .write(
+                            held(frame, offset, type.size()),
+                            type.size(),
+                            memory -> type.write(memory, 0, value, frame));
         }
     }
 
@@ -142,7 +153,8 @@ final class GuardedPointer implements Pointer {
     public void read(long offset, Object array) {
         Elements elements = elementsOf(array);
         try (Frame frame = openFrame()) {
-            elements.read(window(frame, offset, elements.sizeOf(array)), 0, array, owner);
+            int bytes = elements.sizeOf(array);
+            elements.read(frame.memory().read(held(frame, offset, bytes), bytes), 0, array, owner);
         }
     }
 
@@ -150,7 +162,8 @@ final class GuardedPointer implements Pointer {
     public void write(long offset, Object array) {
         Elements elements = elementsOf(array);
         try (Frame frame = openFrame()) {
-            elements.write(window(frame, offset, elements.sizeOf(array)), 0, array, frame);
+            int bytes = elements.sizeOf(array);
+            frame.memory().write(held(frame, offset, bytes), bytes, memory -> elements.write(memory, 0, array, frame));
         }
     }
 
@@ -185,10 +198,11 @@ final class GuardedPointer implements Pointer {
         });
     }
 
-    private ByteBuffer window(Frame frame, long offset, int bytes) {
+    /** Returns the address of some bytes, which stay valid until the frame closes. */
+    private long held(Frame frame, long offset, int bytes) {
         hold(frame, "this pointer");
         checkBounds(offset, bytes);
-        return frame.memory().view(address + offset, bytes);
+        return address + offset;
     }
 
     private void checkBounds(long offset, long bytes) {

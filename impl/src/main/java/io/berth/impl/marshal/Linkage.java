@@ -29,6 +29,11 @@ public final class Linkage implements AutoCloseable {
         List<BoundMethod> methods = contract.methods();
         Predicate<Integer> present = index -> addresses[index] != 0;
         requirePresent(methods, present, realm);
+        if (realm.linker().memory().isRemote()) {
+            IntStream.range(0, methods.size())
+                    .filter(present::test)
+                    .forEach(index -> methods.get(index).requireCrossing(realm));
+        }
         Linker.Downcalls downcalls = realm.linker().openDowncalls();
         try {
             Function<Integer, MethodHandle> link = index -> Objects.requireNonNullElseGet(

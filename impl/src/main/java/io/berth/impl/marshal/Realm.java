@@ -24,6 +24,10 @@ public final class Realm {
         this.linker = linker;
     }
 
+    public String backend() {
+        return backend;
+    }
+
     public long generation() {
         return generation;
     }

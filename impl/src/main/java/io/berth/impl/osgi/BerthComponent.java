@@ -3,6 +3,8 @@ package io.berth.impl.osgi;
 import io.berth.api.BackendDeclaration;
 import io.berth.api.BackendProvider;
 import io.berth.api.BackendRuntime;
+import io.berth.api.adapter.Adapter;
+import io.berth.impl.abi.BerthAdapter;
 import io.berth.impl.declare.InvalidInput;
 import io.berth.impl.declare.Settings;
 import io.berth.impl.reconcile.Reconciler;
@@ -42,6 +44,8 @@ public final class BerthComponent {
     private final ManifestDeclarations manifests;
     private final ServiceDeclarations services;
     private final InstallerTracker installers;
+    private final ServiceRegistration<Adapter> ownAdapter;
+    private final AdapterServices adapters;
     private final ServiceRegistration<?> runtime;
 
     @Activate
@@ -54,6 +58,9 @@ public final class BerthComponent {
         services = new ServiceDeclarations(context, reconciler.registry(), log);
         installers = new InstallerTracker(context, reconciler.sources());
         installers.open();
+        ownAdapter = context.registerService(Adapter.class, new BerthAdapter(), null);
+        adapters = new AdapterServices(context, reconciler.adapters(), log);
+        adapters.open();
         reconciler.start();
         PerBundle<RuntimeView> views = new PerBundle<>(holder -> new RuntimeView(reconciler, holder), RuntimeView::end);
         runtime = context.registerService(BackendRuntime.class.getName(), views, null);
@@ -73,6 +80,8 @@ public final class BerthComponent {
             manifests.close();
             services.close();
             installers.close();
+            adapters.close();
+            ownAdapter.unregister();
             log.close();
         }
     }

@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
@@ -25,30 +24,18 @@ record ChildRun(List<String> report, boolean timedOut, int exitStatus, boolean c
     private static final long POLL_MILLIS = 20;
     private static final long KILL_SECONDS = 5;
 
-    /** Starting many JVMs at once would time them all out. A slow child gives up its turn, so it delays no other. */
-    private static final Semaphore TURNS =
-            new Semaphore(Math.max(2, Runtime.getRuntime().availableProcessors()), true);
-
-    private static final Duration TURN = Duration.ofMillis(500);
-
     /** The verdict is in by then; only the choice to unmap depends on the rest. */
     private static final Duration UNLOAD_LIMIT = Duration.ofSeconds(3);
 
     /** @throws CancellationException when the answer is no longer wanted */
     static ChildRun of(List<String> command, Path reportFile, Duration timeout, BooleanSupplier wanted)
             throws IOException, InterruptedException {
-        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
-        // These would load the container's agents, or open its debug port, in the child.
-        List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS").forEach(builder.environment()::remove);
-        while (!TURNS.tryAcquire(TURN.toMillis(), TimeUnit.MILLISECONDS)) {
-            requireWanted(wanted);
-        }
-        boolean hasTurn = true;
+        ProcessBuilder builder = ProbeProgram.builder(command);
         Process child = null;
-        try {
+        try (ChildTurn turn = ChildTurn.await(wanted)) {
             child = builder.start();
             child.getOutputStream().close();
-            Deadline turnEnds = Deadline.in(TURN);
+            Deadline turnEnds = Deadline.in(ChildTurn.LENGTH);
             Deadline limit = Deadline.in(timeout);
             StringBuilder output = new StringBuilder();
             boolean ended = false;
@@ -56,10 +43,7 @@ record ChildRun(List<String> report, boolean timedOut, int exitStatus, boolean c
                 ended = child.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS);
                 keepTail(child.getInputStream(), output);
                 if (turnEnds.hasPassed()) {
-                    if (hasTurn) {
-                        hasTurn = false;
-                        TURNS.release();
-                    }
+
                     requireWanted(wanted);
                     if (lines(reportFile).contains(ProbeMain.UNLOADING_THREADS + " ")) {
                         limit = limit.orSooner(Deadline.in(UNLOAD_LIMIT));
@@ -70,13 +54,15 @@ record ChildRun(List<String> report, boolean timedOut, int exitStatus, boolean c
             return new ChildRun(
                     lines(reportFile), !ended, ended ? child.exitValue() : 0, calledExit, output.toString());
         } finally {
-            if (hasTurn) {
-                TURNS.release();
-            }
+
             if (child != null) {
                 end(child);
             }
         }
+    }
+
+    Ending ending() {
+        return new Ending(exitStatus, calledExit, output);
     }
 
     private static void requireWanted(BooleanSupplier wanted) {

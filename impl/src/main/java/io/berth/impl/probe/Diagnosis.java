@@ -8,36 +8,12 @@ import io.berth.impl.support.Text;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the way in which a child ended into a verdict or a reason. */
-final class Diagnosis {
-    private static final Map<Integer, String> SIGNALS = Map.of(
-            4, "SIGILL", 5, "SIGTRAP", 6, "SIGABRT", 7, "SIGBUS", 8, "SIGFPE", 9, "SIGKILL", 11, "SIGSEGV", 15,
-            "SIGTERM", 31, "SIGSYS");
-
-    /** A shell's convention, which {@link Process} follows. */
-    private static final int KILLED_BY_SIGNAL = 128;
-
-    private static final int LAST_SIGNAL = 64;
-
-    /** Windows ends a process with the code of its exception. Those of errors have this first byte. */
-    private static final int WINDOWS_ERROR = 0xc0;
-
-    /** The JVM catches faults, prints a banner that names the signal, and exits. */
-    private static final Pattern JVM_BANNER = Pattern.compile(
-            "#\\R# A fatal error has been detected.*?#\\s+(SIG[A-Z]+|EXCEPTION_[A-Z_]+) ", Pattern.DOTALL);
-
-    /** Windows' loader catches a fault in a constructor, and reports it as one of these. */
-    private static final Pattern FAILED_DLL_MAIN = Pattern.compile("\\(error (998|1114)\\)$");
-
-    private static final Pattern FRAME = Pattern.compile("# Problematic frame:\\R# (.*)");
-
+public final class Diagnosis {
     /** After something that may have been the machine's fault: no memory, no time, no process. */
     private static final Duration RETRY = Duration.ofMinutes(1);
 
@@ -57,19 +33,10 @@ final class Diagnosis {
             case ProbeMain.DONE -> new Verdict(true, released(report));
             // Unmapping the code under its own threads is no fault of the library's.
             case ProbeMain.UNLOADING_THREADS, ProbeMain.RELEASED -> new Verdict(false, Set.of());
-            case ProbeMain.REJECTED ->
-                throw FAILED_DLL_MAIN.matcher(detail).find()
-                        ? Step.PROBE.unloadable(
-                                "crashed or gave up while loading: " + detail,
-                                output(run, staged),
-                                "install another build, or report it to the library's authors")
-                        : Step.PROBE.unloadable(
-                                "is rejected by the loader: " + staged.translate(detail),
-                                output(run, staged),
-                                "an undefined symbol means that it was built against other libraries than these, or not linked to one that it needs");
+            case ProbeMain.REJECTED -> throw rejected(detail, output(run, staged), staged);
             case ProbeMain.TOOK_SIGNAL ->
                 throw Step.PROBE.unloadable(
-                        "replaces the JVM's handler for " + SIGNALS.get(Integer.parseInt(detail))
+                        "replaces the JVM's handler for " + Ending.SIGNALS.get(Integer.parseInt(detail))
                                 + ", which would crash the JVM later",
                         output(run, staged),
                         "turn that off in the library, or start the JVM with LD_PRELOAD="
@@ -83,6 +50,13 @@ final class Diagnosis {
                                 : "it exited with status " + run.exitStatus(),
                         output(run, staged));
         };
+    }
+
+    public static Refusal rejected(String loadersText, @Nullable String output, Staged staged) {
+        return Step.PROBE.unloadable(
+                "is rejected by the loader: " + staged.translate(loadersText),
+                output,
+                "an undefined symbol means that it was built against other libraries than these, or not linked to one that it needs");
     }
 
     static Refusal notStarted(String why, @Nullable String output) {
@@ -105,8 +79,7 @@ final class Diagnosis {
                             "if it is only slow, raise probe.timeout in configuration io.berth")
                     .until(Deadline.in(RETRY.plus(timeout.multipliedBy(10)))::hasPassed);
         }
-        Matcher banner = JVM_BANNER.matcher(run.output());
-        String signal = banner.find() ? banner.group(1) : fatalSignal(run);
+        String signal = run.ending().signal();
         if (signal == null) {
             return Step.PROBE.unloadable(
                     "called exit(" + run.exitStatus() + ") " + during,
@@ -134,25 +107,9 @@ final class Diagnosis {
         };
     }
 
-    private static @Nullable String fatalSignal(ChildRun run) {
-        if (run.exitStatus() >>> 24 == WINDOWS_ERROR) {
-            return "exception 0x" + Integer.toHexString(run.exitStatus());
-        }
-        int number = run.exitStatus() - KILLED_BY_SIGNAL;
-        return run.calledExit() || number < 1 || number > LAST_SIGNAL
-                ? null
-                : SIGNALS.getOrDefault(number, "signal " + number);
-    }
-
-    /** Keeps what the library printed, and of the JVM's banner only where the fault was. */
     private static @Nullable String output(ChildRun run, Staged staged) {
-        String text = run.output();
-        Matcher banner = JVM_BANNER.matcher(text);
-        if (banner.find()) {
-            Matcher frame = FRAME.matcher(text);
-            text = text.substring(0, banner.start()) + (frame.find() ? "at " + frame.group(1) : "");
-        }
-        return text.isBlank() ? null : staged.translate(text.strip());
+        String text = run.ending().output();
+        return text.isEmpty() ? null : staged.translate(text);
     }
 
     private static Set<String> released(List<String> report) {

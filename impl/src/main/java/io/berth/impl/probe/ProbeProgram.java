@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.jar.JarFile;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 
 /**
@@ -24,9 +25,8 @@ import java.util.zip.ZipEntry;
  * shell, and has the same libraries loaded that a backend could clash with. JNA is a resource of this bundle, because a
  * container need not keep any bundle as a file.
  */
-final class ProbeProgram {
+public final class ProbeProgram {
     private static final List<Class<?>> CLASSES = List.of(
-            ProbeMain.class,
             Libc.class,
             FirstUse.class,
             Hooks.class,
@@ -45,12 +45,19 @@ final class ProbeProgram {
 
     /** Returns the command, up to the program's own arguments. */
     static List<String> install(Path directory) throws IOException {
+        // Interpreted code raises no signal of its own, so the child outlives a stolen handler to report it.
+        return install(directory, List.of(ProbeMain.class), List.of("-Xint", "-Xmx32m"));
+    }
+
+    /** As {@link #install(Path)}, for another program: its classes, the main one first, and its options for the JVM. */
+    public static List<String> install(Path directory, List<Class<?>> program, List<String> options)
+            throws IOException {
         extract(JNA, directory.resolve(JNA));
         try (JarFile jar = new JarFile(directory.resolve(JNA).toFile(), false)) {
             ZipEntry stub = jar.getEntry("com/sun/jna/" + com.sun.jna.Platform.RESOURCE_PREFIX + "/" + JNA_STUB);
             Files.copy(jar.getInputStream(stub), directory.resolve(JNA_STUB));
         }
-        for (Class<?> host : CLASSES) {
+        for (Class<?> host : Stream.concat(program.stream(), CLASSES.stream()).toList()) {
             for (Class<?> type : host.getNestMembers()) {
                 String file = type.getName().replace('.', '/') + ".class";
                 extract("/" + file, directory.resolve(file));
@@ -58,10 +65,7 @@ final class ProbeProgram {
         }
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                // Interpreted code raises no signal of its own, so the child outlives a stolen handler to report it.
-                "-Xint",
                 "-XX:+UseSerialGC",
-                "-Xmx32m",
                 "-Xss" + Libc.LOADER_STACK_BYTES,
                 "-XX:-UsePerfData",
                 "-XX:-CreateCoredumpOnCrash",
@@ -74,8 +78,16 @@ final class ProbeProgram {
                 "-Djna.platform.library.path=",
                 "-cp"));
         command.add(directory + File.pathSeparator + directory.resolve(JNA));
-        command.add(ProbeMain.class.getName());
+        command.addAll(1, options);
+        command.add(program.get(0).getName());
         return command;
+    }
+
+    public static ProcessBuilder builder(List<String> command) {
+        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+        // These would load the container's agents, or open its debug port, in the child.
+        List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS").forEach(builder.environment()::remove);
+        return builder;
     }
 
     private static void extract(String resource, Path file) throws IOException {

@@ -57,7 +57,7 @@ public final class Libc {
 
     /** The loader's refusal, in its own words. */
     public static final class LoaderError extends Exception {
-        LoaderError(String text) {
+        public LoaderError(String text) {
             super(text);
         }
     }
@@ -102,6 +102,11 @@ public final class Libc {
     /** Calls a function whose arguments are integers or byte arrays. */
     public static long call(long function, Object... arguments) {
         return call(Function.getFunction(new Pointer(function)), arguments);
+    }
+
+    /** Calls a function of the C library by its name. */
+    public static long call(String function, Object... arguments) {
+        return call(symbol(0, function), arguments);
     }
 
     /** Always the same native method: the JVM looks a new one up with dlsym, which would free the loader's error. */

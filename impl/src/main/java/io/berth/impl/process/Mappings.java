@@ -31,16 +31,21 @@ public record Mappings(List<Region> regions) {
 
     public static Mappings read() {
         return switch (Platform.current()) {
-            case LINUX -> readProc();
+            case LINUX -> readProc("self");
             case WINDOWS -> WindowsLoader.mappings();
             case MACOS -> new Mappings(List.of());
         };
     }
 
-    private static Mappings readProc() {
+    /** Reads those of a child on Linux. */
+    public static Mappings ofProcess(long id) {
+        return readProc(Long.toString(id));
+    }
+
+    private static Mappings readProc(String process) {
         String table;
         try {
-            table = new String(Files.readAllBytes(Path.of("/proc/self/maps")), StandardCharsets.UTF_8);
+            table = new String(Files.readAllBytes(Path.of("/proc", process, "maps")), StandardCharsets.UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException("Berth needs /proc", e);
         }

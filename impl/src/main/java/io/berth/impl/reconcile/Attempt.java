@@ -4,13 +4,24 @@ import io.berth.impl.find.Candidate;
 import io.berth.impl.inspect.Tree;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Failure;
+import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Refusal;
 import io.berth.impl.watch.Observation;
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** What is known of one candidate, for as long as its files stay as they were seen. */
-record Attempt(Candidate candidate, Observation seen, Tree tree, Outcome outcome) {
+/** What is known of one candidate, for as long as its files and its context stay as they were seen. */
+record Attempt(Candidate candidate, Observation seen, Tree tree, Context context, Outcome outcome) {
+    /**
+     * What the outcome rests on beside files: adapters, devices, and a plug-in's host.
+     *
+     * @param host the name of that
+     */
+    record Context(@Nullable String host, BooleanSupplier changed) {
+        static final Context NONE = new Context(null, () -> false);
+    }
+
     sealed interface Outcome {}
 
     /**
@@ -25,7 +36,8 @@ record Attempt(Candidate candidate, Observation seen, Tree tree, Outcome outcome
     record Refused(Refusal refusal) implements Outcome {}
 
     static Attempt first(Candidate candidate, Duration settle) {
-        return new Attempt(candidate, Observation.of(candidate.path()), Tree.EMPTY, new Waiting(settle, false));
+        return new Attempt(
+                candidate, Observation.of(candidate.path()), Tree.EMPTY, Context.NONE, new Waiting(settle, false));
     }
 
     /** Returns this attempt if it still stands, and otherwise one that waits. */
@@ -34,14 +46,23 @@ record Attempt(Candidate candidate, Observation seen, Tree tree, Outcome outcome
         boolean changed = !now.equals(seen);
         if (changed
                 || !latest.equals(candidate)
-                || (outcome instanceof Refused refused && refused.refusal().isLifted())) {
-            return new Attempt(latest, now, tree, new Waiting(settle, changed && outcome instanceof Waiting));
+                || (outcome instanceof Refused refused && refused.refusal().isLifted())
+                || (!(outcome instanceof Waiting) && context.changed().getAsBoolean())) {
+            return new Attempt(latest, now, tree, context, new Waiting(settle, changed && outcome instanceof Waiting));
         }
         return this;
     }
 
     Attempt with(Outcome other) {
-        return new Attempt(candidate, seen, tree, other);
+        return new Attempt(candidate, seen, tree, context, other);
+    }
+
+    /** What lacks a device is tried again after an interval, unless that is zero: not every change leaves a sign. */
+    Attempt refused(Refusal refusal, Duration devicesPoll) {
+        Failure failure = refusal.failure();
+        boolean polled =
+                failure.step() == Step.SURVEY && failure.kind() == Failure.Kind.NOT_FOUND && !devicesPoll.isZero();
+        return with(new Refused(polled ? refusal.until(Deadline.in(devicesPoll)::hasPassed) : refusal));
     }
 
     Deadline due(Waiting waiting) {

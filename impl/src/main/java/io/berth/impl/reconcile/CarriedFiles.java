@@ -6,6 +6,7 @@ import io.berth.impl.files.FileAccess;
 import io.berth.impl.find.LibraryName;
 import io.berth.impl.platform.Platform;
 import io.berth.impl.support.Refusal;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
@@ -33,6 +34,8 @@ public final class CarriedFiles {
                 default -> Pattern.quote(System.getProperty("os.arch"));
             });
 
+    private static final String LABEL = ".bundle";
+
     private final Map<String, URL> entries;
     private volatile @Nullable Path root;
     private volatile @Nullable Refusal failure;
@@ -49,6 +52,10 @@ public final class CarriedFiles {
                                 .filter(name -> name.platform() == Platform.current())
                                 .isPresent()))
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    static boolean isCarried(Path file) {
+        return file.toString().contains(File.separator + LABEL + "-");
     }
 
     private static Optional<String> platformOf(String path) {
@@ -103,7 +110,7 @@ public final class CarriedFiles {
     }
 
     private Path unpack(Cache cache) throws Refusal {
-        Path directory = cache.newDirectory(".bundle");
+        Path directory = cache.newDirectory(LABEL);
         try {
             for (Map.Entry<String, URL> entry : entries.entrySet()) {
                 Path file = directory.resolve(entry.getKey()).normalize();

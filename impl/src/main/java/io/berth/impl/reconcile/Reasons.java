@@ -4,6 +4,7 @@ import io.berth.impl.find.Candidate;
 import io.berth.impl.find.Declared;
 import io.berth.impl.find.Plan;
 import io.berth.impl.support.Failure;
+import io.berth.impl.support.Refusal;
 import io.berth.impl.support.Text;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +28,7 @@ final class Reasons {
 
     private Reasons() {}
 
-    /** Waiting for an operator, or for a file to come back, is no fault. */
+    /** Waiting for an operator, a device, or a file to come back, is no fault. */
     static boolean isFault(Failure failure) {
         return failure.kind() == Failure.Kind.UNLOADABLE || failure.kind() == Failure.Kind.UNSUITABLE;
     }
@@ -54,13 +55,21 @@ final class Reasons {
     }
 
     static @Nullable String forStatus(Slot slot) {
+        if (!slot.plan().alias().isEmpty()) {
+            return invalidDeclaration(slot.plan()).map(Text::oneLine).orElseGet(slot.aliasing()::reason);
+        }
+        Served active = slot.succession().active();
+        Refusal crash = active == null ? null : active.crash();
+        if (crash != null) {
+            return "its process " + crash.getMessage() + ", and is being restarted";
+        }
         List<Obstacle> obstacles = obstacles(slot);
         if (!obstacles.isEmpty()) {
             return Text.oneLine(
                     obstacles.stream().limit(MAX_NAMED).map(Obstacle::cause).collect(Collectors.joining("; ")));
         }
         Optional<String> invalid = invalidDeclaration(slot.plan());
-        if (invalid.isPresent() || slot.succession().active() != null) {
+        if (invalid.isPresent() || active != null) {
             return invalid.map(Text::oneLine).orElse(null);
         }
         return slot.plan().candidates().isEmpty()
@@ -71,6 +80,9 @@ final class Reasons {
     /** Invalid declarations are left out: the reconciler logs those. */
     static @Nullable Line forLog(Slot slot) {
         Plan plan = slot.plan();
+        if (slot.aliasing().hasRefused() && !plan.alias().isEmpty()) {
+            return new Line(slot.name() + ": " + slot.aliasing().reason(), true);
+        }
         Served active = slot.succession().active();
         List<Obstacle> obstacles = obstacles(slot).stream()
                 .filter(each -> each.candidate().blockedBy() == null)

@@ -1,23 +1,32 @@
 package io.berth.impl.reconcile;
 
+import io.berth.api.op.Tensors;
+import io.berth.impl.adapt.Adapters;
+import io.berth.impl.adapt.DeviceSigns;
 import io.berth.impl.cache.Cache;
 import io.berth.impl.declare.InvalidInput;
 import io.berth.impl.declare.Settings;
+import io.berth.impl.ffi.Linker;
 import io.berth.impl.find.Candidate;
 import io.berth.impl.find.Finder;
 import io.berth.impl.find.Host;
 import io.berth.impl.find.PrefixScan;
-import io.berth.impl.jna.JnaLinker;
+import io.berth.impl.heap.PlainHeap;
+import io.berth.impl.heap.SharedHeap;
+import io.berth.impl.linker.Linkers;
+import io.berth.impl.platform.Platform;
 import io.berth.impl.source.Sources;
 import io.berth.impl.support.Background;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Log;
 import io.berth.impl.support.Text;
+import io.berth.impl.tensor.HostTensors;
 import io.berth.impl.watch.ChangeHints;
 import io.berth.impl.watch.Directories;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -71,8 +80,20 @@ public final class Reconciler {
             throws InvalidInput {
         this.environment = environment;
         this.defaultCache = defaultCache;
-        surroundings =
-                new Surroundings(Host.current(), new JnaLinker(), publisher, new Background(log), log, pulse::wake);
+        Linker linker = Linkers.best();
+        SharedHeap shared = new SharedHeap(linker.memory());
+        surroundings = new Surroundings(
+                Host.current(),
+                linker,
+                publisher,
+                new Background(log),
+                log,
+                pulse::wake,
+                shared,
+                new HostTensors(Platform.current() == Platform.LINUX ? shared : new PlainHeap(linker.memory())),
+                new Adapters(() -> settings().grace(), pulse::wake, log),
+                new DeviceSigns(environment),
+                new Peers(name -> Optional.ofNullable(slots.get(name))));
         prefixScan = new PrefixScan(surroundings.host(), directories);
         settings = Settings.parse(Map.of(), environment, defaultCache);
     }
@@ -91,6 +112,10 @@ public final class Reconciler {
 
     public Registry registry() {
         return registry;
+    }
+
+    public Adapters adapters() {
+        return surroundings.adapters();
     }
 
     public Sources sources() {
@@ -147,6 +172,8 @@ public final class Reconciler {
         sources.beginPass(given.sources(), cache);
         Settings now = given.withSourcePrefixes(sources.prefixesOfSettings());
         directories.beginPass(now.grace());
+        surroundings.adapters().review();
+        surroundings.deviceSigns().forget();
         // A declaration's sources are scanned too, but are not searched for other declarations' libraries.
         PrefixScan.Result scanned = prefixScan.scan(given.withSourcePrefixes(
                 Stream.concat(sources.prefixesOfSettings().stream(), sources.prefixesOfDeclarations().stream())
@@ -158,7 +185,10 @@ public final class Reconciler {
         Finder finder = new Finder(surroundings.host(), now, directories);
         Set<String> unsettled = new HashSet<>();
         Deadline next = Deadline.in(poll.get());
-        for (Slot slot : slots.values()) {
+        // Aliases and plug-ins go last, and so see what became of their backends in this pass.
+        for (Slot slot : slots.values().stream()
+                .sorted(Comparator.comparing(each -> !each.awaited().isEmpty()))
+                .toList()) {
             Optional<Deadline> again = slot.advance(
                     finder.plan(survey.byName().getOrDefault(slot.name(), List.of())),
                     Optional.ofNullable(survey.unready().get(slot.name()))
@@ -171,6 +201,9 @@ public final class Reconciler {
                 next = next.orSooner(again.get());
             }
         }
+        slots.values().stream()
+                .filter(slot -> surroundings.peers().isAnyAtWork(slot.awaited()) || slot.hasFallenBehind())
+                .forEach(slot -> unsettled.add(slot.name()));
         // What is still mapped stays on record, in case the name comes back.
         slots.values()
                 .removeIf(slot -> !survey.byName().containsKey(slot.name())
@@ -241,6 +274,7 @@ public final class Reconciler {
                     .warn("Berth stops while work is still going on for " + inUse
                             + "; that code stays mapped until it is done");
         }
+        surroundings.sharedHeap().close();
         for (Cache cache : caches.values()) {
             cache.close();
         }
@@ -252,6 +286,10 @@ public final class Reconciler {
 
     Optional<String> rejectedSettings() {
         return Optional.ofNullable(settingsProblem);
+    }
+
+    Tensors tensors() {
+        return surroundings.tensors();
     }
 
     Host host() {

@@ -12,8 +12,10 @@ import io.berth.impl.declare.Settings;
 import io.berth.impl.find.Candidate;
 import io.berth.impl.find.LibraryName;
 import io.berth.impl.find.Plan;
+import io.berth.impl.host.HostProcess;
 import io.berth.impl.inspect.Library;
 import io.berth.impl.inspect.Tree;
+import io.berth.impl.load.NativeCode;
 import io.berth.impl.process.Mappings;
 import io.berth.impl.support.Failure;
 import io.berth.impl.support.Text;
@@ -51,7 +53,8 @@ final class Report {
             dto.state = BackendDTO.State.ACTIVE;
             dto.library = active.build().library().toString();
             dto.generation = active.generation().number();
-            dto.fallback = faults;
+            dto.fallback = faults || (active.target() != null && slot.aliasing().hasRefused());
+            dto.target = active.target() == null ? null : active.target().name();
         } else if (faults || Reasons.invalidDeclaration(plan).isPresent()) {
             dto.state = BackendDTO.State.FAILED;
         }
@@ -72,6 +75,7 @@ final class Report {
         slot.succession().history().forEach(served -> dto.generations.add(generation(served)));
         dto.swaps = slot.succession().swaps();
         dto.failures = slot.failures();
+        dto.crashes = slot.crashes();
         dto.retiredStillMapped = (int) slot.succession().keptMapped().stream()
                 .filter(mappings::hasAnyOf)
                 .count();
@@ -190,12 +194,13 @@ final class Report {
         dto.library = served.build().library().toString();
         dto.sha256 = served.build().staged().sha256();
         // The mappings may have been read just before it was unmapped.
-        boolean unmapped =
-                dto.state == GenerationDTO.State.RETIRED && served.code().keptBecause() == null;
-        dto.mapped = !unmapped && mappings.hasAnyOf(served.code().mappings());
-        dto.keptBecause = dto.mapped && dto.state == GenerationDTO.State.RETIRED
-                ? served.code().keptBecause()
-                : null;
+        boolean retired = dto.state == GenerationDTO.State.RETIRED;
+        NativeCode local = retired ? served.local() : served.origin().local();
+        String keptBecause = retired && local != null ? local.keptBecause() : null;
+        dto.mapped = local != null && (!retired || keptBecause != null) && mappings.hasAnyOf(local.mappings());
+        dto.keptBecause = dto.mapped ? keptBecause : null;
+        HostProcess process = served.process();
+        dto.process = process == null || retired ? 0 : process.id();
         dto.leases = served.generation().leasesByBundle();
         return dto;
     }

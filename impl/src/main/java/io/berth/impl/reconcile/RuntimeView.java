@@ -31,7 +31,7 @@ import java.util.stream.Stream;
 
 /** The runtime as one bundle sees it. */
 public final class RuntimeView implements BackendRuntime {
-    private static final Duration ROLLBACK_LIMIT = Duration.ofMinutes(5);
+    private static final Duration SWAP_LIMIT = Duration.ofMinutes(5);
 
     private record Obtained(Backend backend, Client client) {}
 
@@ -129,22 +129,29 @@ public final class RuntimeView implements BackendRuntime {
 
     @Override
     public void rollback(String name) throws InterruptedException {
-        Future<?> done = declared(name).requestRollback();
-        reconciler.pulse().wake();
+        await(declared(name).requestRollback(), name);
+    }
+
+    @Override
+    public void renew(String name) throws InterruptedException {
+        Served active = declared(name).succession().active();
+        if (active == null) {
+            throw unavailable(name, ": ");
+        }
+        await(declared(active.origin().name()).requestRenewal(), name);
+        awaitSettled(name, SWAP_LIMIT);
+    }
+
+    private static void await(Future<?> done, String name) throws InterruptedException {
         try {
-            done.get(ROLLBACK_LIMIT.toNanos(), TimeUnit.NANOSECONDS);
+            done.get(SWAP_LIMIT.toNanos(), TimeUnit.NANOSECONDS);
         } catch (ExecutionException e) {
             throw new BackendException(
                     String.valueOf(e.getCause() instanceof BackendException known ? known.getMessage() : e.getCause()),
                     e.getCause());
         } catch (TimeoutException e) {
-            throw new BackendException(name + " has not rolled back after " + Text.of(ROLLBACK_LIMIT), e);
+            throw new BackendException(name + " has not swapped after " + Text.of(SWAP_LIMIT), e);
         }
-    }
-
-    @Override
-    public void renew(String name) {
-        throw new BackendException(name + " cannot be renewed");
     }
 
     private Slot declared(String name) {
@@ -189,7 +196,7 @@ public final class RuntimeView implements BackendRuntime {
 
     @Override
     public Tensors tensors() {
-        throw new BackendException("there are no tensors without ops");
+        return reconciler.tensors();
     }
 
     @Override

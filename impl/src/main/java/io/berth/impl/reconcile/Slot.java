@@ -1,28 +1,33 @@
 package io.berth.impl.reconcile;
 
 import io.berth.api.BackendException;
+import io.berth.api.BackendUnavailableException;
 import io.berth.impl.cache.Cache;
+import io.berth.impl.declare.Isolation;
 import io.berth.impl.declare.Settings;
 import io.berth.impl.find.Candidate;
 import io.berth.impl.find.Plan;
 import io.berth.impl.probe.Prober;
-import io.berth.impl.stage.Staged;
-import io.berth.impl.stage.Stager;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Failure;
 import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Refusal;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,25 +41,37 @@ final class Slot {
     /** A job wakes the reconciler when it ends. */
     private static final Duration UNTIL_WOKEN = Duration.ofDays(1);
 
-    private interface Job {
+    interface Job {
         void run() throws InterruptedException;
     }
+
+    private interface Rerun {
+        void run(Reruns reruns) throws Refusal, InterruptedException;
+    }
+
+    /** What an operator or a plug-in has asked for. The subject starts the message if it is refused. */
+    private record Order(Rerun rerun, String subject, CompletableFuture<Boolean> done) {}
 
     private final String name;
     private final Surroundings surroundings;
     private final Succession succession;
+    private final Aliasing aliasing;
     private final Prober prober;
+    private final Crashes crashes = new Crashes();
     private final Map<Path, Attempt> attempts = new ConcurrentHashMap<>();
     private final AtomicBoolean reloadWanted = new AtomicBoolean();
-    private final Queue<CompletableFuture<Boolean>> rollbacks = new ConcurrentLinkedQueue<>();
+    private final Queue<Order> orders = new ConcurrentLinkedQueue<>();
     private final AtomicLong failures = new AtomicLong();
     private volatile Plan plan = Plan.NOTHING;
     private volatile boolean busy;
+    private volatile boolean atWork = true;
 
     /** The candidate that the active generation stands for. */
     private volatile @Nullable Candidate serving;
 
     private @Nullable Settings settings;
+    private @Nullable Isolation isolation;
+    private List<Object> followed = List.of();
     private boolean approved;
     private @Nullable String lastTold;
 
@@ -62,29 +79,45 @@ final class Slot {
         this.name = name;
         this.surroundings = surroundings;
         succession = new Succession(name, surroundings);
+        aliasing = new Aliasing(name, succession, surroundings.peers());
         prober = new Prober(surroundings.host());
     }
 
     /**
-     * Starts the next job if there is one. Returns when to look again, or nothing if the name has settled.
+     * Starts the next job if there is one. Returns when to look again, or nothing if it has no work of its own.
      *
      * @param unready when a declaration that the plan still lacks may be there
      */
     Optional<Deadline> advance(Plan latest, @Nullable Deadline unready, Settings now, Cache cache) {
         plan = latest;
         succession.review(now.leaseWarning());
-        if (busy) {
-            return Optional.of(Deadline.in(UNTIL_WOKEN));
+        followed = generationsAwaited();
+        Optional<Deadline> next =
+                busy ? Optional.of(Deadline.in(UNTIL_WOKEN)) : decide(unready, new Assembly(surroundings, now, cache));
+        atWork = next.isPresent();
+        return next;
+    }
+
+    private Optional<Deadline> decide(@Nullable Deadline unready, Assembly assembly) {
+        Served active = succession.active();
+        Refusal crash = active == null || active.target() != null ? null : active.crash();
+        if (active != null && crash != null) {
+            Optional<Deadline> recovery = recover(active, crash, unready == null, assembly);
+            if (recovery.isPresent()) {
+                return recovery;
+            }
         }
         if (unready != null) {
             return Optional.of(unready);
         }
-        forgetWhatIsOutdated(now);
-        CompletableFuture<Boolean> rollback = rollbacks.poll();
-        if (rollback != null) {
-            return start(() -> rollBack(cache, rollback));
+        forgetWhatIsOutdated(assembly.settings());
+        Order order = orders.poll();
+        if (order != null) {
+            return start(() -> carryOut(order, assembly));
         }
-        Optional<Deadline> next = choose(now, cache);
+        Optional<Deadline> next = plan.alias().isEmpty()
+                ? choose(assembly)
+                : aliasing.next(plan.alias()).flatMap(this::start);
         if (next.isEmpty()) {
             approved = false;
             tellReason();
@@ -96,6 +129,9 @@ final class Slot {
     boolean stop() {
         plan = Plan.NOTHING;
         succession.review(UNTIL_WOKEN);
+        for (Order order = orders.poll(); order != null; order = orders.poll()) {
+            order.done().completeExceptionally(new BackendUnavailableException("Berth has stopped"));
+        }
         if (!busy && succession.active() != null) {
             start(() -> succession.withdraw("Berth is stopping"));
         }
@@ -103,38 +139,120 @@ final class Slot {
     }
 
     private void forgetWhatIsOutdated(Settings now) {
-        if (reloadWanted.getAndSet(false)) {
+        boolean reload = reloadWanted.getAndSet(false);
+        if (reload || !Objects.equals(isolation, plan.isolation())) {
             attempts.clear();
             prober.forgetFailures();
-            approved = true;
+            aliasing.forgetRefusals();
+            crashes.forget();
+            approved |= reload;
         } else if (!now.equals(settings)) {
             attempts.values().removeIf(attempt -> attempt.failure() != null && !attempt.isHeld());
             prober.forgetFailures();
         }
         settings = now;
+        isolation = plan.isolation();
         attempts.keySet()
                 .retainAll(plan.candidates().stream().map(Candidate::path).collect(Collectors.toSet()));
     }
 
-    private Optional<Deadline> choose(Settings now, Cache cache) {
+    /** Returns nothing if the candidates are to decide: its content crashes too often, or its host has gone. */
+    private Optional<Deadline> recover(Served dead, Refusal crash, boolean planIsWhole, Assembly assembly) {
+        if (crashes.note(dead) && dead.build().host() == null) {
+            String output = crash.failure().output();
+            surroundings
+                    .log()
+                    .warn(name + ": the process of generation "
+                            + dead.generation().number() + " " + crash.getMessage()
+                            + (output == null ? "" : "; its last output: " + output));
+        }
+        if (dead.build().host() != null) {
+            Served host = surroundings.peers().host(dead.build().host().name());
+            return host == null
+                    ? Optional.empty()
+                    : host.works() ? restart(assembly) : Optional.of(Deadline.in(UNTIL_WOKEN));
+        }
+        Refusal tooOften = planIsWhole ? crashes.tooOften(crash) : null;
+        Build previous = succession.previous();
+        if (tooOften != null
+                && previous != null
+                && !previous.staged().content().equals(dead.build().staged().content())) {
+            return start(() -> fallBack(tooOften, assembly));
+        }
+        return tooOften == null ? restart(assembly) : Optional.empty();
+    }
+
+    private Optional<Deadline> restart(Assembly assembly) {
+        if (!crashes.restartAt().hasPassed()) {
+            return Optional.of(crashes.restartAt());
+        }
+        return start(() -> {
+            try {
+                new Reruns(name, succession, assembly).renew();
+            } catch (Refusal refusal) {
+                surroundings.log().warn(name + ": its new process " + refusal.getMessage());
+                if (crashes.noteFailedRestart()) {
+                    attempts.clear();
+                    succession.withdraw("it cannot be restarted");
+                }
+            }
+        });
+    }
+
+    private void fallBack(Refusal why, Assembly assembly) throws InterruptedException {
+        try {
+            new Reruns(name, succession, assembly).rollBack(serving, isolation);
+            refuseServing(why);
+        } catch (Refusal refusal) {
+            surroundings.log().warn(name + ": the previous generation " + refusal.getMessage());
+            succession.forgetPrevious();
+        }
+    }
+
+    /** Keeps the files, as they are now, from undoing a rollback. */
+    private void refuseServing(Refusal why) {
+        Attempt known = serving == null ? null : attempts.get(serving.path());
+        if (known != null) {
+            remember(known.with(new Attempt.Refused(why)), known);
+        }
+    }
+
+    /** Returns why the active generation has to go, whether or not another can take its place. */
+    private @Nullable Refusal doomOf(Served active) {
+        Served host = active.build().host();
+        if (active.target() == null && host != null && surroundings.peers().host(host.name()) == null) {
+            return Step.SURVEY.absent(
+                    "is a plug-in that waits for the backend " + host.name(), "see berth why " + host.name());
+        }
+        Refusal crash = active.crash();
+        return crash != null ? Objects.requireNonNullElse(crashes.tooOften(crash), crash) : active.failure();
+    }
+
+    private Optional<Deadline> choose(Assembly assembly) {
+        Settings now = assembly.settings();
         Served active = succession.active();
-        Refusal lazyFailure = active == null ? null : active.code().failure();
+        Refusal doom = active == null ? null : doomOf(active);
+        if (active != null && active.target() == null && active.crash() != null && !crashes.hasNoted(active)) {
+            // It has died since this pass began.
+            return Optional.of(Deadline.in(Duration.ZERO));
+        }
         Optional<Deadline> later = Optional.empty();
         for (Candidate candidate : plan.candidates()) {
             Attempt known = attempts.get(candidate.path());
             Attempt attempt =
                     known == null ? Attempt.first(candidate, now.settle()) : known.rechecked(candidate, now.settle());
-            boolean isServing =
-                    active != null && serving != null && serving.path().equals(candidate.path());
+            boolean isServing = isServing(candidate);
             if (attempt.outcome() instanceof Attempt.Accepted accepted) {
-                boolean stands =
-                        active != null && active.build().identity().equals(accepted.identity()) && active.hasItsFiles();
-                if (stands && lazyFailure == null) {
+                boolean stands = active != null
+                        && active.target() == null
+                        && active.build().identity().equals(accepted.identity())
+                        && active.hasItsFiles();
+                if (stands && doom == null) {
                     serving = candidate;
                     return later;
                 }
-                attempt = stands && lazyFailure != null && !lazyFailure.isLifted()
-                        ? attempt.with(new Attempt.Refused(lazyFailure))
+                attempt = stands && doom != null && !doom.isLifted()
+                        ? attempt.refused(doom, now.devicesPoll())
                         : attempt.with(new Attempt.Waiting(now.settle(), false));
             }
             remember(attempt, known);
@@ -142,42 +260,56 @@ final class Slot {
                 Deadline due = attempt.due(waiting);
                 if (due.hasPassed()) {
                     Attempt ready = attempt;
-                    return start(() -> tryOut(ready, now, cache));
+                    return start(() -> tryOut(ready, assembly));
                 }
                 later = Optional.of(later.map(due::orSooner).orElse(due));
                 // A long download does not keep the next candidate from serving meanwhile.
                 if (isServing || !waiting.restless()) {
                     return later;
                 }
-            } else if (active != null && lazyFailure == null && (isServing || attempt.isHeld())) {
+            } else if (active != null && doom == null && (isServing || attempt.isHeld())) {
                 return later;
             }
         }
-        Optional<Deadline> withdrawal = active == null ? Optional.empty() : keepOrWithdraw(lazyFailure != null);
-        return withdrawal.isPresent() ? withdrawal : later;
+        Optional<Deadline> last = active == null ? Optional.empty() : keepOrWithdraw(active, doom, assembly);
+        return last.isPresent() ? last : later;
+    }
+
+    private boolean isServing(Candidate candidate) {
+        Candidate current = serving();
+        return current != null && current.path().equals(candidate.path());
     }
 
     /** No candidate works. The last good generation serves on while its declaration and some file are there. */
-    private Optional<Deadline> keepOrWithdraw(boolean failedToLoad) {
-        Candidate last = serving;
+    private Optional<Deadline> keepOrWithdraw(Served active, @Nullable Refusal doom, Assembly assembly) {
+        Candidate last = serving();
         if (last == null
                 || plan.declarations().stream().noneMatch(each -> each.origin().equals(last.origin()))) {
             return start(() -> succession.withdraw((last == null ? "its declaration" : last.origin()) + " has gone"));
         }
-        if (failedToLoad || plan.candidates().isEmpty()) {
-            return start(() -> succession.withdraw(failedToLoad ? "it failed to load" : "no library is left"));
+        if (plan.candidates().isEmpty()) {
+            return start(() -> succession.withdraw("no library is left"));
         }
-        return Optional.empty();
+        if (active.crash() != null && active.build().host() == null) {
+            // With nothing to fall back on, a backend that crashes is still better than none.
+            Optional<Deadline> restart = restart(assembly);
+            attempts.computeIfPresent(
+                    last.path(),
+                    (path, attempt) -> doom != null && doom.failure().equals(attempt.failure())
+                            ? attempt.with(new Attempt.Accepted(active.build().identity()))
+                            : attempt);
+            return restart;
+        }
+        return doom == null ? Optional.empty() : start(() -> succession.withdraw("it " + doom.getMessage()));
     }
 
-    private void tryOut(Attempt waiting, Settings now, Cache cache) throws InterruptedException {
+    private void tryOut(Attempt waiting, Assembly assembly) throws InterruptedException {
         Candidate candidate = waiting.candidate();
         Trial trial = new Trial(
-                surroundings.host(),
-                now,
-                cache,
+                assembly,
                 prober,
                 succession,
+                isolation,
                 approved,
                 () -> plan.candidates().contains(candidate));
         Attempt result;
@@ -204,31 +336,16 @@ final class Slot {
         attempts.put(attempt.candidate().path(), attempt);
     }
 
-    private void rollBack(Cache cache, CompletableFuture<Boolean> done) throws InterruptedException {
-        Build previous = succession.previous();
-        Candidate current = serving;
-        Staged copy = null;
+    private void carryOut(Order order, Assembly assembly) throws InterruptedException {
         try {
-            if (previous == null || current == null) {
-                throw new BackendException(name + " has no previous generation to roll back to");
-            }
-            previous.staged().requireChecksum(current.declaration().sha256());
-            copy = Stager.restage(name, previous.staged(), cache);
-            succession.rollBackTo(new Build(previous.candidate(), copy, previous.verdict()));
-            copy = null;
-            // The files as they are now must not undo it.
-            Refusal held = succession.rolledBack();
-            attempts.computeIfPresent(current.path(), (path, attempt) -> attempt.with(new Attempt.Refused(held)));
-            done.complete(true);
+            order.rerun().run(new Reruns(name, succession, assembly));
+            order.done().complete(true);
         } catch (Refusal refusal) {
-            done.completeExceptionally(new BackendException(name + ": the previous generation " + refusal.getMessage()
-                    + "; " + refusal.failure().advice()));
+            order.done()
+                    .completeExceptionally(new BackendException(name + ": " + order.subject() + " "
+                            + refusal.getMessage() + "; " + refusal.failure().advice()));
         } catch (RuntimeException e) {
-            done.completeExceptionally(e);
-        } finally {
-            if (copy != null) {
-                copy.release();
-            }
+            order.done().completeExceptionally(e);
         }
     }
 
@@ -265,10 +382,32 @@ final class Slot {
         reloadWanted.set(true);
     }
 
-    CompletableFuture<Boolean> requestRollback() {
-        CompletableFuture<Boolean> done = new CompletableFuture<>();
-        rollbacks.add(done);
-        return done;
+    Future<Boolean> requestRollback() {
+        return order("the previous generation", reruns -> {
+            reruns.rollBack(serving(), isolation);
+            refuseServing(succession.rolledBack());
+        });
+    }
+
+    Future<Boolean> requestRenewal() {
+        return order("the new generation", Reruns::renew);
+    }
+
+    /** Several plug-ins may ask at once, and one new generation does for all. */
+    @SuppressWarnings("FutureReturnValueIgnored") // They follow the swap.
+    void requestRenewalOf(Served generation) {
+        order("the new generation", reruns -> {
+            if (generation.equals(succession.active())) {
+                reruns.renew();
+            }
+        });
+    }
+
+    private Future<Boolean> order(String subject, Rerun rerun) {
+        Order order = new Order(rerun, subject, new CompletableFuture<>());
+        orders.add(order);
+        surroundings.wake().run();
+        return order.done();
     }
 
     boolean isListed() {
@@ -276,7 +415,38 @@ final class Slot {
     }
 
     boolean isVacant() {
-        return !busy && succession.active() == null && !succession.isDraining() && rollbacks.isEmpty();
+        return !busy && succession.active() == null && !succession.isDraining() && orders.isEmpty();
+    }
+
+    /** Tells whether it had work of its own at its latest turn, or has been given some since. */
+    boolean isAtWork() {
+        return atWork || !orders.isEmpty();
+    }
+
+    /** Tells whether a backend that it follows has changed since its turn. A pass is then due. */
+    boolean hasFallenBehind() {
+        boolean behind = !atWork && !Objects.equals(followed, generationsAwaited());
+        if (behind) {
+            surroundings.wake().run();
+        }
+        return behind;
+    }
+
+    private List<Object> generationsAwaited() {
+        return awaited().stream()
+                .<Object>map(other -> Arrays.asList(
+                        surroundings.peers().serving(other),
+                        surroundings.peers().isAnyAtWork(List.of(other))))
+                .toList();
+    }
+
+    /** Returns the names whose changes it follows: an alias's backends, or a plug-in's host. */
+    List<String> awaited() {
+        return plan.alias().isEmpty()
+                ? attempts.values().stream()
+                        .flatMap(attempt -> Stream.ofNullable(attempt.context().host()))
+                        .toList()
+                : aliasing.ahead();
     }
 
     String name() {
@@ -293,14 +463,23 @@ final class Slot {
 
     @Nullable
     Candidate serving() {
-        return succession.active() == null ? null : serving;
+        Served active = succession.active();
+        return active == null || active.target() != null ? null : serving;
     }
 
     Succession succession() {
         return succession;
     }
 
+    Aliasing aliasing() {
+        return aliasing;
+    }
+
     long failures() {
         return failures.get();
+    }
+
+    long crashes() {
+        return crashes.total();
     }
 }

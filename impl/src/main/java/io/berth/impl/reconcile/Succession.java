@@ -1,10 +1,10 @@
 package io.berth.impl.reconcile;
 
-import io.berth.api.BackendProvider;
-import io.berth.impl.find.LibraryName;
-import io.berth.impl.load.NativeCode;
+import io.berth.impl.host.HostProcess;
 import io.berth.impl.process.Mappings;
+import io.berth.impl.serve.AliasCode;
 import io.berth.impl.serve.Backend;
+import io.berth.impl.serve.Code;
 import io.berth.impl.serve.Generation;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Failure.Step;
@@ -12,7 +12,6 @@ import io.berth.impl.support.Refusal;
 import io.berth.impl.support.Text;
 import java.time.Duration;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,7 +19,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +44,8 @@ final class Succession {
     private volatile @Nullable Backend backend;
     private volatile @Nullable Served active;
     private Publisher.@Nullable Publication publication;
+    private @Nullable Served latestInThisProcess;
+    private Runnable unwatch = () -> {};
     private @Nullable Build previous;
     private @Nullable String rolledBackFrom;
 
@@ -55,25 +55,42 @@ final class Succession {
     }
 
     /** Makes a build the active generation, and takes over its copy unless this throws. */
-    void serve(Build build) throws Refusal, InterruptedException {
-        Served latest = latest();
-        long number = latest == null ? 1 : latest.generation().number() + 1;
-        NativeCode code = new NativeCode(
-                build.staged(),
-                build.candidate().declaration(),
-                build.verdict(),
-                surroundings.linker(),
-                surroundings.wake(),
-                (mappings, why) -> staysMapped(build, mappings, why));
-        Generation generation = new Generation(name, number, code, surroundings.background(), surroundings.wake());
-        Served next = new Served(build, code, generation);
-        if (!build.candidate().declaration().lazy()) {
-            try {
-                code.load();
-            } catch (Refusal refusal) {
-                Backend.discard(generation);
-                throw refusal;
+    void serve(Build build, Assembly assembly) throws Refusal, InterruptedException {
+        Assembly.Parts parts =
+                assembly.assemble(build, nextNumber(), (mappings, why) -> staysMapped(build, mappings, why));
+        // Where no child process could ask it what it is, this one must.
+        boolean unknown = build.recognition() != null && build.catalogue() == null;
+        makeActive(
+                build, parts, null, unknown || !build.candidate().declaration().lazy());
+    }
+
+    /** Makes another backend's generation the active one, unless that has been superseded meanwhile. */
+    void serveAlias(Served target) throws Refusal, InterruptedException {
+        Optional<Code> code = AliasCode.of(target.generation());
+        if (code.isPresent()) {
+            makeActive(target.build(), new Assembly.Parts(code.get(), null, target.process(), () -> {}), target, false);
+        }
+    }
+
+    private long nextNumber() {
+        Served latest = history.peekFirst();
+        return latest == null ? 1 : latest.generation().number() + 1;
+    }
+
+    private void makeActive(Build build, Assembly.Parts parts, @Nullable Served target, boolean load)
+            throws Refusal, InterruptedException {
+        Generation generation = new Generation(name, nextNumber(), parts.code(), surroundings.background(), () -> {
+            parts.release().run();
+            surroundings.wake().run();
+        });
+        Served next = new Served(name, build, parts, generation, target);
+        try {
+            if (load) {
+                parts.code().load();
             }
+        } catch (Refusal refusal) {
+            Backend.discard(generation);
+            throw refusal;
         }
         Backend serving = backend;
         Served old = active;
@@ -82,24 +99,50 @@ final class Succession {
             return;
         }
         serving.swapTo(generation);
-        rolledBackFrom = null;
         swaps.incrementAndGet();
-        history.addFirst(next);
-        active = next;
+        activate(next);
         drain(old);
-        keepForRollback(old.build());
+        leaveBehind(old, next);
         surroundings.log().info(name + ": swapped to " + describe(next));
-        publication.update(properties(next));
+        publication.update(ServiceProperties.of(next));
     }
 
     private void start(Served first) {
-        Backend started = new Backend(name, first.generation(), surroundings.background(), surroundings.log());
-        history.addFirst(first);
-        active = first;
+        Backend started = new Backend(
+                name, first.generation(), surroundings.tensors(), surroundings.background(), surroundings.log());
+        activate(first);
         // Before it is published: a consumer may look it up from inside the service event.
         backend = started;
         surroundings.log().info(name + ": serving " + describe(first));
-        publication = surroundings.publisher().publish(started, properties(first));
+        publication = surroundings.publisher().publish(started, ServiceProperties.of(first));
+    }
+
+    private void activate(Served next) {
+        history.addFirst(next);
+        active = next;
+        if (next.local() != null) {
+            latestInThisProcess = next;
+        }
+        HostProcess process = next.process();
+        if (process != null && next.target() == null && next.build().host() == null) {
+            // What it answered while it was prepared does not show that it can serve.
+            process.hasAnswered();
+        }
+        unwatch.run();
+        unwatch = next.code().fate().watch(loss -> surroundings.wake().run());
+    }
+
+    /** A rollback goes to other content, however often the same has been started anew since. */
+    private void leaveBehind(Served old, Served next) {
+        if (old.target() != null) {
+            return;
+        }
+        if (next.target() != null || !old.build().identity().equals(next.build().identity())) {
+            rolledBackFrom = null;
+            keepForRollback(old.build());
+        } else if (!old.build().staged().equals(next.build().staged())) {
+            old.build().staged().release();
+        }
     }
 
     void withdraw(String why) {
@@ -120,7 +163,10 @@ final class Succession {
             rolledBackFrom = null;
             drain(old);
             serving.withdraw();
-            old.build().staged().release();
+            unwatch.run();
+            if (old.target() == null) {
+                old.build().staged().release();
+            }
             keepForRollback(null);
         }
     }
@@ -169,32 +215,20 @@ final class Succession {
         });
     }
 
-    private Map<String, Object> properties(Served served) {
-        Map<String, Object> properties = new HashMap<>(Map.of(
-                BackendProvider.NAME, name,
-                BackendProvider.GENERATION, served.generation().number(),
-                BackendProvider.LIBRARY, served.build().library().toString()));
-        Stream.concat(
-                        Stream.of(String.valueOf(served.build().library().getFileName())),
-                        Stream.ofNullable(served.build().staged().tree().soname()))
-                .map(LibraryName::parse)
-                .flatMap(Optional::stream)
-                .map(LibraryName::version)
-                .filter(version -> !version.isEmpty())
-                .findFirst()
-                .ifPresent(version -> properties.put(BackendProvider.VERSION, version));
-        return properties;
-    }
-
     private static String describe(Served served) {
-        return served.build().library() + " as generation "
+        return (served.target() != null
+                        ? served.target().name()
+                        : served.build().library()) + " as generation "
                 + served.generation().number();
     }
 
-    /** Serves a new copy of the previous build. There is then nothing further back, and a reload is the way forward. */
-    void rollBackTo(Build copy) throws Refusal, InterruptedException {
-        serve(copy);
-        rolledBackFrom = previous == null ? null : previous.identity();
+    /** After a rollback there is nothing further back, and a reload is the way forward. */
+    void noteRollbackFrom(String identity) {
+        rolledBackFrom = identity;
+        forgetPrevious();
+    }
+
+    void forgetPrevious() {
         keepForRollback(null);
     }
 
@@ -219,10 +253,10 @@ final class Succession {
         return active;
     }
 
-    /** Returns the last generation that served, even if it has been withdrawn. */
+    /** Returns the last generation that had code of its own in this process, even if it has been withdrawn. */
     @Nullable
-    Served latest() {
-        return history.peekFirst();
+    Served latestInThisProcess() {
+        return latestInThisProcess;
     }
 
     @Nullable

@@ -1,68 +1,150 @@
 package io.berth.impl.reconcile;
 
-import io.berth.impl.cache.Cache;
-import io.berth.impl.declare.Declaration;
+import io.berth.impl.adapt.Adapters;
+import io.berth.impl.declare.Isolation;
 import io.berth.impl.declare.Settings;
 import io.berth.impl.find.Candidate;
-import io.berth.impl.find.Host;
-import io.berth.impl.find.LibraryName;
 import io.berth.impl.inspect.Inspection;
 import io.berth.impl.inspect.Library;
-import io.berth.impl.inspect.Sharing;
 import io.berth.impl.inspect.Tree;
+import io.berth.impl.load.Copy;
+import io.berth.impl.platform.Platform;
 import io.berth.impl.probe.Prober;
-import io.berth.impl.probe.Verdict;
 import io.berth.impl.stage.Staged;
 import io.berth.impl.stage.Stager;
-import io.berth.impl.support.Failure;
 import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Refusal;
 import io.berth.impl.watch.Observation;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Takes one candidate as far as it goes: inspect, stage, probe, load, publish.
+ * Takes one candidate as far as it goes: inspect, stage, probe, survey, load, publish.
  *
+ * @param isolation as the name's declarations ask
  * @param approved whether an operator has asked for the upgrade
  * @param planned whether the candidate is still wanted
  */
 record Trial(
-        Host host,
-        Settings settings,
-        Cache cache,
+        Assembly assembly,
         Prober prober,
         Succession succession,
+        @Nullable Isolation isolation,
         boolean approved,
         BooleanSupplier planned) {
 
+    /** A candidate's files, and what they were taken for. */
+    private record Subject(
+            Attempt attempt,
+            Adapters.@Nullable Recognition recognition,
+            @Nullable Served host) {}
+
     Attempt run(Attempt waiting) throws InterruptedException {
+        Surroundings surroundings = assembly.surroundings();
         Candidate candidate = waiting.candidate();
-        Inspection inspection = Inspection.of(candidate, host, settings);
+        long adapters = surroundings.adapters().version();
+        Inspection inspection = inspect(candidate, null);
+        Adapters.Recognition recognition = inspection.tree().libraries().isEmpty()
+                ? null
+                : surroundings
+                        .adapters()
+                        .recognise(candidate.path(), inspection.tree().root())
+                        .orElse(null);
+        String hostName = recognition == null || recognition.role().host() == null
+                ? null
+                : Objects.requireNonNullElse(
+                        candidate.declaration().host(), recognition.role().host());
+        Served host = hostName == null ? null : surroundings.peers().host(hostName);
+        if (host != null) {
+            inspection = inspect(candidate, host);
+        }
+        BooleanSupplier devicesChanged =
+                recognition == null || hostName != null || recognition.role().once()
+                        ? () -> false
+                        : surroundings.deviceSigns().changedSinceNow();
+        Attempt.Context context = new Attempt.Context(
+                hostName,
+                () -> surroundings.adapters().version() != adapters
+                        || devicesChanged.getAsBoolean()
+                        || (hostName != null
+                                && !Objects.equals(surroundings.peers().host(hostName), host)));
+
         Observation seen = waiting.seen().followedBy(inspection.stamps());
         Attempt.Waiting pause = new Attempt.Waiting(stillnessFor(candidate, inspection.tree()), false);
-        Attempt attempt = new Attempt(candidate, seen, inspection.tree(), pause);
+        Attempt attempt = new Attempt(candidate, seen, inspection.tree(), context, pause);
         if (!attempt.due(pause).hasPassed()) {
             return attempt;
         }
+        Optional<Runnable> hostHeld =
+                host == null ? Optional.empty() : host.generation().hold();
         try {
-            if (inspection.refusal() != null) {
-                throw inspection.refusal();
+            if (hostName != null) {
+                requireHost(hostName, host, recognition, hostHeld.isPresent());
             }
-            return attempt.with(new Attempt.Accepted(stageAndServe(attempt)));
+            if (inspection.refusal() != null) {
+                throw softened(inspection, candidate);
+            }
+            return attempt.with(new Attempt.Accepted(stageAndServe(new Subject(attempt, recognition, host))));
         } catch (Refusal refusal) {
             // A file that changed meanwhile was judged half-way.
-            return seen.holds() ? attempt.with(new Attempt.Refused(refusal)) : attempt;
+            return seen.holds() ? attempt.refused(refusal, assembly.settings().devicesPoll()) : attempt;
         } catch (CancellationException outdated) {
             return attempt;
+        } finally {
+            hostHeld.ifPresent(Runnable::run);
         }
+    }
+
+    private Inspection inspect(Candidate candidate, @Nullable Served host) {
+        Isolation environment = host != null ? host.build().isolation() : isolation;
+        return Inspection.of(
+                candidate,
+                assembly.surroundings().host(),
+                assembly.settings(),
+                environment == null ? List.of() : environment.libraryPath(),
+                host == null ? Tree.EMPTY : host.build().staged().tree());
+    }
+
+    private static void requireHost(
+            String name, @Nullable Served host, Adapters.@Nullable Recognition recognition, boolean held)
+            throws Refusal {
+        if (Platform.current() != Platform.LINUX) {
+            throw Step.INSPECT.unloadable(
+                    "is a plug-in, and those do not load on " + Platform.current(), "run it on Linux");
+        }
+        if (host == null || !held) {
+            throw Step.SURVEY.absent("is a plug-in that waits for the backend " + name, "see berth why " + name);
+        }
+        if (recognition == null
+                || host.build().adapter() != recognition.adapter()
+                || host.build().host() != null) {
+            throw Step.SURVEY.absent(
+                    "is a plug-in that waits for " + name + " to be a backend of its own ABI",
+                    "name its host in the key 'host'");
+        }
+    }
+
+    /** A bundle carries its library to every machine, so there a missing dependency is what absence looks like. */
+    private static Refusal softened(Inspection inspection, Candidate candidate) {
+        Refusal refusal = Objects.requireNonNull(inspection.refusal());
+        boolean absent = candidate.declaration().optional()
+                && CarriedFiles.isCarried(candidate.path())
+                && !inspection.tree().missing().isEmpty();
+        return absent
+                ? Step.INSPECT.absent(
+                        refusal.failure().cause(), refusal.failure().advice())
+                : refusal;
     }
 
     /** A dependency that has vanished gets its grace, or a copy of it elsewhere would serve for a moment. */
     private Duration stillnessFor(Candidate candidate, Tree tree) {
+        Settings settings = assembly.settings();
         Served active = succession.active();
         boolean lostDependency = active != null
                 && active.build().candidate().path().equals(candidate.path())
@@ -79,44 +161,37 @@ record Trial(
                 && tree.libraries().stream().anyMatch(now -> now.equals(old.neededBy()));
     }
 
-    private String stageAndServe(Attempt attempt) throws Refusal, InterruptedException {
+    private String stageAndServe(Subject subject) throws Refusal, InterruptedException {
+        Attempt attempt = subject.attempt();
         Candidate candidate = attempt.candidate();
-        Declaration declaration = candidate.declaration();
-        Staged staged = Stager.stage(declaration.name(), attempt.tree(), cache);
+        Served host = subject.host();
+        Staged staged = Stager.stage(
+                candidate.declaration(),
+                attempt.tree(),
+                familyOf(subject),
+                host == null ? null : host.build().staged(),
+                assembly.cache());
         boolean taken = false;
         try {
             BooleanSupplier wanted =
                     () -> planned.getAsBoolean() && attempt.seen().holds();
-            require(wanted);
-            staged.requireChecksum(declaration.sha256());
-            String identity = Build.identity(staged, declaration);
-            Served active = succession.active();
-            boolean same = active != null && active.build().identity().equals(identity);
-            if (active != null && same && active.works() && active.hasItsFiles()) {
-                active.code().adopt(declaration);
-                if (!declaration.lazy()) {
-                    active.code().load();
-                }
-                return identity;
+            Vetting.require(wanted);
+            staged.requireChecksum(candidate.declaration().sha256());
+            Build bare = new Build(
+                    candidate,
+                    staged,
+                    Build.UNPROBED,
+                    host == null ? isolation : null,
+                    subject.recognition(),
+                    null,
+                    host);
+            Build build = new Vetting(assembly, prober, succession, approved, wanted).pass(bare);
+            if (build != null) {
+                Vetting.require(planned);
+                succession.serve(build, assembly);
+                taken = true;
             }
-            if (!approved) {
-                succession.requireNotRolledBack(identity);
-            }
-            if (active != null) {
-                requireSameMajorVersion(active.build().staged().tree(), attempt.tree(), declaration);
-            }
-            requireNothingOpenedAtRunTime(identity);
-            Verdict verdict = prober.probe(staged, declaration, null, cache, settings.probeTimeout(), wanted);
-            requireLoadsBesideTheLast(staged, declaration, wanted);
-            if (active != null && !same && active.works() && declaration.manual() && !approved) {
-                throw Step.SWAP.held(
-                        "is ready as an upgrade, and waits because of swap = manual",
-                        "run berth:reload " + declaration.name());
-            }
-            require(planned);
-            succession.serve(new Build(candidate, staged, verdict));
-            taken = true;
-            return identity;
+            return bare.identity();
         } finally {
             if (!taken) {
                 staged.release();
@@ -124,78 +199,13 @@ record Trial(
         }
     }
 
-    /** Generations meet only in what they share. One that registers itself there may abort if it finds its name taken. */
-    private void requireLoadsBesideTheLast(Staged staged, Declaration declaration, BooleanSupplier wanted)
-            throws Refusal, InterruptedException {
-        Served last = succession.latest();
-        if (last == null
-                || !last.code().isLoaded()
-                || staged.tree().libraries().stream().noneMatch(library -> library.sharing() == Sharing.COMMON)) {
-            return;
+    private static @Nullable String familyOf(Subject subject) {
+        Adapters.Recognition recognition = subject.recognition();
+        if (subject.host() != null) {
+            return null;
         }
-        // Once the last one's copy has gone, a twin of the new one is the nearest thing.
-        boolean gone = !last.build().staged().exists();
-        Staged first = gone
-                ? Stager.restage(declaration.name(), staged, cache)
-                : last.build().staged();
-        try {
-            Prober.Predecessor before = new Prober.Predecessor(
-                    first,
-                    gone
-                            ? declaration.init()
-                            : last.build().candidate().declaration().init());
-            prober.probe(staged, declaration, before, cache, settings.probeTimeout(), wanted);
-        } catch (Refusal refusal) {
-            Failure failure = refusal.failure();
-            String cause = "is an upgrade that waits for a restart: it loads alone, but beside the loaded version it "
-                    + failure.cause();
-            throw new Refusal(new Failure(Step.PROBE, Failure.Kind.HELD, cause, failure.output(), "restart the JVM"))
-                    .until(refusal::isLifted);
-        } finally {
-            if (gone) {
-                first.release();
-            }
-        }
-    }
-
-    private static void require(BooleanSupplier wanted) {
-        if (!wanted.getAsBoolean()) {
-            throw new CancellationException();
-        }
-    }
-
-    private static void requireSameMajorVersion(Tree old, Tree next, Declaration declaration) throws Refusal {
-        LibraryName from =
-                Optional.ofNullable(old.soname()).flatMap(LibraryName::parse).orElse(null);
-        LibraryName to =
-                Optional.ofNullable(next.soname()).flatMap(LibraryName::parse).orElse(null);
-        if (from == null
-                || to == null
-                || !from.unversioned().equals(to.unversioned())
-                || from.version().isEmpty()
-                || to.version().isEmpty()) {
-            return;
-        }
-        boolean named = declaration.libraries().stream()
-                .flatMap(library -> LibraryName.parse(library).stream())
-                .anyMatch(library -> library.major().equals(to.major()));
-        if (!from.major().equals(to.major()) && !named) {
-            throw Step.SWAP.unsuitable(
-                    "is " + to + ", another major version than the " + from + " that serves",
-                    "if its consumers can take that, declare library = " + to.unversioned() + "." + to.major());
-        }
-    }
-
-    private void requireNothingOpenedAtRunTime(String identity) throws Refusal {
-        Served latest = succession.latest();
-        Optional<String> opened = latest == null || latest.build().identity().equals(identity)
-                ? Optional.empty()
-                : latest.code().openedAtRunTime();
-        if (opened.isPresent()) {
-            throw Step.SWAP.held(
-                    "is an upgrade that waits for a restart: the loaded version seems to have opened " + opened.get()
-                            + " by itself, and the new one would get that old copy",
-                    "restart the JVM, or link the library to that file so that both are swapped");
-        }
+        return recognition != null && recognition.role().once()
+                ? recognition.abi()
+                : Copy.knownFamily(subject.attempt().tree()).orElse(null);
     }
 }

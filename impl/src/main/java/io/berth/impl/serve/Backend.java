@@ -2,17 +2,22 @@ package io.berth.impl.serve;
 
 import io.berth.api.BackendException;
 import io.berth.api.BackendUnavailableException;
+import io.berth.api.op.Catalogue;
 import io.berth.impl.support.Background;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Log;
 import io.berth.impl.support.Refusal;
+import io.berth.impl.support.Text;
+import io.berth.impl.tensor.HostTensors;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -26,11 +31,14 @@ import org.jspecify.annotations.Nullable;
  * <p>The active generation has met every requirement that was recorded before it became active. A requirement is recorded
  * under the same lock that hands out the active generation, so its client meets it on that one and no swap can slip
  * between. One thread at a time swaps or withdraws. No foreign code runs under the lock.
+ *
+ * <p>An active generation whose code is lost starts draining at once, and new calls wait for the next.
  */
 public final class Backend {
     private static final Duration STEP_LIMIT = Duration.ofMinutes(1);
 
     private final String name;
+    private final HostTensors tensors;
     private final Background background;
     private final Log log;
     private final Object lock = new Object();
@@ -44,11 +52,30 @@ public final class Backend {
     /** Guarded by lock. */
     private Generation active;
 
-    public Backend(String name, Generation first, Background background, Log log) {
+    /** Guarded by lock. Set while the active generation is lost. */
+    private Fate.@Nullable Loss loss;
+
+    /** Guarded by lock. */
+    private boolean withdrawn;
+
+    public Backend(String name, Generation first, HostTensors tensors, Background background, Log log) {
+        this.tensors = tensors;
         this.name = name;
         this.background = background;
         this.log = log;
         active = first;
+        watch(first);
+    }
+
+    private void watch(Generation generation) {
+        generation.whenLost(lost -> {
+            synchronized (lock) {
+                if (generation.equals(active)) {
+                    loss = lost;
+                    active.supersede();
+                }
+            }
+        });
     }
 
     public String name() {
@@ -59,7 +86,7 @@ public final class Backend {
     public Client newClient(String holder) {
         Client client = new Client(this, holder);
         synchronized (lock) {
-            if (!active.isSuperseded()) {
+            if (!withdrawn) {
                 clients.add(client);
             }
         }
@@ -82,6 +109,7 @@ public final class Backend {
                 }
             }
             swapped = true;
+            watch(next);
         } finally {
             if (!swapped) {
                 discard(next);
@@ -98,8 +126,10 @@ public final class Backend {
     public void withdraw() {
         List<Client> ending;
         synchronized (lock) {
+            withdrawn = true;
             active.supersede();
             ending = List.copyOf(clients);
+            lock.notifyAll();
         }
         Deadline deadline = Deadline.in(GenerationLease.CLOSE_LIMIT);
         ending.forEach(client -> client.end(deadline));
@@ -120,6 +150,8 @@ public final class Backend {
             if (unmet.isEmpty()) {
                 active.supersede();
                 active = next;
+                loss = null;
+                lock.notifyAll();
             }
             return unmet;
         }
@@ -138,7 +170,7 @@ public final class Backend {
             if (requirement instanceof Requirement.Prepares prepares) {
                 runWithinLimit(prepares, tenancy);
             } else {
-                link((Requirement.Binds) requirement, tenancy);
+                check(requirement, tenancy);
             }
         } catch (Refusal refusal) {
             // A step fails anyway if its client ends under it.
@@ -151,18 +183,25 @@ public final class Backend {
     /** A binding that has just ended counts, because its client may bind again before this swap is over. */
     private boolean stillCounts(Requirement requirement) {
         synchronized (lock) {
-            return requirement instanceof Requirement.Binds
-                    ? clients.contains(requirement.client())
-                    : requirements.containsKey(requirement);
+            return requirement instanceof Requirement.Prepares
+                    ? requirements.containsKey(requirement)
+                    : clients.contains(requirement.client());
         }
     }
 
-    private static void link(Requirement.Binds binds, Tenancy tenancy) throws Refusal {
+    private static void check(Requirement requirement, Tenancy tenancy) throws Refusal {
         try {
-            tenancy.link(binds.contract());
+            if (requirement instanceof Requirement.Uses uses) {
+                Optional<String> flaw = uses.usage().flawIn(catalogueOf(tenancy.generation()));
+                if (flaw.isPresent()) {
+                    throw new BackendException(flaw.get());
+                }
+            } else {
+                tenancy.link(((Requirement.Binds) requirement).contract());
+            }
         } catch (BackendException e) {
             throw Step.SWAP.unsuitable(
-                    "cannot serve " + binds.client().holder() + ": " + e.getMessage(),
+                    "cannot serve " + requirement.client().holder() + ": " + e.getMessage(),
                     "install a build that has it, or update or stop that bundle");
         } finally {
             tenancy.gate().exit();
@@ -194,6 +233,7 @@ public final class Backend {
         Tenancy tenancy;
         synchronized (lock) {
             requireServing(client);
+            awaitSuccessor(client);
             tenancy = active.enter(client);
             if (requirement != null) {
                 require(requirement);
@@ -211,10 +251,46 @@ public final class Backend {
         }
     }
 
+    /** The caller holds the lock. */
+    private void awaitSuccessor(Client client) {
+        Deadline limit = loss == null ? null : Deadline.in(loss.patience());
+        while (loss != null && limit != null) {
+            try {
+                if (limit.hasPassed()) {
+                    throw new BackendUnavailableException(
+                            "backend " + name + " " + loss.refusal().getMessage() + ", and has not come back within "
+                                    + Text.of(loss.patience()));
+                }
+                TimeUnit.NANOSECONDS.timedWait(lock, limit.remaining().toNanos());
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new BackendUnavailableException(
+                        "interrupted while waiting for backend " + name + " to come back", e);
+            }
+            requireServing(client);
+        }
+    }
+
+    /** Maps nothing. */
+    Catalogue catalogue(Client client) {
+        synchronized (lock) {
+            requireServing(client);
+        }
+        return catalogueOf(active());
+    }
+
+    static Catalogue catalogueOf(Generation generation) {
+        return Objects.requireNonNullElseGet(
+                generation.code().catalogue(),
+                () -> new Catalogue(generation.realm().backend(), "", "", 0, List.of(), List.of()));
+    }
+
     private void requireServing(Client client) {
-        if (active.isSuperseded()) {
-            throw new BackendUnavailableException("backend " + name
-                    + " was withdrawn, because its library or its declaration has gone or Berth has stopped");
+        if (withdrawn) {
+            throw new BackendUnavailableException("backend " + name + " was withdrawn, because "
+                    + (loss != null
+                            ? "it " + loss.refusal().getMessage()
+                            : "its library or its declaration has gone or Berth has stopped"));
         }
         if (!clients.contains(client)) {
             throw new BackendUnavailableException(
@@ -242,6 +318,10 @@ public final class Backend {
             clients.remove(client);
             requirements.keySet().removeIf(requirement -> requirement.client().equals(client));
         }
+    }
+
+    HostTensors tensors() {
+        return tensors;
     }
 
     Background background() {

@@ -3,12 +3,18 @@ package io.berth.impl.serve;
 import io.berth.api.BackendProvider;
 import io.berth.api.Lease;
 import io.berth.api.Registration;
+import io.berth.api.op.Catalogue;
+import io.berth.api.op.Device;
+import io.berth.api.op.Op;
+import io.berth.api.op.Tensor;
+import io.berth.api.op.Tensors;
 import io.berth.impl.marshal.CallStack;
 import io.berth.impl.marshal.Contract;
 import io.berth.impl.marshal.Contracts;
 import io.berth.impl.marshal.Door;
 import io.berth.impl.marshal.Pass;
 import io.berth.impl.support.Deadline;
+import io.berth.impl.support.Log;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,18 +24,20 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The provider as one bundle sees it. Everything that the bundle got through it ends with it. */
-public final class Client implements BackendProvider, WithoutOps {
+public final class Client implements BackendProvider {
     private final Backend backend;
     private final String holder;
     private final Contracts contracts = new Contracts();
     private final Map<Contract, Object> bindings = new ConcurrentHashMap<>();
     private final Set<Tenancy> tenancies = ConcurrentHashMap.newKeySet();
     private final Set<GenerationLease> leases = ConcurrentHashMap.newKeySet();
+    private final FollowingOps ops;
     private volatile boolean ended;
 
     Client(Backend backend, String holder) {
         this.backend = backend;
         this.holder = holder;
+        ops = new FollowingOps(backend, this);
     }
 
     @Override
@@ -89,7 +97,32 @@ public final class Client implements BackendProvider, WithoutOps {
         return () -> backend.release(requirement);
     }
 
-    /** Closes the leases, refuses further calls, and waits a limited time for those that run. */
+    @Override
+    public Catalogue catalogue() {
+        return backend.catalogue(this);
+    }
+
+    @Override
+    public Op op(String name) {
+        return ops.op(name, null);
+    }
+
+    @Override
+    public Op op(String name, String signature) {
+        return ops.op(name, Objects.requireNonNull(signature));
+    }
+
+    @Override
+    public Tensors tensors() {
+        return backend.tensors();
+    }
+
+    @Override
+    public Tensor toDevice(Tensor tensor, Device device) {
+        return ops.toDevice(tensor, device);
+    }
+
+    /** Closes the leases and resident tensors, refuses further calls, and waits a limited time for those that run. */
     public void end() {
         end(Deadline.in(GenerationLease.CLOSE_LIMIT));
     }
@@ -100,6 +133,7 @@ public final class Client implements BackendProvider, WithoutOps {
         List.copyOf(leases).forEach(lease -> lease.close(deadline));
         List<Tenancy> ending = List.copyOf(tenancies);
         ending.forEach(tenancy -> tenancy.gate().close());
+        ending.forEach(tenancy -> List.copyOf(tenancy.residents()).forEach(Tensor::close));
         bindings.clear();
         if (!CallStack.isInCallback()
                 && !ending.stream().allMatch(tenancy -> tenancy.gate().awaitDrained(deadline.remaining()))) {
@@ -119,6 +153,14 @@ public final class Client implements BackendProvider, WithoutOps {
         leases.add(lease);
         entered.generation().leases().add(lease);
         return lease;
+    }
+
+    boolean hasEnded() {
+        return ended;
+    }
+
+    Log log() {
+        return backend.log();
     }
 
     String holder() {

@@ -1,10 +1,13 @@
 package io.berth.impl.serve;
 
+import io.berth.api.op.Catalogue;
 import io.berth.impl.ffi.Linker;
 import io.berth.impl.marshal.Contract;
 import io.berth.impl.marshal.Linkage;
 import io.berth.impl.marshal.Realm;
+import io.berth.impl.op.Engine;
 import io.berth.impl.support.Refusal;
+import org.jspecify.annotations.Nullable;
 
 /** What a generation runs. */
 public interface Code {
@@ -14,6 +17,22 @@ public interface Code {
     void load() throws Refusal;
 
     boolean isLoaded();
+
+    /** Returns why {@link #load} failed, if it did. */
+    @Nullable
+    Refusal failure();
+
+    Fate fate();
+
+    /** Returns what it says of itself, if an adapter knows it. This loads nothing. */
+    default @Nullable Catalogue catalogue() {
+        return null;
+    }
+
+    /** Returns its ops, if an adapter knows it and it is loaded. */
+    default @Nullable Engine engine() {
+        return null;
+    }
 
     /** Asked only once it is loaded. */
     boolean has(String symbol);

@@ -7,9 +7,11 @@ import io.berth.impl.support.Gate;
 import io.berth.impl.support.Refusal;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
 /**
  * One copy of a library.
@@ -22,7 +24,7 @@ public final class Generation {
     private final Realm realm;
     private final Background background;
 
-    /** Entered once by each tenancy. */
+    /** Entered once by each tenancy, alias and plug-in. */
     private final Gate tenants = new Gate();
 
     private final Set<GenerationLease> leases = ConcurrentHashMap.newKeySet();
@@ -59,10 +61,23 @@ public final class Generation {
         return retired;
     }
 
+    /** A resident tensor counts as a lease. */
     public Map<String, Integer> leasesByBundle() {
         Map<String, Integer> counts = new TreeMap<>();
         leases.forEach(lease -> counts.merge(lease.holder(), 1, Integer::sum));
+        tenancies.forEach((client, tenancy) ->
+                tenancy.residents().forEach(tensor -> counts.merge(client.holder(), 1, Integer::sum)));
         return counts;
+    }
+
+    /** Keeps it from retiring until the result is run. Returns nothing if it has been superseded. */
+    public Optional<Runnable> hold() {
+        return tenants.tryEnter() ? Optional.of(tenants::exit) : Optional.empty();
+    }
+
+    /** Tells of its code's loss, until it has drained. */
+    void whenLost(Consumer<Fate.Loss> watcher) {
+        tenants.whenDrained(code.fate().watch(watcher));
     }
 
     Code code() {

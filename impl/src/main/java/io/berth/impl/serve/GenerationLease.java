@@ -3,6 +3,11 @@ package io.berth.impl.serve;
 import io.berth.api.BackendUnavailableException;
 import io.berth.api.Lease;
 import io.berth.api.bind.MemoryScope;
+import io.berth.api.op.Catalogue;
+import io.berth.api.op.Device;
+import io.berth.api.op.Op;
+import io.berth.api.op.Tensor;
+import io.berth.api.op.Tensors;
 import io.berth.impl.marshal.CallStack;
 import io.berth.impl.marshal.Contract;
 import io.berth.impl.marshal.Contracts;
@@ -12,11 +17,16 @@ import io.berth.impl.marshal.Pass;
 import io.berth.impl.marshal.Realm;
 import io.berth.impl.marshal.RetainedCallbacks;
 import io.berth.impl.marshal.Scope;
+import io.berth.impl.op.Access;
+import io.berth.impl.op.ConfiguredOp;
+import io.berth.impl.op.Usage;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Gate;
+import io.berth.impl.tensor.ResidentTensor;
 import java.time.Duration;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
@@ -33,7 +43,7 @@ import org.jspecify.annotations.Nullable;
  * {@code life}. Closed, both are drained, and it has left its tenancy. Every use holds one of the gates, so nothing is
  * added to the lease after it has been taken apart.
  */
-final class GenerationLease implements Lease, Owner, WithoutOps {
+final class GenerationLease implements Lease, Owner {
     static final Duration CLOSE_LIMIT = Duration.ofSeconds(10);
 
     private final Backend backend;
@@ -46,6 +56,8 @@ final class GenerationLease implements Lease, Owner, WithoutOps {
     private final Set<Scope> scopes = ConcurrentHashMap.newKeySet();
     private final Deque<Runnable> cleanUps = new ConcurrentLinkedDeque<>();
     private final Queue<Runnable> listeners = new ConcurrentLinkedQueue<>();
+    private final Map<List<String>, Usage> usages = new ConcurrentHashMap<>();
+    private final Set<ResidentTensor> handles = ConcurrentHashMap.newKeySet();
     private volatile @Nullable Thread cleaner;
 
     /** Takes over the caller's entry into the tenancy. */
@@ -60,10 +72,7 @@ final class GenerationLease implements Lease, Owner, WithoutOps {
         return whileOpen(() -> {
             Contract contract = contracts().ofLibrary(type);
             T binding = binding(type, contract, tenancy.link(contract));
-            Requirement requirement = new Requirement.Binds(client, contract);
-            if (bound.add(requirement)) {
-                backend.require(requirement);
-            }
+            require(new Requirement.Binds(client, contract));
             return binding;
         });
     }
@@ -80,6 +89,50 @@ final class GenerationLease implements Lease, Owner, WithoutOps {
 
     private Pass whileClosing(Linkage linkage) {
         return whileOpen(() -> new Pass(life, this, linkage));
+    }
+
+    private void require(Requirement requirement) {
+        if (bound.add(requirement)) {
+            backend.require(requirement);
+        }
+    }
+
+    @Override
+    public Catalogue catalogue() {
+        return whileOpen(() -> Backend.catalogueOf(tenancy.generation()));
+    }
+
+    @Override
+    public Op op(String name) {
+        return opOf(List.of(name), null);
+    }
+
+    @Override
+    public Op op(String name, String signature) {
+        return opOf(List.of(name, signature), signature);
+    }
+
+    private Op opOf(List<String> key, @Nullable String signature) {
+        return whileOpen(() -> {
+            OpStay stay = OpStay.of(tenancy, this, client, handles, key.get(0));
+            Usage usage = usages.computeIfAbsent(key, unused -> new Usage(key.get(0), signature));
+            Op op = ConfiguredOp.of(new FixedAccess(stay), usage, stay.engine());
+            require(new Requirement.Uses(client, usage));
+            return op;
+        });
+    }
+
+    @Override
+    public Tensors tensors() {
+        return backend.tensors();
+    }
+
+    @Override
+    public Tensor toDevice(Tensor tensor, Device device) {
+        return whileOpen(() -> {
+            OpStay stay = OpStay.of(tenancy, this, client, handles, "toDevice");
+            return stay.engine().toDevice(tensor, device, stay);
+        });
     }
 
     @Override
@@ -161,6 +214,7 @@ final class GenerationLease implements Lease, Owner, WithoutOps {
     }
 
     private void leave() {
+        List.copyOf(handles).forEach(Tensor::close);
         List.copyOf(scopes).forEach(Scope::close);
         listeners.clear();
         bound.forEach(backend::release);
@@ -196,9 +250,13 @@ final class GenerationLease implements Lease, Owner, WithoutOps {
     private Gate enter() {
         Gate gate = tryEnter();
         if (gate == null) {
-            throw new BackendUnavailableException("this lease on " + realm() + " has closed");
+            throw closed();
         }
         return gate;
+    }
+
+    private BackendUnavailableException closed() {
+        return new BackendUnavailableException("this lease on " + realm() + " has closed");
     }
 
     @Override
@@ -233,5 +291,23 @@ final class GenerationLease implements Lease, Owner, WithoutOps {
     @Override
     public String toString() {
         return "lease on " + realm() + " for " + holder();
+    }
+
+    private final class FixedAccess implements Access {
+        private final Stay stay;
+
+        FixedAccess(Stay stay) {
+            this.stay = stay;
+        }
+
+        @Override
+        public Stay current() {
+            return stay;
+        }
+
+        @Override
+        public Stay next() {
+            throw closed();
+        }
     }
 }

@@ -2,6 +2,7 @@ package io.berth.impl.serve;
 
 import io.berth.api.Lease;
 import io.berth.impl.marshal.Contract;
+import io.berth.impl.op.Usage;
 import java.util.function.Consumer;
 
 /** Something that a client needs of every generation before it serves. */
@@ -9,6 +10,8 @@ sealed interface Requirement {
     Client client();
 
     record Binds(@Override Client client, Contract contract) implements Requirement {}
+
+    record Uses(@Override Client client, Usage usage) implements Requirement {}
 
     /** The registration tells two uses of one step apart. */
     record Prepares(@Override Client client, Consumer<Lease> step, Object registration) implements Requirement {}

@@ -7,9 +7,11 @@ import io.berth.impl.marshal.Owner;
 import io.berth.impl.marshal.Realm;
 import io.berth.impl.marshal.RetainedCallbacks;
 import io.berth.impl.support.Gate;
+import io.berth.impl.tensor.ResidentTensor;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One client's use of one generation, and what was linked for it.
  *
- * <p>Each of the client's leases is inside its gate, and so is each running call on a provider's binding. The gate closes
+ * <p>Each of the client's leases and resident tensors is inside its gate, and so is each running call on a provider's binding. The gate closes
  * when the generation is superseded or the client ends. Only those inside may link.
  */
 final class Tenancy implements Owner {
@@ -27,6 +29,8 @@ final class Tenancy implements Owner {
     private final Client client;
     private final Gate gate = new Gate();
     private final Map<Object, Linkage> linkages = new ConcurrentHashMap<>();
+
+    private final Set<ResidentTensor> residents = ConcurrentHashMap.newKeySet();
 
     Tenancy(Generation generation, Client client) {
         this.generation = generation;
@@ -39,6 +43,10 @@ final class Tenancy implements Owner {
 
     Gate gate() {
         return gate;
+    }
+
+    Set<ResidentTensor> residents() {
+        return residents;
     }
 
     Linkage link(Contract contract) {

@@ -57,6 +57,11 @@ final class DllLayout implements Layout {
         return directory.resolve(newName(library));
     }
 
+    @Override
+    public Map<String, String> newNames() {
+        return newNames;
+    }
+
     private String newName(Library library) {
         return Objects.requireNonNull(newNames.get(library.name()));
     }

@@ -3,6 +3,7 @@ package io.berth.impl.stage;
 import io.berth.impl.elf.ElfPatch;
 import io.berth.impl.elf.ElfStub;
 import io.berth.impl.inspect.Library;
+import io.berth.impl.inspect.Sharing;
 import io.berth.impl.inspect.Tree;
 import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Refusal;
@@ -30,14 +31,19 @@ final class ElfLayout implements Layout {
     private final Tree tree;
     private final Map<String, String> newNames;
 
-    ElfLayout(Path directory, Tree tree) throws Refusal {
+    ElfLayout(Path directory, Tree tree, Naming naming) throws Refusal {
         this.directory = directory;
         this.tree = tree;
-        newNames = newNames(tree);
+        newNames = newNames(tree, naming);
     }
 
-    private static Map<String, String> newNames(Tree tree) throws Refusal {
-        Map<String, String> newNames = new LinkedHashMap<>();
+    @Override
+    public Map<String, String> newNames() {
+        return newNames;
+    }
+
+    private static Map<String, String> newNames(Tree tree, Naming naming) throws Refusal {
+        Map<String, String> newNames = new LinkedHashMap<>(naming.ofHost());
         for (Library library : tree.privateLibraries()) {
             if (library.elf().stackHeader() < 0) {
                 throw Step.STAGE.unloadable(
@@ -52,7 +58,9 @@ final class ElfLayout implements Layout {
                             "link it with a SONAME that starts with 'lib'");
                 }
             }
-            String tag = Tags.unused(Tags.Style.BEGINNING, names, ElfPatch::renamed);
+            String tag = naming.family() != null
+                    ? Tags.ofFamily(naming.family())
+                    : Tags.unused(Tags.Style.BEGINNING, names, ElfPatch::renamed);
             names.forEach(name -> newNames.put(name, ElfPatch.renamed(name, tag)));
         }
         return newNames;
@@ -87,6 +95,8 @@ final class ElfLayout implements Layout {
                     Files.createSymbolicLink(stub.resolveSibling(newName), copy);
                     needed.add(newName);
                 }
+            } else if (library.sharing() == Sharing.HOST) {
+                needed.add(newNames.getOrDefault(library.name(), library.name()));
             } else {
                 needed.add(library.name());
                 runpath.add(library.path().resolveSibling("").toString());

@@ -6,15 +6,21 @@ import io.berth.impl.pe.PeFile;
 import io.berth.impl.support.Refusal;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 
 /** Where the files of one private copy lie, and how they come to share no name with another copy's. */
 interface Layout {
-    static Layout of(Path directory, Tree tree) throws Refusal {
-        return tree.root().binary() instanceof PeFile ? new DllLayout(directory, tree) : new ElfLayout(directory, tree);
+    static Layout of(Path directory, Tree tree, Naming naming) throws Refusal {
+        return tree.root().binary() instanceof PeFile
+                ? new DllLayout(directory, tree)
+                : new ElfLayout(directory, tree, naming);
     }
 
     /** Returns where a private library's copy belongs. */
     Path place(Library library);
+
+    /** Returns what each name has become. */
+    Map<String, String> newNames();
 
     /** Patches the copies, once they are in place. Returns the stub, by which the loader opens them all. */
     Path link() throws IOException;

@@ -20,9 +20,18 @@ public final class Staged {
     private final Tree tree;
     private final Map<Library, String> hashes;
     private final String content;
+    private final @Nullable String family;
     private final Gate holders = new Gate();
 
-    Staged(Path directory, Layout layout, Path stub, Tree tree, Map<Library, String> hashes, String content) {
+    Staged(
+            Path directory,
+            Layout layout,
+            Path stub,
+            Tree tree,
+            Map<Library, String> hashes,
+            String content,
+            @Nullable String family) {
+        this.family = family;
         this.directory = directory;
         this.layout = layout;
         this.stub = stub;
@@ -61,6 +70,27 @@ public final class Staged {
                     "has the SHA-256 " + sha256() + ", and its declaration asks for " + declared,
                     "install the declared build, or update sha256");
         }
+    }
+
+    /** Returns its kind, if a process can load only one of that. */
+    public @Nullable String family() {
+        return family;
+    }
+
+    /** Returns an earlier copy of this content, which is loaded and which nobody releases. */
+    public Staged at(Path earlier) {
+        return earlier.equals(directory)
+                ? this
+                : new Staged(
+                        earlier, layout, earlier.resolve(directory.relativize(stub)), tree, hashes, content, family);
+    }
+
+    /** Explains a load that failed because the files are gone. */
+    public Refusal lost() {
+        return Step.LOAD
+                .unloadable(
+                        "lost its private copy, which was deleted from the cache", "try again; it is being copied anew")
+                .until(() -> true);
     }
 
     public boolean exists() {

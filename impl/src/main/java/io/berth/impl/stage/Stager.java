@@ -26,25 +26,34 @@ import org.jspecify.annotations.Nullable;
 public final class Stager {
     private Stager() {}
 
-    public static Staged stage(String backend, Tree tree, Cache cache) throws Refusal {
-        return stage(backend, tree, null, new Digests(cache, true));
-    }
-
-    /** Hashes no file again that has not changed, unless the declaration pins its content. */
-    public static Staged stage(Declaration declaration, Tree tree, Cache cache) throws Refusal {
-        return stage(declaration.name(), tree, null, new Digests(cache, declaration.sha256() != null));
+    /**
+     * Hashes no file again that has not changed, unless the declaration pins its content.
+     *
+     * @param family set if a process can load only one of its kind
+     * @param host the copy that a plug-in links to
+     */
+    public static Staged stage(
+            Declaration declaration, Tree tree, @Nullable String family, @Nullable Staged host, Cache cache)
+            throws Refusal {
+        return stage(
+                declaration.name(),
+                tree,
+                Naming.of(family, host),
+                null,
+                new Digests(cache, declaration.sha256() != null));
     }
 
     /** Copies an earlier copy. That one may still be mapped, so it cannot be loaded itself. */
-    public static Staged restage(String backend, Staged earlier, Cache cache) throws Refusal {
-        return stage(backend, earlier.tree(), earlier, new Digests(cache, true));
+    public static Staged restage(String backend, Staged earlier, @Nullable Staged host, Cache cache) throws Refusal {
+        return stage(backend, earlier.tree(), Naming.of(earlier.family(), host), earlier, new Digests(cache, true));
     }
 
-    private static Staged stage(String backend, Tree tree, @Nullable Staged earlier, Digests digests) throws Refusal {
+    private static Staged stage(String backend, Tree tree, Naming naming, @Nullable Staged earlier, Digests digests)
+            throws Refusal {
         Path directory = digests.cache().newDirectory(backend);
         Staged staged = null;
         try {
-            Layout layout = Layout.of(directory, tree);
+            Layout layout = Layout.of(directory, tree, naming);
             Map<Library, String> hashes = new HashMap<>(earlier == null ? Map.of() : earlier.hashes());
             for (Library library : tree.privateLibraries()) {
                 Path copy = layout.place(library);
@@ -60,7 +69,7 @@ public final class Stager {
             if (!hashes.containsKey(tree.root())) {
                 hashes.put(tree.root(), digests.copy(tree.root().real(), OutputStream.nullOutputStream()));
             }
-            staged = new Staged(directory, layout, layout.link(), tree, hashes, content(tree, hashes));
+            staged = new Staged(directory, layout, layout.link(), tree, hashes, content(tree, hashes), naming.family());
             return staged;
         } catch (IOException e) {
             throw digests.cache().unusable(e);

@@ -51,6 +51,12 @@ final class Tags {
         throw new IllegalStateException(style.count() + " copies of " + names + " are mapped");
     }
 
+    /** Returns the one tag of a family. No counted tag starts in lower case. */
+    static String ofFamily(String family) {
+        return "o"
+                + Style.BEGINNING.spell(Math.floorMod(family.hashCode(), COUNT)).substring(1);
+    }
+
     private static int next() {
         Object count = System.getProperties()
                 .merge(

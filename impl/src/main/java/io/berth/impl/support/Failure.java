@@ -16,6 +16,7 @@ public record Failure(
         INSPECT,
         STAGE,
         PROBE,
+        SURVEY,
         LOAD,
         SWAP;
 
@@ -29,6 +30,11 @@ public record Failure(
 
         public Refusal unsuitable(String cause, String advice) {
             return new Refusal(new Failure(this, Kind.UNSUITABLE, cause, null, advice));
+        }
+
+        /** Returns a refusal that is no fault: something that it needs is not on this host now. */
+        public Refusal absent(String cause, String advice) {
+            return new Refusal(new Failure(this, Kind.NOT_FOUND, cause, null, advice));
         }
 
         public Refusal held(String cause, String advice) {

@@ -1,0 +1,269 @@
+package io.berth.impl.adapt;
+
+import io.berth.api.BackendCrashedException;
+import io.berth.api.BackendException;
+import io.berth.api.BackendUnavailableException;
+import io.berth.api.Lease;
+import io.berth.api.adapter.LibraryFile;
+import io.berth.api.adapter.LoadedLibrary;
+import io.berth.api.adapter.Session;
+import io.berth.api.op.Catalogue;
+import io.berth.impl.ffi.Linker;
+import io.berth.impl.host.RemoteCode;
+import io.berth.impl.load.Copy;
+import io.berth.impl.marshal.Contract;
+import io.berth.impl.marshal.Linkage;
+import io.berth.impl.marshal.Realm;
+import io.berth.impl.op.Engine;
+import io.berth.impl.op.SpecRules;
+import io.berth.impl.serve.Backend;
+import io.berth.impl.serve.Client;
+import io.berth.impl.serve.Code;
+import io.berth.impl.serve.Fate;
+import io.berth.impl.serve.Generation;
+import io.berth.impl.serve.Startup;
+import io.berth.impl.support.Background;
+import io.berth.impl.support.Failure.Step;
+import io.berth.impl.support.Gate;
+import io.berth.impl.support.Log;
+import io.berth.impl.support.Refusal;
+import io.berth.impl.tensor.HostTensors;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A library with its adapter's session.
+ *
+ * <p>The adapter is the only client of a private backend around the library. So it binds as any consumer does, and its
+ * lease keeps the library until this retires, yet never keeps this from retiring.
+ */
+public final class AdaptedCode implements Code {
+    private static final Duration LIMIT = Duration.ofMinutes(5);
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+    /**
+     * What the adapted code of a runtime shares.
+     *
+     * @param wake asks for another pass
+     */
+    public record Supplies(HostTensors tensors, Background background, Log log, Runnable wake) {}
+
+    private final Code library;
+    private final Copy copy;
+    private final Adapters.Recognition recognition;
+    private final @Nullable Catalogue surveyed;
+    private final @Nullable AdaptedCode host;
+    private final Supplies supplies;
+    private final String generation;
+    private final Backend inner;
+    private final Client client;
+    private final Gate libraryRetired = new Gate();
+    private final Fate fate = new Fate();
+    private final List<Runnable> unwatch = new ArrayList<>();
+    private final Startup startup;
+    private volatile @Nullable Engine engine;
+
+    /** Takes what a child process has said of it, if one has been asked. */
+    public AdaptedCode(
+            Code library,
+            Copy copy,
+            long number,
+            Adapters.Recognition recognition,
+            @Nullable Catalogue surveyed,
+            @Nullable AdaptedCode host,
+            Supplies supplies) {
+        this.library = library;
+        this.copy = copy;
+        this.recognition = recognition;
+        this.surveyed = surveyed;
+        this.host = host;
+        this.supplies = supplies;
+        generation = "generation " + number + " of " + copy.backend();
+        inner = new Backend(
+                copy.backend(),
+                new Generation(copy.backend(), number, library, supplies.background(), libraryRetired::close),
+                supplies.tensors(),
+                supplies.background(),
+                supplies.log());
+        client = inner.newClient("the adapter " + recognition.abi());
+        startup = new Startup(this::open, supplies.wake());
+        unwatch.add(library.fate().watch(fate::seal));
+        if (host != null) {
+            unwatch.add(host.fate().watch(fate::seal));
+        }
+    }
+
+    private void open() throws Refusal {
+        (host != null ? host : library).load();
+        Engine hosts = host == null ? null : host.engine();
+        Session session = null;
+        try {
+            session = recognition.adapter().open(new View(copy.claim().stub(), hosts));
+            // A library that can be loaded only once has much to say, and no devices that could differ.
+            Catalogue catalogue = surveyed != null && recognition.role().once() ? surveyed : session.catalogue();
+            Optional<String> flaw = SpecRules.flawOf(catalogue);
+            if (flaw.isPresent()) {
+                throw new BackendException(flaw.get());
+            }
+            library.load();
+            engine = new Engine(session, catalogue, supplies.tensors(), generation, hosts);
+        } catch (RuntimeException | LinkageError e) {
+            throw refusalFor(e);
+        } finally {
+            if (engine == null && session != null) {
+                close(session);
+            }
+        }
+    }
+
+    private Refusal refusalFor(Throwable thrown) {
+        Refusal ofLibrary = library.failure();
+        if (ofLibrary != null) {
+            return ofLibrary;
+        } else if (thrown instanceof BackendCrashedException crash) {
+            return RemoteCode.whileLoading(library.fate(), crash);
+        } else if (thrown instanceof BackendUnavailableException) {
+            return unavailable(String.valueOf(thrown.getMessage()));
+        }
+        return Step.SURVEY.unsuitable(
+                thrown instanceof BackendException
+                        ? String.valueOf(thrown.getMessage())
+                        : "made the adapter " + recognition.abi() + " throw " + thrown,
+                "install another build, or report it to the library's authors");
+    }
+
+    private static Refusal unavailable(String reason) {
+        return Step.SURVEY.absent(reason, "it is tried again when drivers or devices change, and on berth:reload");
+    }
+
+    private void close(Session session) {
+        try {
+            session.close();
+        } catch (BackendCrashedException gone) {
+            // Its fate tells.
+        } catch (RuntimeException | LinkageError e) {
+            supplies.log().warn(copy.backend() + ": closing the adapter's session threw " + e, e);
+        }
+    }
+
+    @Override
+    public Linker linker() {
+        return library.linker();
+    }
+
+    @Override
+    public void load() throws Refusal {
+        startup.run();
+    }
+
+    @Override
+    public boolean isLoaded() {
+        return startup.hasSucceeded();
+    }
+
+    @Override
+    public @Nullable Refusal failure() {
+        return startup.failure();
+    }
+
+    @Override
+    public Fate fate() {
+        return fate;
+    }
+
+    @Override
+    public boolean has(String symbol) {
+        return library.has(symbol);
+    }
+
+    @Override
+    public Linkage link(Contract contract, Realm realm) {
+        return library.link(contract, realm);
+    }
+
+    @Override
+    public @Nullable Catalogue catalogue() {
+        Engine open = engine;
+        return open != null ? open.catalogue() : surveyed;
+    }
+
+    @Override
+    public @Nullable Engine engine() {
+        return engine;
+    }
+
+    @Override
+    public boolean retire() {
+        startup.finish();
+        Engine open = engine;
+        if (open != null) {
+            open.close();
+            if (!Startup.unload(() -> close(open.session()))) {
+                supplies.log().warn(generation + " has not closed; its code stays mapped until it has");
+            }
+        }
+        unwatch.forEach(Runnable::run);
+        inner.withdraw();
+        libraryRetired.awaitDrained(LIMIT);
+        // Whether it is, the library's own generation knows; this one's callbacks must outlast any doubt.
+        return !linker().memory().isRemote();
+    }
+
+    private final class View implements LoadedLibrary {
+        private final Path path;
+        private final @Nullable Engine hosts;
+        private final AtomicReference<@Nullable Lease> lease = new AtomicReference<>();
+
+        View(Path path, @Nullable Engine hosts) {
+            this.path = path;
+            this.hosts = hosts;
+        }
+
+        @Override
+        public String name() {
+            return copy.backend();
+        }
+
+        @Override
+        public LibraryFile file() {
+            return recognition.file();
+        }
+
+        @Override
+        public Path path() {
+            return path;
+        }
+
+        @Override
+        public Lease lease() {
+            if (lease.get() == null) {
+                Lease acquired = client.acquire();
+                if (!lease.compareAndSet(null, acquired)) {
+                    acquired.close();
+                }
+            }
+            return Objects.requireNonNull(lease.get());
+        }
+
+        @Override
+        public void copy(long to, long from, long bytes) {
+            linker().memory().copy(to, from, bytes);
+        }
+
+        @Override
+        public Optional<Session> host() {
+            return Optional.ofNullable(hosts).map(Engine::session);
+        }
+
+        @Override
+        public void lost(String reason) {
+            fate.seal(new Fate.Loss(unavailable(reason), false, PATIENCE));
+        }
+    }
+}

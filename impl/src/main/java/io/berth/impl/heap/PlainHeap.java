@@ -1,0 +1,38 @@
+package io.berth.impl.heap;
+
+import io.berth.impl.ffi.Memory;
+import java.nio.ByteBuffer;
+
+/** Blocks from the C library, where no other process needs to see them. */
+public record PlainHeap(Memory memory) implements Heap {
+    @Override
+    public long allocate(long bytes) {
+        return allocateZeroed(bytes);
+    }
+
+    /** The block's own address lies just before the aligned one. */
+    @Override
+    public long allocateZeroed(long bytes) {
+        long padded = bytes + ALIGNMENT + Long.BYTES;
+        long block = padded < 0 ? 0 : memory.allocate(padded);
+        if (block == 0) {
+            throw Heap.exhausted(bytes);
+        }
+        long aligned = (block + Long.BYTES + ALIGNMENT - 1) & -ALIGNMENT;
+        view(aligned - Long.BYTES, Long.BYTES).putLong(block);
+        return aligned;
+    }
+
+    @Override
+    public void free(long address, long bytes) {
+        memory.free(view(address - Long.BYTES, Long.BYTES).getLong());
+    }
+
+    @Override
+    public ByteBuffer view(long address, int bytes) {
+        return memory.view(address, bytes);
+    }
+
+    @Override
+    public void close() {}
+}

@@ -1,0 +1,80 @@
+package io.berth.impl.heap;
+
+import io.berth.impl.process.Libc;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * An anonymous file, mapped whole. Only the pages in use take memory, and it has no name that could be left behind.
+ *
+ * @param descriptor by which another process of this user can open it, through {@code /proc}
+ */
+public record SharedRegion(int descriptor, long base, long size) {
+    private static final long MIN_BYTES = 64 << 20;
+
+    /** Neither a JVM nor the loader maps anything here, so a child will find the place free. */
+    private static final long QUIET_START = 0x2000_0000_0000L;
+
+    private static final long QUIET_END = 0x5000_0000_0000L;
+    private static final long GIB = 1 << 30;
+    private static final int READ_WRITE = 3;
+    private static final int SHARED_NORESERVE = 0x4001;
+    private static final int FIXED_NOREPLACE = 0x10_0000;
+    private static final int CLOSE_ON_EXEC = 1;
+    private static final int OPEN_READ_WRITE_CLOEXEC = 0x8_0002;
+    private static final int PAGE_SIZE = 30;
+    private static final int PHYSICAL_PAGES = 85;
+    private static final int DONT_DUMP = 16;
+    private static final int REMOVE = 9;
+
+    /** Takes twice the machine's memory, against fragmentation, or as much as the process's limits allow. */
+    static SharedRegion create() {
+        int descriptor = (int) Libc.call("memfd_create", Libc.terminated("berth-tensors"), CLOSE_ON_EXEC);
+        long memory = Libc.call("sysconf", PAGE_SIZE) * Libc.call("sysconf", PHYSICAL_PAGES);
+        long hint = ThreadLocalRandom.current().nextLong(QUIET_START, QUIET_END) & -GIB;
+        for (long size = (2 * memory + GIB) & -GIB;
+                descriptor >= 0 && size >= MIN_BYTES;
+                size = size / 2 & -MIN_BYTES) {
+            if ((int) Libc.call("ftruncate", descriptor, size) == 0) {
+                long base = map(descriptor, hint, size, 0);
+                if (base != -1) {
+                    return new SharedRegion(descriptor, base, size);
+                }
+            }
+        }
+        Libc.call("close", descriptor);
+        throw new IllegalStateException(
+                "cannot map shared memory; check ulimit -v, -f and -n, and that memfd_create is allowed");
+    }
+
+    /** Maps another process's region at the same address here, and tells whether that worked. */
+    public boolean attach(long owner) {
+        int own = (int)
+                Libc.call("open", Libc.terminated("/proc/" + owner + "/fd/" + descriptor), OPEN_READ_WRITE_CLOEXEC);
+        long mapped = map(own, base, size, FIXED_NOREPLACE);
+        Libc.call("close", own);
+        return mapped == base;
+    }
+
+    private static long map(int descriptor, long address, long size, int flags) {
+        long base = Libc.call("mmap", address, size, READ_WRITE, SHARED_NORESERVE | flags, descriptor, 0L);
+        if (base != -1) {
+            // Writing a core would touch every page.
+            Libc.call("madvise", base, size, DONT_DUMP);
+        }
+        return base;
+    }
+
+    public boolean contains(long address) {
+        return address >= base && address - base < size;
+    }
+
+    /** Gives whole pages back to the system. They read as zeros afterwards. */
+    void discard(long address, long bytes) {
+        Libc.call("madvise", address, bytes, REMOVE);
+    }
+
+    void unmap() {
+        Libc.call("munmap", base, size);
+        Libc.call("close", descriptor);
+    }
+}

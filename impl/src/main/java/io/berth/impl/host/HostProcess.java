@@ -1,0 +1,320 @@
+package io.berth.impl.host;
+
+import io.berth.api.BackendCrashedException;
+import io.berth.api.BackendException;
+import io.berth.impl.cache.Cache;
+import io.berth.impl.cache.FileTrees;
+import io.berth.impl.declare.Isolation;
+import io.berth.impl.ffi.Layout;
+import io.berth.impl.ffi.Memory;
+import io.berth.impl.ffi.Scalar;
+import io.berth.impl.ffi.Signature;
+import io.berth.impl.heap.SharedHeap;
+import io.berth.impl.heap.SharedRegion;
+import io.berth.impl.jna.DynamicCall;
+import io.berth.impl.platform.Platform;
+import io.berth.impl.probe.Ending;
+import io.berth.impl.probe.ProbeProgram;
+import io.berth.impl.process.Libc;
+import io.berth.impl.serve.Fate;
+import io.berth.impl.serve.Startup;
+import io.berth.impl.support.Background;
+import io.berth.impl.support.Deadline;
+import io.berth.impl.support.Failure;
+import io.berth.impl.support.Failure.Step;
+import io.berth.impl.support.Gate;
+import io.berth.impl.support.Refusal;
+import io.berth.impl.support.Text;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One child process.
+ *
+ * <p>It is unstarted, then running, then ended: by {@link #end}, or by a crash, which seals its fate before any caller
+ * hears of it. Only its watcher sees it end. A caller never returns while its call could still be running.
+ */
+public final class HostProcess {
+    private static final Duration TICK = Duration.ofMillis(250);
+    private static final Duration KILL_LIMIT = Duration.ofSeconds(10);
+    private static final Duration OUTPUT_LIMIT = Duration.ofMillis(300);
+    private static final int SHOWN_CHARS = 600;
+    private static final int SIGKILL = 9;
+
+    private static final List<Class<?>> CLASSES = List.of(
+            HostMain.class, Wire.class, SharedRegion.class, Layout.class, Scalar.class, Signature.class, Memory.class);
+
+    /**
+     * What every host of a runtime needs.
+     *
+     * @param loadLimit for each call that loading or unloading makes
+     */
+    public record Supplies(SharedHeap heap, Cache cache, Duration loadLimit) {}
+
+    private final String backend;
+    private final Isolation isolation;
+    private final Supplies supplies;
+    private final Consumer<String> log;
+    private final BooleanSupplier wanted;
+    private final Fate fate = new Fate();
+    private final Connections connections = new Connections();
+    private final RemoteLinker linker;
+    private final Map<Object, Object> loadedOnce = new ConcurrentHashMap<>();
+    private final Gate running = new Gate();
+    private volatile @Nullable Process process;
+    private volatile @Nullable String killedBecause;
+    private volatile boolean ending;
+    private volatile boolean answered;
+
+    /** It is killed as soon as it is not wanted. */
+    public HostProcess(
+            String backend, Isolation isolation, Supplies supplies, Consumer<String> log, BooleanSupplier wanted) {
+        this.backend = backend;
+        this.isolation = isolation;
+        this.supplies = supplies;
+        this.log = log;
+        this.wanted = wanted;
+        linker = new RemoteLinker(this, supplies.heap());
+    }
+
+    /** Starts it, unless that has been done. */
+    synchronized void start() throws Refusal {
+        if (process != null) {
+            return;
+        }
+        if (Platform.current() != Platform.LINUX) {
+            throw Step.LOAD.unloadable("cannot be isolated on " + Platform.current(), "remove isolation = process");
+        }
+        Path scratch = supplies.cache().newDirectory(".host");
+        // This block also keeps the region mapped.
+        long exitNote = supplies.heap().allocateZeroed(Long.BYTES);
+        Runnable cleanUp = () -> {
+            supplies.heap().free(exitNote, Long.BYTES);
+            FileTrees.delete(scratch);
+        };
+        try {
+            Process started = builder(scratch, exitNote).start();
+            process = started;
+            Background.newThread("berth-host-" + backend, () -> watch(started, exitNote, cleanUp))
+                    .start();
+        } catch (IOException e) {
+            cleanUp.run();
+            throw Step.LOAD
+                    .unloadable(
+                            "cannot be given a process: " + Text.of(e), "this process must be able to run its own java")
+                    .until(Deadline.in(KILL_LIMIT)::hasPassed);
+        }
+    }
+
+    private ProcessBuilder builder(Path scratch, long exitNote) throws IOException {
+        SharedRegion region = supplies.heap().region();
+        List<String> command = ProbeProgram.install(
+                scratch,
+                Stream.concat(CLASSES.stream(), DynamicCall.CLASSES.stream()).toList(),
+                List.of(
+                        "-XX:TieredStopAtLevel=1",
+                        "-Xmx96m",
+                        "-Xmn4m",
+                        "-XX:+DisableAttachMechanism",
+                        // Nothing in an idle host wakes up.
+                        "-XX:+IgnoreUnrecognizedVMOptions",
+                        "-XX:+UnlockDiagnosticVMOptions",
+                        "-XX:GuaranteedSafepointInterval=0",
+                        "-XX:AsyncDeflationInterval=0"));
+        Stream.of(
+                        ProcessHandle.current().pid(),
+                        region.descriptor(),
+                        region.base(),
+                        region.size(),
+                        isolation.stackBytes(),
+                        exitNote)
+                .forEach(number -> command.add(number.toString()));
+        ProcessBuilder builder = ProbeProgram.builder(command);
+        Map<String, String> environment = builder.environment();
+        environment.putAll(isolation.environment());
+        // With this, a library's own handlers for faults chain to the JVM's, and do not replace them.
+        Path chaining = Path.of(System.getProperty("java.home"), "lib", "libjsig.so");
+        if (Files.exists(chaining) && chaining.toString().matches("[^\\s:]+")) {
+            environment.merge("LD_PRELOAD", chaining.toString(), (given, own) -> given + ":" + own);
+        }
+        return builder;
+    }
+
+    private void watch(Process started, long exitNote, Runnable cleanUp) {
+        Output output = new Output(log);
+        Thread reader = Background.newThread("berth-output-" + backend, () -> output.follow(started.getInputStream()));
+        try {
+            reader.start();
+            long tick = isolation.callTimeout().isZero()
+                    ? TICK.toNanos()
+                    : Math.min(TICK.toNanos(), isolation.callTimeout().toNanos() / 4);
+            while (!started.waitFor(tick, TimeUnit.NANOSECONDS)) {
+                if (connections.isAnyOverdue()) {
+                    kill(started, "was killed, because a call did not return within its limit");
+                } else if (!wanted.getAsBoolean()) {
+                    kill(started, "was no longer wanted");
+                }
+            }
+            killGroup(started);
+            reader.join(OUTPUT_LIMIT.toMillis());
+            if (!ending) {
+                boolean calledExit = supplies.heap().view(exitNote, Long.BYTES).getLong() != 0;
+                fate.seal(lossOf(new Ending(started.exitValue(), calledExit, output.tail())));
+            }
+        } catch (InterruptedException e) {
+            killGroup(started);
+        } finally {
+            connections.hostHasDied();
+            started.destroyForcibly();
+            cleanUp.run();
+            running.close();
+        }
+    }
+
+    private void kill(Process started, String why) {
+        killedBecause = why;
+        started.toHandle().destroyForcibly();
+    }
+
+    private static void killGroup(Process started) {
+        Libc.call("kill", (int) -started.pid(), SIGKILL);
+    }
+
+    private Fate.Loss lossOf(Ending end) {
+        String signal = end.signal();
+        String how = killedBecause != null
+                ? killedBecause + " (" + limits() + ")"
+                : signal == null
+                        ? "called exit(" + end.status() + ")"
+                        : (signal.matches("SIGKILL|SIGTERM") ? "was killed (" : "crashed (") + signal + ")";
+        String output = end.output().substring(Math.max(0, end.output().length() - SHOWN_CHARS));
+        Refusal refusal = Step.LOAD.unloadable(
+                how, output.isEmpty() ? null : output, "install another build, or report it to the library's authors");
+        return new Fate.Loss(refusal, true, isolation.restartWait());
+    }
+
+    private String limits() {
+        return (isolation.callTimeout().isZero() ? "" : "call.timeout is " + Text.of(isolation.callTimeout()) + "; ")
+                + "probe.timeout, for loading, is " + Text.of(supplies.loadLimit());
+    }
+
+    /** Returns a connection for one call, which {@link #release} must follow. */
+    Connection claim() {
+        Connection connection = connections.claim();
+        if (connection == null) {
+            connection = connect();
+        }
+        if (Startup.isLoaderThread()) {
+            connection.limitTo(Deadline.in(supplies.loadLimit()));
+        } else if (!isolation.callTimeout().isZero()) {
+            connection.limitTo(Deadline.in(isolation.callTimeout()));
+        }
+        return connection;
+    }
+
+    private Connection connect() {
+        Process started = process;
+        if (started == null || fate.loss() != null || !running.isOpen()) {
+            throw crashed("has ended, and this lease with it: it");
+        }
+        Connection connection;
+        try {
+            connection = new Connection();
+        } catch (IOException e) {
+            throw new BackendException("cannot connect to the process of " + backend + ": " + Text.of(e), e);
+        }
+        connection.limitTo(Deadline.in(supplies.loadLimit()));
+        connections.add(connection);
+        order(started, connection.order());
+        boolean open = connection.awaitReply() != null;
+        connection.limitTo(null);
+        connection.dropDescriptors();
+        if (!open) {
+            connections.release(connection);
+            throw crashed("has ended: it");
+        }
+        return connection;
+    }
+
+    private static void order(Process started, String line) {
+        try {
+            started.getOutputStream().write(line.getBytes(StandardCharsets.US_ASCII));
+            started.getOutputStream().flush();
+        } catch (IOException hostHasGone) {
+            // The alarm follows.
+        }
+    }
+
+    /** Sends the connection's request. The reply is valid until the connection is released. */
+    ByteBuffer exchange(Connection connection) {
+        ByteBuffer reply = connection.exchange();
+        if (reply == null) {
+            throw crashed("ended during this call, which is not repeated: it");
+        }
+        if (!answered) {
+            answered = true;
+        }
+        return reply;
+    }
+
+    void release(Connection connection) {
+        connection.limitTo(null);
+        connections.release(connection);
+    }
+
+    private BackendCrashedException crashed(String when) {
+        Fate.Loss loss = fate.loss();
+        Failure failure = loss == null ? null : loss.refusal().failure();
+        return new BackendCrashedException("the process of backend " + backend + " " + when + " "
+                + (failure == null ? "was stopped" : failure.cause())
+                + (failure == null || failure.output() == null ? "" : "; its last output:\n" + failure.output()));
+    }
+
+    /** Kills it with all that it has started, and waits a limited time for that. */
+    public void end() {
+        ending = true;
+        Process started = process;
+        if (started != null) {
+            started.toHandle().destroyForcibly();
+            running.awaitDrained(KILL_LIMIT);
+        }
+    }
+
+    /** Tells whether it has answered a call since this was last asked. */
+    public boolean hasAnswered() {
+        boolean since = answered;
+        answered = false;
+        return since;
+    }
+
+    /** Returns zero unless it is running. */
+    public long id() {
+        Process started = process;
+        return started != null && started.isAlive() ? started.pid() : 0;
+    }
+
+    public Fate fate() {
+        return fate;
+    }
+
+    /** Returns the record of what this process can load only once. */
+    public Map<Object, Object> loadedOnce() {
+        return loadedOnce;
+    }
+
+    RemoteLinker linker() {
+        return linker;
+    }
+}

@@ -1,0 +1,191 @@
+package io.berth.impl.op;
+
+import io.berth.api.OpException;
+import io.berth.api.adapter.Invocation;
+import io.berth.api.adapter.Kernel;
+import io.berth.api.adapter.Operand;
+import io.berth.api.adapter.Resident;
+import io.berth.api.op.DataType;
+import io.berth.api.op.Tensor;
+import io.berth.impl.tensor.GuardedTensor;
+import io.berth.impl.tensor.HostTensor;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The state of one running call. An engine keeps a few and uses them again, so that a call allocates nothing. */
+final class Call implements Invocation {
+    private static final int MIN_SCRATCH_BYTES = 4096;
+
+    private final Engine engine;
+    private final List<GuardedTensor> inputs = new ArrayList<>();
+    private final List<Tensor> outputs = new ArrayList<>();
+    private String op = "";
+    private Access.@Nullable Stay stay;
+    private @Nullable GuardedTensor target;
+    private boolean targetFilled;
+    private @Nullable Kernel running;
+    private @Nullable Kernel scratchUser;
+    private boolean repeat;
+    private @Nullable ByteBuffer scratch;
+    private long scratchAddress;
+
+    Call(Engine engine) {
+        this.engine = engine;
+    }
+
+    void begin(String name, Access.Stay entered) {
+        op = name;
+        stay = entered;
+    }
+
+    /** Holds an input open until the end, or returns what is wrong with it. */
+    @Nullable
+    String add(@Nullable Tensor input) {
+        String flaw = engine.enter(input);
+        if (flaw == null) {
+            inputs.add((GuardedTensor) input);
+        }
+        return flaw;
+    }
+
+    /** As {@link #add}, after the inputs. */
+    @Nullable
+    String aim(@Nullable Tensor output) {
+        String flaw = inputs.contains(output) ? "is also an input" : engine.enter(output);
+        if (flaw == null) {
+            target = (GuardedTensor) output;
+        }
+        return flaw;
+    }
+
+    void run(CheckedCall checked) {
+        running = checked.kernel();
+        checked.kernel().run(this);
+        for (int i = 0; i < (target != null ? 1 : outputs.size()); i++) {
+            if ((target != null ? target : outputs.get(i)) instanceof HostTensor output && output.mendGuard()) {
+                throw new OpException(
+                        op, OpException.FAILED, "wrote past the end of output " + checked.nameOfOutput(i));
+            }
+        }
+        if (target != null && !targetFilled) {
+            throw new OpException(op, OpException.FAILED, "gave no output");
+        }
+    }
+
+    /** Returns the outputs, which the end of the call closes unless they have been handed over. */
+    List<Tensor> outputs() {
+        return outputs;
+    }
+
+    void handOver() {
+        outputs.clear();
+    }
+
+    @SuppressWarnings("ForLoopReplaceableByForEach") // An iterator would be an allocation.
+    void end() {
+        for (int i = 0; i < outputs.size(); i++) {
+            outputs.get(i).close();
+        }
+        for (int i = 0; i < inputs.size(); i++) {
+            inputs.get(i).uses().exit();
+        }
+        if (target != null) {
+            target.uses().exit();
+        }
+        outputs.clear();
+        inputs.clear();
+        target = null;
+        targetFilled = false;
+        stay = null;
+    }
+
+    int inputCount() {
+        return inputs.size();
+    }
+
+    @Override
+    public GuardedTensor input(int index) {
+        return inputs.get(index);
+    }
+
+    @Override
+    public @Nullable Operand target() {
+        return target;
+    }
+
+    @Override
+    public Operand addOutput(DataType type, long[] shape) {
+        if (target == null) {
+            HostTensor output = engine.tensors().uninitialised(type, shape);
+            outputs.add(output);
+            return output;
+        }
+        GuardedTensor filled = fill(type, shape);
+        if (!filled.isHost()) {
+            throw CallCheck.invalid(op, "the output is " + filled + ", and the result is on the host");
+        }
+        return filled;
+    }
+
+    @Override
+    public void addOutput(Resident resident) {
+        if (target == null) {
+            outputs.add(engine.adopt(resident, Objects.requireNonNull(stay)));
+        } else if (resident.equals(target.resident())) {
+            targetFilled = true;
+        } else {
+            try {
+                resident.copyTo(addOutput(resident.type(), resident.shape()));
+            } finally {
+                resident.release();
+            }
+        }
+    }
+
+    private GuardedTensor fill(DataType type, long[] shape) {
+        GuardedTensor output = Objects.requireNonNull(target);
+        if (targetFilled) {
+            throw CallCheck.invalid(op, "gives several tensors, so they cannot go into one: use invoke");
+        }
+        if (!output.is(type, shape)) {
+            throw CallCheck.invalid(
+                    op, "the output is " + output + ", and the result is " + GuardedTensor.describe(type, shape));
+        }
+        targetFilled = true;
+        return output;
+    }
+
+    @Override
+    public ByteBuffer scratch(int bytes) {
+        if (scratch == null || scratch.capacity() < bytes) {
+            free();
+            int size = Math.max(bytes, MIN_SCRATCH_BYTES);
+            scratchAddress = engine.tensors().heap().allocate(size);
+            scratch = engine.tensors().heap().view(scratchAddress, size);
+        }
+        repeat = running == scratchUser;
+        scratchUser = running;
+        return scratch.clear();
+    }
+
+    @Override
+    public long scratchAddress() {
+        return scratchAddress;
+    }
+
+    @Override
+    public boolean isRepeat() {
+        return repeat;
+    }
+
+    void free() {
+        if (scratch != null) {
+            engine.tensors().heap().free(scratchAddress, scratch.capacity());
+        }
+        scratch = null;
+        scratchUser = null;
+    }
+}

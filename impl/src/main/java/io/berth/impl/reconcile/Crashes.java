@@ -1,0 +1,97 @@
+package io.berth.impl.reconcile;
+
+import io.berth.impl.host.HostProcess;
+import io.berth.impl.support.Deadline;
+import io.berth.impl.support.Failure;
+import io.berth.impl.support.Failure.Step;
+import io.berth.impl.support.Refusal;
+import io.berth.impl.support.Text;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** The recent crashes of one name's process, and what follows from them. One thread at a time changes it. */
+final class Crashes {
+    private static final int REPEATED = 3;
+    private static final Duration WINDOW = Duration.ofMinutes(1);
+    private static final Duration FIRST_DELAY = Duration.ofMillis(100);
+    private static final int MAX_DOUBLINGS = 6;
+
+    private final AtomicLong total = new AtomicLong();
+
+    /** When each crash of the present content stops counting. */
+    private final Deque<Deadline> recent = new ArrayDeque<>();
+
+    private @Nullable Served latest;
+    private int withoutAnAnswer;
+    private int failedRestarts;
+    private Deadline restartAt = Deadline.in(Duration.ZERO);
+
+    /** Counts the crash of a generation, and tells whether it is news. */
+    boolean note(Served dead) {
+        if (dead.equals(latest)) {
+            return false;
+        }
+        if (latest != null && !latest.build().identity().equals(dead.build().identity())) {
+            recent.clear();
+            withoutAnAnswer = 0;
+        }
+        latest = dead;
+        total.incrementAndGet();
+        failedRestarts = 0;
+        recent.addFirst(Deadline.in(WINDOW));
+        while (recent.size() > REPEATED || recent.getLast().hasPassed()) {
+            recent.removeLast();
+        }
+        HostProcess process = dead.process();
+        withoutAnAnswer = process != null && process.hasAnswered() ? 0 : withoutAnAnswer + 1;
+        backOff();
+        return true;
+    }
+
+    boolean hasNoted(Served dead) {
+        return dead.equals(latest);
+    }
+
+    /** Counts a restart that did not come to serve, and tells whether to give up. */
+    boolean noteFailedRestart() {
+        withoutAnAnswer++;
+        backOff();
+        return ++failedRestarts >= REPEATED;
+    }
+
+    /** A process that did some work restarts at once. One that only ever dies waits longer each time. */
+    private void backOff() {
+        restartAt = Deadline.in(
+                withoutAnAnswer < 2
+                        ? Duration.ZERO
+                        : FIRST_DELAY.multipliedBy(1L << Math.min(withoutAnAnswer - 2, MAX_DOUBLINGS)));
+    }
+
+    Deadline restartAt() {
+        return restartAt;
+    }
+
+    /** Returns a reason to leave the content behind, if it has crashed too often. */
+    @Nullable
+    Refusal tooOften(Refusal last) {
+        Failure failure = last.failure();
+        return recent.size() < REPEATED
+                ? null
+                : Step.LOAD.unloadable(
+                        "lost its process " + REPEATED + " times within " + Text.of(WINDOW) + "; the last one "
+                                + failure.cause(),
+                        failure.output(),
+                        "install another build, or run berth:reload to try it again");
+    }
+
+    void forget() {
+        recent.clear();
+    }
+
+    long total() {
+        return total.get();
+    }
+}

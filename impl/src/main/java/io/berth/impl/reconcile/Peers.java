@@ -1,0 +1,54 @@
+package io.berth.impl.reconcile;
+
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The other names of a runtime, for aliases and plug-ins. */
+record Peers(Function<String, Optional<Slot>> slots) {
+    /** Returns a name's active generation if that works, or has only lost its process. */
+    @Nullable
+    Served serving(String name) {
+        return slots.apply(name)
+                .map(slot -> slot.succession().active())
+                .filter(served -> served.failure() == null)
+                .orElse(null);
+    }
+
+    /** Returns the generation that a plug-in of this host would extend. */
+    @Nullable
+    Served host(String name) {
+        Served serving = serving(name);
+        return serving == null ? null : serving.origin();
+    }
+
+    /** Tells whether one of some names, or one that they wait for, has not yet acted on what is there. */
+    boolean isAnyAtWork(Collection<String> names) {
+        Deque<String> open = new ArrayDeque<>(names);
+        Set<String> seen = new HashSet<>(names);
+        while (!open.isEmpty()) {
+            Slot slot = slots.apply(open.poll()).orElse(null);
+            if (slot != null && slot.isAtWork()) {
+                return true;
+            }
+            if (slot != null) {
+                slot.awaited().stream().filter(seen::add).forEach(open::add);
+            }
+        }
+        return false;
+    }
+
+    /** Says in a few words why a name does not serve. */
+    String whyNot(String name) {
+        return slots.apply(name)
+                .filter(Slot::isListed)
+                .map(slot -> slot.plan().alias().isEmpty() ? Reasons.forStatus(slot) : null)
+                .map(reason -> name + " is not active: " + reason)
+                .orElse(name + " is not active");
+    }
+}

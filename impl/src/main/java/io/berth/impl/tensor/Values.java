@@ -1,0 +1,116 @@
+package io.berth.impl.tensor;
+
+import io.berth.api.op.DataType;
+import io.berth.impl.heap.Heap;
+import java.lang.reflect.Array;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
+import java.util.Map;
+
+/** Copies numbers between native memory and the arrays and buffers that users give. */
+final class Values {
+    /** A window is a buffer, whose size is an int. */
+    static final int CHUNK_BYTES = 1 << 30;
+
+    private static final Map<Class<?>, Class<?>> BUFFERS = Map.of(
+            ByteBuffer.class, byte.class,
+            ShortBuffer.class, short.class,
+            IntBuffer.class, int.class,
+            LongBuffer.class, long.class,
+            FloatBuffer.class, float.class,
+            DoubleBuffer.class, double.class);
+
+    private Values() {}
+
+    /** Returns the size of one element of the container, or 0 for a string. */
+    static int requireFit(DataType type, Class<?> container) {
+        Class<?> element = container.isArray()
+                ? container.componentType()
+                : BUFFERS.entrySet().stream()
+                        .filter(each -> each.getKey().isAssignableFrom(container))
+                        .<Class<?>>map(Map.Entry::getValue)
+                        .findAny()
+                        .orElse(Object.class);
+        if (type == DataType.STRING && (element == String.class || element == byte[].class)) {
+            return 0;
+        }
+        if (type.bytes() > 0 && element == byte.class) {
+            return 1;
+        }
+        if (type.bytes() > 0 && element == type.carrier()) {
+            return type == DataType.COMPLEX64 || type == DataType.COMPLEX128 ? type.bytes() / 2 : type.bytes();
+        }
+        throw new IllegalArgumentException(container.getSimpleName() + " cannot hold " + type
+                + (type.carrier() == void.class
+                        ? ": a handle has no elements to copy"
+                        : "; use " + (type == DataType.STRING ? "String" : type.carrier()) + "[]"));
+    }
+
+    static int lengthOf(Object container) {
+        return container instanceof Buffer buffer ? buffer.remaining() : Array.getLength(container);
+    }
+
+    /** Copies a whole container, whose fit has been checked, to or from an address. */
+    static void copy(Heap heap, long address, Object container, int elementBytes, boolean toMemory) {
+        int length = lengthOf(container);
+        for (int done = 0; done < length; ) {
+            int step = Math.min(length - done, CHUNK_BYTES / elementBytes);
+            ByteBuffer memory = heap.view(address + (long) done * elementBytes, step * elementBytes);
+            if (container instanceof boolean[] flags) {
+                copyFlags(memory, flags, done, toMemory);
+            } else {
+                Buffer whole = wrapped(container);
+                transfer(memory, whole.slice(whole.position() + done, step), toMemory);
+            }
+            done += step;
+        }
+        if (container instanceof Buffer buffer) {
+            buffer.position(buffer.limit());
+        }
+    }
+
+    private static void copyFlags(ByteBuffer memory, boolean[] flags, int first, boolean toMemory) {
+        for (int i = 0; i < memory.limit(); i++) {
+            if (toMemory) {
+                memory.put(i, (byte) (flags[first + i] ? 1 : 0));
+            } else {
+                flags[first + i] = memory.get(i) != 0;
+            }
+        }
+    }
+
+    private static Buffer wrapped(Object container) {
+        if (container instanceof byte[] values) {
+            return ByteBuffer.wrap(values);
+        } else if (container instanceof short[] values) {
+            return ShortBuffer.wrap(values);
+        } else if (container instanceof int[] values) {
+            return IntBuffer.wrap(values);
+        } else if (container instanceof long[] values) {
+            return LongBuffer.wrap(values);
+        } else if (container instanceof float[] values) {
+            return FloatBuffer.wrap(values);
+        }
+        return container instanceof double[] values ? DoubleBuffer.wrap(values) : (Buffer) container;
+    }
+
+    private static Buffer transfer(ByteBuffer memory, Buffer part, boolean toMemory) {
+        if (part instanceof ShortBuffer values) {
+            return toMemory ? memory.asShortBuffer().put(values) : values.put(memory.asShortBuffer());
+        } else if (part instanceof IntBuffer values) {
+            return toMemory ? memory.asIntBuffer().put(values) : values.put(memory.asIntBuffer());
+        } else if (part instanceof LongBuffer values) {
+            return toMemory ? memory.asLongBuffer().put(values) : values.put(memory.asLongBuffer());
+        } else if (part instanceof FloatBuffer values) {
+            return toMemory ? memory.asFloatBuffer().put(values) : values.put(memory.asFloatBuffer());
+        } else if (part instanceof DoubleBuffer values) {
+            return toMemory ? memory.asDoubleBuffer().put(values) : values.put(memory.asDoubleBuffer());
+        }
+        return toMemory ? memory.put((ByteBuffer) part) : ((ByteBuffer) part).put(memory);
+    }
+}

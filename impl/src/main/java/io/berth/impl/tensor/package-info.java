@@ -1,0 +1,5 @@
+/** Tensors on the host and inside generations. */
+@NullMarked
+package io.berth.impl.tensor;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,6 +1,6 @@
 package io.berth.backend.tensorflow;
 
-import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.InvalidProtocolBufferException;
 import io.berth.api.OpException;
 import io.berth.api.adapter.Invocation;
 import io.berth.api.adapter.LoadedLibrary;
@@ -8,7 +8,6 @@ import io.berth.api.adapter.Operand;
 import io.berth.api.adapter.Request;
 import io.berth.api.op.Argument;
 import io.berth.api.op.DataType;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -183,23 +182,16 @@ final class Execution implements AutoCloseable {
         }
     }
 
-    /** Has TensorFlow pack several strings into one, as all their lengths followed by all their bytes. */
+    /** Has TensorFlow pack several strings into one message. */
     private void readStrings(long handle, byte[][] strings) {
         if (strings.length == 1) {
             strings[0] = readFirstString(handle);
         } else if (strings.length > 1) {
             byte[] message = readFirstString(execute("SerializeTensor", OF_STRINGS, new long[] {handle}, 1)[0]);
             try {
-                CodedInputStream content =
-                        TensorProto.parseFrom(message).getTensorContent().newCodedInput();
-                int[] lengths = new int[strings.length];
-                for (int i = 0; i < strings.length; i++) {
-                    lengths[i] = content.readRawVarint32();
-                }
-                for (int i = 0; i < strings.length; i++) {
-                    strings[i] = content.readRawBytes(lengths[i]);
-                }
-            } catch (IOException e) {
+                TensorProto tensor = TensorProto.parseFrom(message);
+                Arrays.setAll(strings, index -> tensor.getStringVal(index).toByteArray());
+            } catch (InvalidProtocolBufferException e) {
                 throw status.failure(OpException.FAILED, "its strings do not decode: " + e.getMessage());
             }
         }

@@ -23,7 +23,10 @@ final class OpSpecs {
         try {
             List<OpDef> ops = OpList.parseFrom(opList).getOpList();
             Obsolescence obsolescence = new Obsolescence(ops);
-            return ops.stream().map(op -> spec(op, obsolescence)).toList();
+            Manual manual = new Manual();
+            return ops.stream()
+                    .map(op -> spec(manual.complete(op), obsolescence))
+                    .toList();
         } catch (InvalidProtocolBufferException | IllegalArgumentException e) {
             throw new BackendException("has a list of ops that does not decode: " + e.getMessage(), e);
         }

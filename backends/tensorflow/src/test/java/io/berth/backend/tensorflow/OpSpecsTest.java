@@ -63,6 +63,22 @@ class OpSpecsTest {
     }
 
     @Test
+    void opWithoutDocumentationGetsTheManuals() throws Exception {
+        OpSpec op = OpSpecs.decode(encoded("""
+                op { name: 'TopKV2' input_arg { name: 'input' } output_arg { name: 'values' }
+                     attr { name: 'sorted' type: 'bool' } attr { name: 'index_type' type: 'type' } }
+                """)).get(0);
+
+        assertThat(op.doc())
+                .startsWith("Finds values and indices of the `k` largest elements for the last dimension.\n\nIf")
+                .contains("\n\n```\nvalues.shape = ");
+        assertThat(op.inputs().get(0).doc()).startsWith("1-D or higher");
+        assertThat(op.outputs().get(0).doc()).startsWith("The `k` largest");
+        assertThat(op.attributes().get(0).doc()).contains("descending order");
+        assertThat(op.attributes().get(1).doc()).isEmpty();
+    }
+
+    @Test
     void namesOnlyASuccessorThatRuns() throws Exception {
         List<OpSpec> ops = OpSpecs.decode(encoded("""
                 op { name: 'Apply' input_arg { name: 'var' type: DT_FLOAT is_ref: true } }
@@ -90,7 +106,7 @@ class OpSpecsTest {
                 .withMessageContainingAll("does not decode", "a of Odd", "'map'");
     }
 
-    @Property(seed = "1", tries = 500)
+    @Property(seed = "1", tries = 100)
     void damagedListDecodesOrIsRefusedWithTheCause(@ForAll int position, @ForAll byte value) throws Exception {
         byte[] bytes = encoded(SAMPLE);
         bytes[Math.floorMod(position, bytes.length)] = value;

@@ -17,7 +17,7 @@
 
 enum { THREADS = 4, ROUNDS = 6, GUARD_BYTES = 64, UNWRITTEN = 0x5a };
 
-typedef enum { ORDINARY, LARGE, SPECIAL, ONES } Values;
+typedef enum { ORDINARY, LARGE, SPECIAL, TENTHS } Values;
 
 static const BerthBackend *backend;
 static void *context;
@@ -34,10 +34,18 @@ static void require(bool condition, const char *what) {
     }
 }
 
-#define SUCCEED(function, ...)                                            \
-    do {                                                                  \
-        BerthError error = {sizeof error, ""};                            \
-        require(function(__VA_ARGS__, &error) == BERTH_OK, error.message); \
+static void require_success(BerthStatus status, const BerthError *error) {
+    if (status != BERTH_OK) {
+        char what[sizeof error->message + 32];
+        snprintf(what, sizeof what, "status %d: %s", (int) status, error->message);
+        require(false, what);
+    }
+}
+
+#define SUCCEED(function, ...)                                  \
+    do {                                                        \
+        BerthError error = {sizeof error, ""};                  \
+        require_success(function(__VA_ARGS__, &error), &error); \
     } while (0)
 
 static size_t bytes_of(const BerthTensor *tensor) {
@@ -61,7 +69,7 @@ static BerthTensor filled(int bits, int ndim, const int64_t *shape, Values value
     static const double specials[] = {NAN, INFINITY, -INFINITY, -0.0};
     BerthTensor tensor = blank(bits, ndim, shape);
     for (int64_t i = 0, count = berth_elements(&tensor); i < count; i++) {
-        double value = values == ONES ? 1 : 4.0 * rand_r(&seed) / RAND_MAX - 2;
+        double value = values == TENTHS ? 0.1 : 4.0 * rand_r(&seed) / RAND_MAX - 2;
         if (values == LARGE) {
             value += 5000;
         } else if (values == SPECIAL && rand_r(&seed) % 12 == 0) {
@@ -250,8 +258,8 @@ static void check_ops(void) {
         check_softmax(bits, (int64_t[]) {3, 9, 2}, LARGE);
         check_matmul(bits, (int64_t[]) {197, 261, 67}, ORDINARY);
     }
-    /* More than a float can count one by one. */
-    check_reduce_sum(32, (int64_t[]) {1, (1 << 24) + 1000, 1}, ONES);
+    /* Added one by one in floats, these are off by a hundredth. */
+    check_reduce_sum(32, (int64_t[]) {1, 1 << 20, 1}, TENTHS);
 }
 
 /* A JVM needs these for null checks and for division by zero. Drivers have been known to take them. */
@@ -290,6 +298,12 @@ int main(int argc, char **argv) {
         SUCCEED(backend->open, &context);
     }
     check_ops();
+    if (backend->allocate) {
+        void *data;
+        BerthError error = {sizeof error, ""};
+        require(backend->allocate(context, 0, (size_t) 1 << 60, &data, &error) == BERTH_OUT_OF_MEMORY, error.message);
+        check_all(32, (int64_t[]) {2, 2, 2}, ORDINARY);
+    }
     if (backend->close) {
         backend->close(context);
     }

@@ -1,5 +1,12 @@
-/** The standard ops on any OpenCL device. */
+/**
+ * Declares the backend {@code opencl}: the standard ops on any OpenCL device, carried in the bundle.
+ *
+ * <p>The ICD loader is not {@code shared}. It reads the list of drivers once, so each generation needs a new copy to see
+ * one that was installed since. The backend is lazy so that no driver is mapped until it is used.
+ */
 @NullMarked
+@ProvideBackend(name = "opencl", library = "berth_opencl", symbols = "berth_backend", optional = true, load = "lazy")
 package io.berth.backend.opencl;
 
+import io.berth.api.annotation.ProvideBackend;
 import org.jspecify.annotations.NullMarked;

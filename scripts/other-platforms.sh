@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Loads, calls and swaps a backend under load on another platform's JVM. It installs what it needs.
 #
-#   scripts/other-platforms.sh wine|aarch64
+#   scripts/other-platforms.sh wine [JAVA_VERSION] | aarch64
 set -euo pipefail
 root=$(dirname "$(readlink -f "$0")")/..
 parts=$root/scripts/other-platforms
@@ -29,7 +29,7 @@ case ${1:-} in
     . "$parts/aarch64.sh"
     ;;
   *)
-    echo "usage: $0 wine|aarch64" >&2
+    echo "usage: $0 wine [JAVA_VERSION] | aarch64" >&2
     exit 2
     ;;
 esac

@@ -1,6 +1,8 @@
 package io.berth.impl.probe;
 
+import io.berth.impl.cache.Cache;
 import io.berth.impl.support.Deadline;
+import io.berth.impl.support.Refusal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -22,19 +24,19 @@ import java.util.function.BooleanSupplier;
 record ChildRun(List<String> report, boolean timedOut, int exitStatus, boolean calledExit, String output) {
     private static final int KEPT_OUTPUT_CHARS = 8192;
     private static final long POLL_MILLIS = 20;
-    private static final long KILL_SECONDS = 5;
 
     /** The verdict is in by then; only the choice to unmap depends on the rest. */
     private static final Duration UNLOAD_LIMIT = Duration.ofSeconds(3);
 
     /** @throws CancellationException when the answer is no longer wanted */
-    static ChildRun of(List<String> command, Path reportFile, Duration timeout, BooleanSupplier wanted)
-            throws IOException, InterruptedException {
-        ProcessBuilder builder = ProbeProgram.builder(command);
-        Process child = null;
+    static ChildRun of(Cache cache, List<String> task, Duration timeout, BooleanSupplier wanted)
+            throws Refusal, IOException, InterruptedException {
+        Launch launch = null;
         try (ChildTurn turn = ChildTurn.await(wanted)) {
-            child = builder.start();
-            child.getOutputStream().close();
+            launch = Standby.take(cache);
+            launch.assign(task);
+            Process child = launch.process();
+            Path reportFile = launch.report();
             Deadline turnEnds = Deadline.in(ChildTurn.LENGTH);
             Deadline limit = Deadline.in(timeout);
             StringBuilder output = new StringBuilder();
@@ -54,9 +56,8 @@ record ChildRun(List<String> report, boolean timedOut, int exitStatus, boolean c
             return new ChildRun(
                     lines(reportFile), !ended, ended ? child.exitValue() : 0, calledExit, output.toString());
         } finally {
-
-            if (child != null) {
-                end(child);
+            if (launch != null) {
+                launch.end();
             }
         }
     }
@@ -85,12 +86,5 @@ record ChildRun(List<String> report, boolean timedOut, int exitStatus, boolean c
         } catch (NoSuchFileException e) {
             return List.of();
         }
-    }
-
-    private static void end(Process child) throws InterruptedException {
-        if (child.isAlive()) {
-            child.descendants().forEach(ProcessHandle::destroyForcibly);
-        }
-        child.destroyForcibly().waitFor(KILL_SECONDS, TimeUnit.SECONDS);
     }
 }

@@ -4,6 +4,7 @@ import io.berth.impl.process.Hooks;
 import io.berth.impl.process.Libc;
 import io.berth.impl.process.Loader;
 import io.berth.impl.process.Mappings;
+import java.io.DataInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -35,6 +36,8 @@ final class ProbeMain {
     /** The system property that holds the id of the process to end with. */
     static final String PARENT = "io.berth.parent";
 
+    private static final int TASK_PARTS = 6;
+
     /** How long threads that a library starts are watched. */
     private static final long THREAD_TRIAL_MILLIS = 200;
 
@@ -48,23 +51,39 @@ final class ProbeMain {
     }
 
     /**
-     * Takes the report's path, the copy's directory, its stub, the init and fini functions, and the stub and init function
-     * of a copy to load before it. The last four may be empty.
+     * Takes the report's path as its argument. Standard input then gives the copy's directory, its stub, the init and fini
+     * functions, and the stub and init function of a copy to load before it. The last four may be empty.
      */
     public static void main(String[] arguments) throws IOException, InterruptedException, Libc.LoaderError {
         Child child = Child.begin(Path.of(arguments[0] + NOT_EXITED));
+        if (System.in.available() == 0) {
+            rehearse();
+        }
+        DataInputStream input = new DataInputStream(System.in);
+        String[] task = new String[TASK_PARTS];
+        for (int i = 0; i < task.length; i++) {
+            task[i] = input.readUTF();
+        }
         try (OutputStream report = new FileOutputStream(arguments[0])) {
             ProbeMain probe = new ProbeMain(report, child);
             try {
-                if (!arguments[5].isEmpty()) {
-                    probe.load(arguments[5], arguments[6]);
+                if (!task[4].isEmpty()) {
+                    probe.load(task[4], task[5]);
                 }
-                probe.run(Path.of(arguments[1]), arguments[2], arguments[3], arguments[4]);
+                probe.run(Path.of(task[0]), task[1], task[2], task[3]);
             } catch (Libc.LoaderError e) {
                 probe.note(REJECTED, String.valueOf(e.getMessage()));
             }
         }
         child.end();
+    }
+
+    /** Loads and links what the probe will use, while there is nothing else to do. */
+    private static void rehearse() {
+        Mappings.read().under(Path.of(System.getProperty("java.home")));
+        for (Hooks.Kind kind : Hooks.Kind.values()) {
+            Hooks.read(kind);
+        }
     }
 
     private void run(Path directory, String stub, String init, String fini)
@@ -117,6 +136,7 @@ final class ProbeMain {
     }
 
     private void note(String stage, String detail) throws IOException {
-        report.write((stage + " " + detail.replace('\n', ' ') + "\n").getBytes(StandardCharsets.UTF_8));
+        report.write(
+                String.join("", stage, " ", detail.replace('\n', ' '), "\n").getBytes(StandardCharsets.UTF_8));
     }
 }

@@ -38,6 +38,7 @@ public final class ProbeProgram {
             WindowsLoader.class,
             Win32.class,
             Platform.class);
+    private static final int WARNS_OF_JNI = 24;
     private static final String JNA = "jna.jar";
     private static final String JNA_STUB = System.mapLibraryName("jnidispatch");
 
@@ -70,7 +71,6 @@ public final class ProbeProgram {
                 "-XX:-UsePerfData",
                 "-XX:-CreateCoredumpOnCrash",
                 "-XX:ErrorFile=" + directory.resolve("crash.log").toString().replace("%", "%%"),
-                "--enable-native-access=ALL-UNNAMED",
                 "-Djna.boot.library.path=" + directory,
                 "-Djna.nounpack=true",
                 "-D" + ProbeMain.PARENT + "=" + ProcessHandle.current().pid(),
@@ -79,6 +79,10 @@ public final class ProbeProgram {
                 "-cp"));
         command.add(directory + File.pathSeparator + directory.resolve(JNA));
         command.addAll(1, options);
+        // Only where JNI needs it: on older JVMs it turns the archived module graph off, which slows the start.
+        if (Runtime.version().feature() >= WARNS_OF_JNI) {
+            command.add(1, "--enable-native-access=ALL-UNNAMED");
+        }
         command.add(program.get(0).getName());
         return command;
     }

@@ -1,17 +1,16 @@
 package io.berth.impl.probe;
 
 import io.berth.impl.cache.Cache;
-import io.berth.impl.cache.FileTrees;
 import io.berth.impl.declare.Declaration;
 import io.berth.impl.find.Host;
 import io.berth.impl.stage.Notes;
 import io.berth.impl.stage.Sha256;
 import io.berth.impl.stage.Staged;
+import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Refusal;
 import io.berth.impl.support.Text;
 import io.berth.impl.watch.Stamp;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +19,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +34,7 @@ public final class Prober {
     private static final String FORMAT = "1";
 
     private static final int MAX_FAILURES = 64;
+    private static final Duration LEAD_TIME = Duration.ofSeconds(1);
 
     private final Host host;
     private final Map<String, Refusal> failures = new ConcurrentHashMap<>();
@@ -47,6 +48,13 @@ public final class Prober {
 
     public void forgetFailures() {
         failures.clear();
+    }
+
+    /** Gets a child ready, if a library is about to have settled. */
+    public static void anticipate(Deadline settled, Cache cache, Executor background, BooleanSupplier wanted) {
+        if (settled.remaining().compareTo(LEAD_TIME) < 0) {
+            Standby.offer(cache, background, Deadline.in(LEAD_TIME.multipliedBy(2)), wanted);
+        }
     }
 
     /** Returns the verdict. If a slow child stops being wanted, it is killed and this is cancelled. */
@@ -72,19 +80,15 @@ public final class Prober {
         if (known.isPresent()) {
             return known.get();
         }
-        Path scratch = cache.newDirectory(".probe");
         try {
-            Path report = scratch.resolve("report");
-            List<String> command = program(scratch, cache);
-            command.addAll(List.of(
-                    report.toString(),
+            List<String> task = List.of(
                     staged.directory().toString(),
                     staged.stub().toString(),
                     init,
                     fini,
                     before == null ? "" : before.staged().stub().toString(),
-                    earlierInit));
-            ChildRun run = ChildRun.of(command, report, timeout, wanted);
+                    earlierInit);
+            ChildRun run = ChildRun.of(cache, task, timeout, wanted);
             Verdict verdict = Diagnosis.of(run, staged, timeout);
             // Running out of time while unloading may say more of the machine than of the library.
             if (!run.timedOut()) {
@@ -99,16 +103,6 @@ public final class Prober {
             }
             failures.put(key, refusal);
             throw refusal;
-        } finally {
-            FileTrees.delete(scratch);
-        }
-    }
-
-    private static List<String> program(Path scratch, Cache cache) throws Refusal {
-        try {
-            return ProbeProgram.install(scratch);
-        } catch (IOException e) {
-            throw cache.unusable(e);
         }
     }
 

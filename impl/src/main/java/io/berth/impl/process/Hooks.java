@@ -47,6 +47,17 @@ public final class Hooks {
                     .map(region -> kind.words + " at " + region.fileName() + "+0x"
                             + Long.toHexString(address - region.start() + region.offset()));
         }
+
+        /** Spelled out, because linking a record's own takes a tenth of a probe's time. */
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Hook hook && hook.kind == kind && hook.address == address;
+        }
+
+        @Override
+        public int hashCode() {
+            return Long.hashCode(address);
+        }
     }
 
     /** Returns all hooks of a kind, or nothing if this C library or kernel does not tell. */

@@ -21,6 +21,7 @@ public final class Staged {
     private final Map<Library, String> hashes;
     private final String content;
     private final @Nullable String family;
+    private final boolean surrounded;
     private final Gate holders = new Gate();
 
     Staged(
@@ -38,6 +39,7 @@ public final class Staged {
         this.tree = tree;
         this.hashes = hashes;
         this.content = content;
+        surrounded = !Mirror.surrounded(tree).isEmpty();
         holders.whenDrained(() -> FileTrees.delete(directory));
     }
 
@@ -99,7 +101,7 @@ public final class Staged {
 
     /** Tells whether a library may look for files around its copy after it has loaded. */
     public boolean isSurrounded() {
-        return !Mirror.surrounded(tree).isEmpty();
+        return surrounded;
     }
 
     Layout layout() {

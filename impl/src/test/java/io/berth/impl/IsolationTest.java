@@ -58,6 +58,8 @@ class IsolationTest {
             "did not return within its limit",
             "was killed (SIGKILL)");
 
+    static final int ENDLESS_LOOP = 4;
+
     @AutoClose
     private final Rig rig = new Rig();
 

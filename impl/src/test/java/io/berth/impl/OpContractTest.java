@@ -207,7 +207,7 @@ class OpContractTest {
         AtomicInteger sizes = new AtomicInteger();
         try (Traffic traffic = Traffic.start(4, () -> {
             float[] values = new float[1 + sizes.incrementAndGet() % 3];
-            Arrays.fill(values, Thread.currentThread().getId());
+            Arrays.fill(values, (float) Thread.currentThread().getId());
             try (Tensor input = tensors.of(values);
                     Tensor sum = add.call(input, input)) {
                 assertThat(sum.toFloats()).hasSize(values.length).containsOnly(2 * values[0]);

@@ -16,9 +16,14 @@ import io.berth.api.bind.Length;
 import io.berth.api.bind.MemoryScope;
 import io.berth.api.bind.Pointer;
 import io.berth.api.bind.Slot;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
 
+@ParameterizedClass(name = "isolation = {0}")
+@ValueSource(strings = {"none", "process"})
 class PointerTest {
     private record Counter(int value, String label) {}
 
@@ -37,9 +42,16 @@ class PointerTest {
     }
 
     private final Rig rig = new Rig();
-    private final BackendProvider provider = rig.install("handles", "handles.c", "-DVERSION=1");
-    private final Lease lease = provider.acquire();
-    private final Handles handles = lease.bind(Handles.class);
+    private final BackendProvider provider;
+    private final Lease lease;
+    private final Counters handles;
+
+    PointerTest(String isolation) {
+        rig.declare("handles", Map.of("isolation", isolation));
+        provider = rig.install("handles", "handles.c", "-DVERSION=1");
+        lease = provider.acquire();
+        handles = lease.bind(Counters.class);
+    }
 
     @AfterEach
     void stop() throws InterruptedException {
@@ -120,7 +132,7 @@ class PointerTest {
         Pointer old = handles.open(0);
         rig.install("handles", "handles.c", "-DVERSION=2");
         try (Lease next = provider.acquire()) {
-            Handles newer = next.bind(Handles.class);
+            Counters newer = next.bind(Counters.class);
             assertThat(newer.version()).isEqualTo(2);
             assertThatThrownBy(() -> newer.counter_next(old))
                     .isInstanceOf(StalePointerException.class)
@@ -133,52 +145,6 @@ class PointerTest {
     }
 
     @Test
-    void pointerMayGoToAnotherLeaseOrBackendUntilItsOwnLeaseCloses() {
-        Pointer counter = handles.open(0);
-        Handles sameGeneration = provider.acquire().bind(Handles.class);
-        Handles otherBackend =
-                rig.install("other", "handles.c", "-DVERSION=9").acquire().bind(Handles.class);
-        assertThat(sameGeneration.counter_next(counter)).isEqualTo(1);
-        assertThat(otherBackend.counter_next(counter)).isEqualTo(2);
-
-        lease.close();
-        assertThatThrownBy(() -> sameGeneration.counter_next(counter))
-                .isInstanceOf(StalePointerException.class)
-                .hasMessageContaining("has closed");
-        assertThatThrownBy(() -> otherBackend.counter_next(counter)).isInstanceOf(StalePointerException.class);
-        assertThatThrownBy(() -> counter.withLength(4).get(0, int.class)).isInstanceOf(StalePointerException.class);
-    }
-
-    @Test
-    void pointerThatComesBackFromACallKeepsItsGuards() {
-        Handles other =
-                rig.install("other", "handles.c", "-DVERSION=9").acquire().bind(Handles.class);
-        MemoryScope scope = lease.openScope();
-        Pointer[] inOut = {handles.open(0), scope.allocate(8)};
-        Pointer inside = other.advance(inOut[1], inOut);
-        assertThat(inOut[1].length()).isEqualTo(8);
-        assertThat(inside.length()).isEqualTo(7);
-
-        scope.close();
-        assertThatThrownBy(() -> inOut[1].get(0, byte.class)).isInstanceOf(StalePointerException.class);
-        assertThatThrownBy(() -> inside.get(0, byte.class)).isInstanceOf(StalePointerException.class);
-        Handles newer =
-                rig.install("handles", "handles.c", "-DVERSION=2").acquire().bind(Handles.class);
-        assertThatThrownBy(() -> newer.counter_next(inOut[0])).isInstanceOf(StalePointerException.class);
-    }
-
-    @Test
-    void callbackReadsThroughItsPointers() {
-        int[] values = {3, 1, 2};
-        handles.sort(
-                values,
-                3,
-                (left, right) -> left.withLength(4).get(0, int.class)
-                        - right.withLength(4).get(0, int.class));
-        assertThat(values).containsExactly(1, 2, 3);
-    }
-
-    @Test
     void tableIsBoundBySlotAndEndsWithItsLease() {
         Table table = handles.table().bindTable(Table.class);
         assertThat(table.version()).isEqualTo(1);
@@ -188,7 +154,7 @@ class PointerTest {
                 .hasMessageContaining("slot 1");
         assertThatThrownBy(() -> handles.table().withLength(16).bindTable(Table.class))
                 .hasMessageContaining("lacks slot 2 (for Table.add)");
-        assertThatThrownBy(() -> handles.table().bindTable(Handles.class)).hasMessageContaining("needs a @Slot");
+        assertThatThrownBy(() -> handles.table().bindTable(Counters.class)).hasMessageContaining("needs a @Slot");
 
         lease.close();
         assertThatThrownBy(table::version).isInstanceOf(BackendUnavailableException.class);

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import javax.tools.ToolProvider;
@@ -94,10 +95,13 @@ class StructTest {
                             .run(null, null, null, "-proc:none", "-cp", api, source.toString()))
                     .isZero();
             Class<?> type = loader.loadClass("Structs");
-            try (Lease lease = rig.provider("structs").acquire()) {
-                Object bound = lease.bind(type);
-                for (StructShape shape : shapes) {
-                    check(shape, type, bound, lease);
+            for (String isolation : List.of("none", "process")) {
+                rig.declare("structs", Map.of("isolation", isolation));
+                try (Lease lease = rig.provider("structs").acquire()) {
+                    Object bound = lease.bind(type);
+                    for (StructShape shape : shapes) {
+                        check(shape, type, bound, lease);
+                    }
                 }
             }
         }

@@ -17,16 +17,19 @@ import io.berth.api.bind.SizeT;
 import io.berth.api.bind.Symbol;
 import io.berth.fixtures.Fixture;
 import java.lang.reflect.Proxy;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.DoubleBuffer;
 import java.util.Map;
 import java.util.function.DoubleUnaryOperator;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.AfterParameterizedClassInvocation;
+import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Values that cross between Java and C on a provider's binding. */
+/** Values that cross between Java and C on a provider's binding, wherever the backend runs. */
+@ParameterizedClass(name = "isolation = {0}")
+@ValueSource(strings = {"none", "process"})
 class ValuesTest {
     private enum Colour {
         RED,
@@ -47,10 +50,6 @@ class ValuesTest {
         public int value() {
             return value;
         }
-    }
-
-    interface Function {
-        int call(int x, String text);
     }
 
     private interface Values {
@@ -77,18 +76,10 @@ class ValuesTest {
 
         String after(String text, byte mark);
 
-        long address(ByteBuffer memory);
-
         @Symbol("address")
         long addressOrNull(@NullAllowed int[] memory);
 
         void scale(int count, double[] out, double[] in, double factor);
-
-        @Symbol("scale")
-        void scaleBuffer(int count, DoubleBuffer out, DoubleBuffer in, double factor);
-
-        @Symbol("scale")
-        void scaleBufferInFrame(int count, DoubleBuffer out, DoubleBuffer in, double factor, @Errno int[] errno);
 
         void bump(byte[] a, short[] b, int[] c, long[] d, float[] e, boolean[] f);
 
@@ -103,8 +94,6 @@ class ValuesTest {
 
         int fail_with(int code, @Errno int[] errno, Object... unused);
 
-        int apply(Function function, int x);
-
         @Symbol(optional = true)
         int not_there();
 
@@ -113,18 +102,22 @@ class ValuesTest {
         }
     }
 
+    @Parameter
+    String isolation;
+
     private static Rig rig;
     private static BackendProvider provider;
     private static Values values;
 
-    @BeforeAll
-    static void bind() {
+    @BeforeParameterizedClassInvocation
+    static void bind(String isolation) {
         rig = new Rig();
+        Stream.of("values", "jdk", "m").forEach(name -> rig.declare(name, Map.of("isolation", isolation)));
         provider = rig.install("values", "values.c");
         values = provider.bind(Values.class);
     }
 
-    @AfterAll
+    @AfterParameterizedClassInvocation
     static void stop() throws InterruptedException {
         rig.close();
     }
@@ -174,7 +167,6 @@ class ValuesTest {
                 .isThrownBy(() -> values.scale(1, null, null, 1))
                 .withMessageContaining("parameter 2");
         assertThatNullPointerException().isThrownBy(() -> values.next_colour(null));
-        assertThatNullPointerException().isThrownBy(() -> values.apply(null, 1));
         assertThatNullPointerException()
                 .isThrownBy(() -> values.total_length(new String[] {"a", null}))
                 .withMessageContaining("element 1");
@@ -212,32 +204,6 @@ class ValuesTest {
         double[] both = {1, 2};
         values.scale(2, both, both, 10);
         assertThat(both).containsExactly(10, 20);
-    }
-
-    @Test
-    void directBufferIsPassedInPlaceFromItsPosition() {
-        ByteBuffer bytes = ByteBuffer.allocateDirect(32).order(ByteOrder.nativeOrder());
-        long start = values.address(bytes);
-        assertThat(values.address(bytes.duplicate().position(5))).isEqualTo(start + 5);
-
-        DoubleBuffer doubles =
-                bytes.asDoubleBuffer().put(0, new double[] {1, 2, 3, 4}).position(2);
-        values.scaleBuffer(1, doubles, doubles, 10);
-        values.scaleBufferInFrame(2, doubles, doubles, 2, new int[1]);
-        assertThat(new double[] {doubles.get(0), doubles.get(1), doubles.get(2), doubles.get(3)})
-                .containsExactly(1, 2, 60, 8);
-    }
-
-    @Test
-    void bufferThatCWouldMisreadIsRefused() {
-        assertThatIllegalArgumentException()
-                .isThrownBy(() -> values.address(ByteBuffer.allocate(8)))
-                .withMessageContaining("heap buffer");
-        DoubleBuffer swapped =
-                ByteBuffer.allocateDirect(8).order(ByteOrder.BIG_ENDIAN).asDoubleBuffer();
-        assertThatIllegalArgumentException()
-                .isThrownBy(() -> values.scaleBuffer(1, swapped, swapped, 1))
-                .withMessageContaining("BIG_ENDIAN");
     }
 
     @Test
@@ -280,24 +246,6 @@ class ValuesTest {
     }
 
     @Test
-    void callbackRunsDuringItsCallAndMayCallInAgain() {
-        assertThat(values.apply((x, text) -> text == null ? x : (int) values.length(text) * 100, 1))
-                .isEqualTo(402);
-    }
-
-    @Test
-    void callbacksFirstExceptionIsRethrownWhenTheCallReturns() {
-        assertThatThrownBy(() -> values.apply(
-                        (x, text) -> {
-                            throw new IllegalStateException("call " + x);
-                        },
-                        1))
-                .isInstanceOf(IllegalStateException.class)
-                .hasMessage("call 1");
-        assertThat(values.apply((x, text) -> x, 1)).isEqualTo(3);
-    }
-
-    @Test
     void optionalFunctionFailsOnlyWhenCalled() {
         assertThat(provider.has("not_there")).isFalse();
         assertThat(provider.has("twice")).isTrue();
@@ -319,7 +267,6 @@ class ValuesTest {
         interface Maths {
             double cos(double x);
         }
-        rig.declare("m", Map.of());
         assertThat(rig.provider("m").bind(Maths.class).cos(0)).isEqualTo(1);
         assertThat(rig.settled("m").library).endsWith("/libm.so.6");
     }

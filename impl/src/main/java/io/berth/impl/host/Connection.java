@@ -50,8 +50,10 @@ final class Connection {
                     || (int) Libc.call("pipe2", fromHost, CLOSE_ON_EXEC) != 0) {
                 throw new IOException("Too many open files");
             }
-            opened.add(requests = new FileOutputStream("/proc/self/fd/" + toHost[1]));
-            opened.add(replies = new FileInputStream("/proc/self/fd/" + fromHost[0]));
+            requests = new FileOutputStream("/proc/self/fd/" + toHost[1]);
+            opened.add(requests);
+            replies = new FileInputStream("/proc/self/fd/" + fromHost[0]);
+            opened.add(replies);
             alarm = new FileOutputStream("/proc/self/fd/" + fromHost[1]);
         } catch (IOException e) {
             opened.forEach(Connection::closeQuietly);

@@ -24,7 +24,7 @@ public final class ChildTurn implements AutoCloseable {
 
     private ChildTurn() {}
 
-    /** @throws CancellationException when it is no longer wanted */
+    /** Waits for a turn, and is cancelled when that is no longer wanted. */
     public static ChildTurn await(BooleanSupplier wanted) throws InterruptedException {
         for (Deadline nextLook = Deadline.in(LENGTH); ; ) {
             synchronized (RUNNING) {

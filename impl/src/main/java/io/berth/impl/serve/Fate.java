@@ -2,6 +2,7 @@ package io.berth.impl.serve;
 
 import io.berth.impl.support.Refusal;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
@@ -41,7 +42,7 @@ public final class Fate {
     private void tell() {
         Loss known = loss.get();
         if (known != null) {
-            watchers.stream().filter(watchers::remove).forEach(watcher -> watcher.accept(known));
+            List.copyOf(watchers).stream().filter(watchers::remove).forEach(watcher -> watcher.accept(known));
         }
     }
 }

@@ -23,6 +23,7 @@ public record SharedRegion(int descriptor, long base, long size) {
     private static final int OPEN_READ_WRITE_CLOEXEC = 0x8_0002;
     private static final int PAGE_SIZE = 30;
     private static final int PHYSICAL_PAGES = 85;
+    private static final int ADDRESS_SPACE_LIMIT = 9;
     private static final int DONT_DUMP = 16;
     private static final int REMOVE = 9;
 
@@ -31,7 +32,7 @@ public record SharedRegion(int descriptor, long base, long size) {
         int descriptor = (int) Libc.call("memfd_create", Libc.terminated("berth-tensors"), CLOSE_ON_EXEC);
         long memory = Libc.call("sysconf", PAGE_SIZE) * Libc.call("sysconf", PHYSICAL_PAGES);
         long hint = ThreadLocalRandom.current().nextLong(QUIET_START, QUIET_END) & -GIB;
-        for (long size = (2 * memory + GIB) & -GIB;
+        for (long size = Math.min((2 * memory + GIB) & -GIB, shareOfAddressSpace());
                 descriptor >= 0 && size >= MIN_BYTES;
                 size = size / 2 & -MIN_BYTES) {
             if ((int) Libc.call("ftruncate", descriptor, size) == 0) {
@@ -53,6 +54,13 @@ public record SharedRegion(int descriptor, long base, long size) {
         long mapped = map(own, base, size, FIXED_NOREPLACE);
         Libc.call("close", own);
         return mapped == base;
+    }
+
+    /** Under {@code ulimit -v}, this process and its children need most of what is allowed for themselves. */
+    private static long shareOfAddressSpace() {
+        long[] limits = {-1, -1};
+        Libc.call("getrlimit", ADDRESS_SPACE_LIMIT, limits);
+        return Math.max(MIN_BYTES, (limits[0] >>> 3) & -MIN_BYTES);
     }
 
     private static long map(int descriptor, long address, long size, int flags) {

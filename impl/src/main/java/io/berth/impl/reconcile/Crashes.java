@@ -45,8 +45,9 @@ final class Crashes {
         while (recent.size() > REPEATED || recent.getLast().hasPassed()) {
             recent.removeLast();
         }
-        HostProcess process = dead.process();
-        withoutAnAnswer = process != null && process.hasAnswered() ? 0 : withoutAnAnswer + 1;
+        // A plug-in has no process of its own to wait for.
+        HostProcess process = dead.build().host() == null ? dead.process() : null;
+        withoutAnAnswer = process == null || process.hasAnswered() ? 0 : withoutAnAnswer + 1;
         backOff();
         return true;
     }

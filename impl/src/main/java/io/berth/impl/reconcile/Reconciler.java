@@ -202,6 +202,7 @@ public final class Reconciler {
             }
         }
         slots.values().stream()
+                .filter(slot -> !slot.awaited().isEmpty())
                 .filter(slot -> surroundings.peers().isAnyAtWork(slot.awaited()) || slot.hasFallenBehind())
                 .forEach(slot -> unsettled.add(slot.name()));
         // What is still mapped stays on record, in case the name comes back.

@@ -14,6 +14,7 @@ import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Refusal;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +28,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,6 +65,7 @@ final class Slot {
     private volatile Plan plan = Plan.NOTHING;
     private volatile boolean busy;
     private volatile boolean atWork = true;
+    private volatile List<String> awaited = List.of();
 
     /** The candidate that the active generation stands for. */
     private volatile @Nullable Candidate serving;
@@ -95,6 +96,7 @@ final class Slot {
         Optional<Deadline> next =
                 busy ? Optional.of(Deadline.in(UNTIL_WOKEN)) : decide(unready, new Assembly(surroundings, now, cache));
         atWork = next.isPresent();
+        awaited = plan.alias().isEmpty() ? hostsOfCandidates() : aliasing.ahead();
         return next;
     }
 
@@ -261,6 +263,13 @@ final class Slot {
                 if (due.hasPassed()) {
                     Attempt ready = attempt;
                     return start(() -> tryOut(ready, assembly));
+                }
+                if (!waiting.restless() && isolation == null) {
+                    Prober.anticipate(
+                            due,
+                            assembly.cache(),
+                            surroundings.background(),
+                            () -> plan.candidates().contains(candidate));
                 }
                 later = Optional.of(later.map(due::orSooner).orElse(due));
                 // A long download does not keep the next candidate from serving meanwhile.
@@ -433,20 +442,28 @@ final class Slot {
     }
 
     private List<Object> generationsAwaited() {
-        return awaited().stream()
-                .<Object>map(other -> Arrays.asList(
-                        surroundings.peers().serving(other),
-                        surroundings.peers().isAnyAtWork(List.of(other))))
-                .toList();
+        return awaited.isEmpty()
+                ? List.of()
+                : awaited.stream()
+                        .<Object>map(other -> Arrays.asList(
+                                surroundings.peers().serving(other),
+                                surroundings.peers().isAnyAtWork(List.of(other))))
+                        .toList();
     }
 
     /** Returns the names whose changes it follows: an alias's backends, or a plug-in's host. */
     List<String> awaited() {
-        return plan.alias().isEmpty()
-                ? attempts.values().stream()
-                        .flatMap(attempt -> Stream.ofNullable(attempt.context().host()))
-                        .toList()
-                : aliasing.ahead();
+        return awaited;
+    }
+
+    private List<String> hostsOfCandidates() {
+        List<String> hosts = new ArrayList<>(0);
+        for (Attempt attempt : attempts.values()) {
+            if (attempt.context().host() != null) {
+                hosts.add(attempt.context().host());
+            }
+        }
+        return hosts;
     }
 
     String name() {

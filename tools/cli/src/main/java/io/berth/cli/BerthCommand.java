@@ -135,7 +135,12 @@ final class BerthCommand {
         if (isolated) {
             container.isolate(name);
         }
-        settled(settings, name).verify(name, seconds);
+        Commands commands = settled(settings, name);
+        if (isolated && !commands.target(name).equals(name)) {
+            throw new IllegalArgumentException(
+                    name + " is an alias, which has no process of its own; verify " + commands.target(name));
+        }
+        commands.verify(name, seconds);
     }
 
     @Command(

@@ -105,6 +105,11 @@ public final class Commands {
         out.println();
     }
 
+    /** Returns the backend that serves an alias, or else the name itself. */
+    public String target(String name) {
+        return Objects.requireNonNullElse(runtime.status(name).target, name);
+    }
+
     /** Returns what a backend says of itself. */
     public Catalogue catalogue(String name) {
         return provider(name).catalogue();
@@ -144,7 +149,7 @@ public final class Commands {
         if (seconds < 1 || seconds > Duration.ofDays(1).toSeconds()) {
             throw new IllegalArgumentException("--timeout is a number of seconds, from 1 to a day's");
         }
-        String target = Objects.requireNonNullElse(runtime.status(name).target, name);
+        String target = target(name);
         List<Finding> findings = new ArrayList<>();
         new Verification(runtime, target, Duration.ofSeconds(seconds)).run(finding -> {
             findings.add(finding);

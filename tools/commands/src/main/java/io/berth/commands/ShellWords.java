@@ -73,7 +73,11 @@ public final class ShellWords {
 
     private static String word(@Nullable Object value) {
         if (value instanceof Collection<?> items) {
-            return items.stream().map(ShellWords::word).collect(Collectors.joining(",", "[", "]"));
+            // Gogo splits at spaces and brackets, and leaves the commas among the items.
+            return items.stream()
+                    .map(item -> word(item).replaceAll("^,|,$", ""))
+                    .filter(item -> !item.isEmpty())
+                    .collect(Collectors.joining(",", "[", "]"));
         }
         return value == null ? "NULL" : value.toString();
     }

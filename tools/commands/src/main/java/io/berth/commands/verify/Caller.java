@@ -72,8 +72,9 @@ final class Caller {
                 .toList();
     }
 
+    /** Devices come first: host tensors reach one through copies, which blur what an op has written. */
     List<Caller> everywhere() {
-        return Stream.concat(Stream.of(this), onDevices().stream()).toList();
+        return Stream.concat(onDevices().stream(), Stream.of(this)).toList();
     }
 
     /** Says what is done, and where. */

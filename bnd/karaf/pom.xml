@@ -45,6 +45,36 @@
       <artifactId>berth-backend-blas</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>io.berth</groupId>
+      <artifactId>berth-backend-cpu</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.berth</groupId>
+      <artifactId>berth-backend-opencl</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.berth</groupId>
+      <artifactId>berth-backend-cuda</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.berth</groupId>
+      <artifactId>berth-backend-tensorflow</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.berth</groupId>
+      <artifactId>berth-backend-tvm</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.berth</groupId>
+      <artifactId>berth-sources</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>

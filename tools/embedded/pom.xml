@@ -58,6 +58,11 @@
       <artifactId>org.osgi.util.function</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>io.berth</groupId>
+      <artifactId>berth-backend-cpu</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -15,6 +15,11 @@
       <outputDirectory>lib</outputDirectory>
       <fileMode>0644</fileMode>
     </file>
+    <file>
+      <source>bin/berth.cmd</source>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
   </files>
   <fileSets>
     <fileSet>
@@ -24,6 +29,17 @@
         <include>LICENSE</include>
         <include>README.md</include>
         <include>docs/*.md</include>
+        <include>examples/backend/*.*</include>
+      </includes>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../api/src/main</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>include/**</include>
+        <include>share/**</include>
       </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>

@@ -16,7 +16,11 @@ cache = ${karaf.data}/berth
 list = viewer
 why = viewer
 find = viewer
+describe = viewer
 call = admin
+verify = admin
+install = admin
+generate = admin
 reload = admin
 rollback = admin
     </config>
@@ -29,6 +33,7 @@ rollback = admin
 
     <bundle>mvn:io.berth/berth-api/${project.version}</bundle>
     <bundle>mvn:io.berth/berth-impl-with-jna/${project.version}</bundle>
+    <bundle>mvn:io.berth/berth-sources/${project.version}</bundle>
 
     <conditional>
       <condition>shell</condition>
@@ -45,5 +50,35 @@ rollback = admin
            install="manual">
     <feature version="${project.version}">berth</feature>
     <bundle>mvn:io.berth/berth-backend-blas/${project.version}</bundle>
+  </feature>
+
+  <feature name="berth-cpu" version="${project.version}" description="The standard ops on the processor"
+           install="manual">
+    <feature version="${project.version}">berth</feature>
+    <bundle>mvn:io.berth/berth-backend-cpu/${project.version}</bundle>
+  </feature>
+
+  <feature name="berth-opencl" version="${project.version}" description="The standard ops on OpenCL devices"
+           install="manual">
+    <feature version="${project.version}">berth</feature>
+    <bundle>mvn:io.berth/berth-backend-opencl/${project.version}</bundle>
+  </feature>
+
+  <feature name="berth-cuda" version="${project.version}" description="The standard ops on NVIDIA GPUs"
+           install="manual">
+    <feature version="${project.version}">berth</feature>
+    <bundle>mvn:io.berth/berth-backend-cuda/${project.version}</bundle>
+  </feature>
+
+  <feature name="berth-tensorflow" version="${project.version}" description="TensorFlow and its op libraries"
+           install="manual">
+    <feature version="${project.version}">berth</feature>
+    <bundle>mvn:io.berth/berth-backend-tensorflow/${project.version}</bundle>
+  </feature>
+
+  <feature name="berth-tvm" version="${project.version}" description="TVM and its compiled modules"
+           install="manual">
+    <feature version="${project.version}">berth</feature>
+    <bundle>mvn:io.berth/berth-backend-tvm/${project.version}</bundle>
   </feature>
 </features>

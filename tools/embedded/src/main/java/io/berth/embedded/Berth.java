@@ -98,7 +98,7 @@ public final class Berth implements AutoCloseable {
             return this;
         }
 
-        /** Adds a bundle to start, such as one that carries a backend. */
+        /** Adds a bundle to start, such as one that carries a backend. Berth's own on the class path need no adding. */
         public Builder bundle(Path jar) {
             bundles.add(jar);
             return this;

@@ -5,6 +5,7 @@ import io.berth.api.BackendException;
 import io.berth.api.BackendRuntime;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -96,7 +97,10 @@ final class PrivateFramework {
         }
     }
 
-    /** Installs all before starting any, since they may need one another. */
+    /**
+     * Starts the program's bundles, then those of Berth's own that it did not give: the ones on the class path, and
+     * {@code cpu}. All are installed before any starts, since they may need one another.
+     */
     void startBundles(List<Path> jars) {
         List<Bundle> bundles = new ArrayList<>();
         for (Path jar : jars) {
@@ -105,6 +109,16 @@ final class PrivateFramework {
             } catch (BundleException | IOException e) {
                 throw new BackendException(jar + " could not be installed as a bundle: " + e, e);
             }
+        }
+        try {
+            for (Map.Entry<String, URL> own : OwnBundles.find().entrySet()) {
+                if (bundles.stream().noneMatch(bundle -> own.getKey().equals(bundle.getSymbolicName()))) {
+                    URL jar = own.getValue();
+                    bundles.add(context().installBundle(jar.toString(), jar.openStream()));
+                }
+            }
+        } catch (BundleException | IOException e) {
+            throw new BackendException("Berth's bundles on the class path could not be installed: " + e, e);
         }
         for (Bundle bundle : bundles) {
             try {

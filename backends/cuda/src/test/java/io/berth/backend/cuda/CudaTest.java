@@ -48,8 +48,7 @@ class CudaTest {
         if (Shell.sh(MODULE, "echo ${NVCC-$(command -v nvcc)}").isBlank()) {
             assertThat(MODULE.resolve("target/native")).doesNotExist();
         } else {
-            assertThat(check("CUDA_VISIBLE_DEVICES=", CARRIED))
-                    .matches("unavailable: .*NVIDIA driver.*\nstatus 3\n");
+            assertThat(check("CUDA_VISIBLE_DEVICES=", CARRIED)).matches("unavailable: .*NVIDIA driver.*\nstatus 3\n");
         }
     }
 

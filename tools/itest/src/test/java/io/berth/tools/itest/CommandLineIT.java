@@ -154,7 +154,8 @@ class CommandLineIT {
                 .map(JsonElement::getAsJsonObject)
                 .collect(Collectors.toMap(backend -> backend.get("name").getAsString(), backend -> backend));
 
-        assertThat(backends).containsOnlyKeys("absent", "bad", "blas", "good");
+        assertThat(backends)
+                .containsOnlyKeys("absent", "bad", "blas", "cpu", "cuda", "good", "opencl", "tensorflow", "tvm");
         assertThat(backends.get("good")).isEqualTo(JsonParser.parseString("""
                 {"name": "good", "state": "active", "library": "%s", "generation": 1, "reason": null}
                 """.formatted(good)));

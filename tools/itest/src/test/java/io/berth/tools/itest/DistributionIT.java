@@ -82,6 +82,8 @@ class DistributionIT {
         }
         assertThat(artifact("berth-karaf", "-features.xml")).content().contains("mvn:io.berth/berth-api/" + VERSION);
         assertThat(artifact("berth-karaf", "-offline.kar")).isNotEmptyFile();
+        assertThat(artifact("berth-maven-plugin", ".jar")).isNotEmptyFile();
+        assertThat(artifact("berth", "-executable.jar")).hasSameBinaryContentAs(Account.JAR);
         assertThat(clone.resolve("bnd/target/berth.jar")).hasSameBinaryContentAs(Account.JAR);
         assertThat(artifact("berth", "-bin.tar.gz"))
                 .hasSameBinaryContentAs(Account.CHECKOUT.resolve("bnd/target/berth-" + VERSION + "-bin.tar.gz"));

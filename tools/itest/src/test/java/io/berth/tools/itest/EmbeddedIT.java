@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.awaitility.Awaitility.await;
 
 import io.berth.api.BackendException;
+import io.berth.api.BackendProvider;
 import io.berth.api.BackendUnavailableException;
+import io.berth.api.op.Tensor;
 import io.berth.embedded.Berth;
 import io.berth.fixtures.Fixture;
 import io.berth.fixtures.Traffic;
@@ -74,6 +76,18 @@ class EmbeddedIT {
             assertThatExceptionOfType(BackendUnavailableException.class)
                     .isThrownBy(() -> berth.backend("absent"))
                     .withMessageContaining("nowhere");
+        }
+    }
+
+    @Test
+    void cpuServesUnaskedAndBundlesOnTheClassPathAreTaken() throws Exception {
+        try (Berth berth = builder(directory).start()) {
+            BackendProvider cpu = berth.backend("cpu");
+            try (Tensor x = cpu.tensors().of(new float[] {-1, 2});
+                    Tensor y = cpu.op("relu").call(x)) {
+                assertThat(y.toFloats()).containsExactly(0, 2);
+            }
+            assertThat(berth.backend("blas").has("cblas_ddot")).isTrue();
         }
     }
 

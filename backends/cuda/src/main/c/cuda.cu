@@ -129,6 +129,12 @@ static BerthStatus copy_to_host(void *, size_t device, void *host, const void *d
     });
 }
 
+/* The runtime makes a GPU's context at its first use, so the child that surveys makes none. */
+static BerthStatus open_backend(void **context, BerthError *) {
+    *context = nullptr;
+    return BERTH_OK;
+}
+
 /* A GPU's context belongs to the process. Only a broken one is ended, so that the next generation can make another. */
 static void close_backend(void *) {
     for (size_t i = 0; i < gpu_count; i++) {
@@ -198,7 +204,7 @@ static void survey_host(BerthSurvey *survey) {
 const BerthBackend *berth_backend(void) {
     static const BerthBackend backend = {
         sizeof backend, BERTH_ABI_MAJOR, BERTH_ABI_MINOR, "cuda", BACKEND_VERSION, survey_host,
-        STANDARD_OPS, BERTH_COUNT(STANDARD_OPS), nullptr, close_backend,
+        STANDARD_OPS, BERTH_COUNT(STANDARD_OPS), open_backend, close_backend,
         allocate, release, copy_to_device, copy_to_host};
     return &backend;
 }

@@ -47,6 +47,16 @@
     </dependency>
     <dependency>
       <groupId>io.berth</groupId>
+      <artifactId>berth-catalogue</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.berth</groupId>
+      <artifactId>berth-generator</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.berth</groupId>
       <artifactId>berth-fixtures</artifactId>
     </dependency>
     <dependency>

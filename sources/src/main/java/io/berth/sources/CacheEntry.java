@@ -56,6 +56,8 @@ final class CacheEntry {
                 : source.location() + "\0" + source.sha256().orElse("");
         List<String> parts = new ArrayList<>(
                 List.of(source.form().name(), origin, source.directory().orElse("")));
+        // Machines of two kinds may share a home, and with it the cache of what each has built.
+        parts.add(System.getProperty("os.arch"));
         source.cmakeVariables().forEach((name, value) -> parts.add(name + "=" + value));
         return Checksums.of(String.join("\0", parts)).substring(0, 24);
     }

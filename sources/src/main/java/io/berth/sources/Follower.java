@@ -141,7 +141,7 @@ final class Follower implements Subscription {
                 // Only now, so that a start without a network removes nothing that it could not get back.
                 housekeep(entry::removeUnusedNeighbours);
             }
-        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+        } catch (IOException | RuntimeException | LinkageError | OutOfMemoryError e) {
             failure = Problem.about(source, e);
         }
         boolean repeated = state().failure() != null && Objects.equals(before, attempted);

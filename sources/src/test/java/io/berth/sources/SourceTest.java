@@ -92,6 +92,14 @@ class SourceTest {
     }
 
     @Test
+    void takesAnyTextUpToItsLimit() {
+        assertThat(Source.parse("url://" + "aa:".repeat(2700) + "x").sha256()).isEmpty();
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Source.parse("src_dir://" + "a".repeat(8192)))
+                .withMessageContaining("the limit is 8192");
+    }
+
+    @Test
     void showsAllThatIsNoSecret() {
         assertThat(Source.parse("url://https://me:pw@host:8443/a.tgz?sig=1#dir=x"))
                 .hasToString("url://https://***@host:8443/a.tgz?***#dir=x");

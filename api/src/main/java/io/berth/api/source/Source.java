@@ -53,7 +53,7 @@ public final class Source {
     private static final Pattern OPTIONS = Pattern.compile("#(?=\\s*[\\w.-]+\\s*=)");
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}_+.-]{0,99}");
     private static final Pattern ARCHIVE = Pattern.compile("(?i)(\\.tar)?\\.(t?gz|t?xz|t?bz2?|t?zst|tar|zip|jar)$");
-    private static final Pattern UNENCRYPTED = Pattern.compile("(?i)([a-z]+:)*(http|ftp)://.*");
+    private static final Pattern UNENCRYPTED = Pattern.compile("(?i)([a-z:]*:)?(http|ftp)://.*");
 
     private final Form form;
     private final String location;

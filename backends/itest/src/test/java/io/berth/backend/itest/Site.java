@@ -41,7 +41,6 @@ record Site(Path directory) {
         command.addAll(variables);
         command.addAll(List.of(
                 Path.of(System.getProperty("java.home"), "bin/java").toString(),
-                "-XX:TieredStopAtLevel=1",
                 "-jar",
                 ROOT.resolve("bnd/target/berth.jar").toString()));
         command.addAll(List.of(arguments));

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** A compiled module, whose ops are the functions that it exports. The runtime unmaps it when the last of them goes. */
+/** A compiled module, whose ops are the functions that it exports. */
 final class ModuleSession implements Session {
     private final String name;
     private final RuntimeSession host;

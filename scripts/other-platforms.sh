@@ -53,6 +53,7 @@ build_libraries() {
   build demo-crash "${demo[@]}" -DANSWER=3 '-DBREAK=*(volatile int *)0 = 0'
   build demo-exit "${demo[@]}" -DANSWER=4 '-DBREAK=exit(7)'
   build demo-start "${demo[@]}" -DANSWER=5 '-DBREAK_START=*(volatile int *)0 = 0'
+  build demo-opens "${demo[@]}" -DANSWER=6 -DOPENS
   compiler=cc build demo-foreign "$fixtures/answer.c" -DANSWER=6
 }
 

@@ -57,6 +57,10 @@ public final class Story implements BundleActivator {
         int answer();
     }
 
+    interface Opener {
+        int open_library(String path);
+    }
+
     interface Variable {
         int a_variable();
     }
@@ -115,6 +119,17 @@ public final class Story implements BundleActivator {
             awaitAnswer("recovers", 21);
         }
         check("no failed call among " + calls + " during all that", true, calls.get() > 0);
+        holdUpgradeOfOneThatOpensLibraries(provider);
+    }
+
+    private void holdUpgradeOfOneThatOpensLibraries(BackendProvider provider) throws Exception {
+        Path opened = library.resolveSibling(System.mapLibraryName("opened"));
+        install("dep-10", opened);
+        install("demo-opens", library);
+        awaitAnswer("swaps to a build that opens a library by itself", 26);
+        check("it opens one of its prefix", 1, provider.bind(Opener.class).open_library(opened.toString()));
+        install("demo-1", library);
+        awaitRefusal("waits for a restart");
     }
 
     private static int requireSound(int answer) {

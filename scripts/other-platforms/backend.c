@@ -45,3 +45,16 @@ double sum(int count, ...) {
     va_end(values);
     return total;
 }
+
+#if defined OPENS && defined _WIN32
+#include <windows.h>
+
+int open_library(const char *path) {
+    wchar_t wide[MAX_PATH];
+    return MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, MAX_PATH) && LoadLibraryW(wide);
+}
+#elif defined OPENS
+#include <dlfcn.h>
+
+int open_library(const char *path) { return dlopen(path, RTLD_NOW) != NULL; }
+#endif

@@ -9,11 +9,15 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the way in which a child ended into a verdict or a reason. */
 public final class Diagnosis {
+    /** Windows' loader catches a fault in a constructor, and reports it as one of these. */
+    private static final Pattern FAILED_DLL_MAIN = Pattern.compile("\\(error (998|1114)\\)$");
+
     /** After something that may have been the machine's fault: no memory, no time, no process. */
     private static final Duration RETRY = Duration.ofMinutes(1);
 
@@ -53,6 +57,12 @@ public final class Diagnosis {
     }
 
     public static Refusal rejected(String loadersText, @Nullable String output, Staged staged) {
+        if (FAILED_DLL_MAIN.matcher(loadersText).find()) {
+            return Step.PROBE.unloadable(
+                    "crashed or gave up while loading: " + loadersText,
+                    output,
+                    "install another build, or report it to the library's authors");
+        }
         return Step.PROBE.unloadable(
                 "is rejected by the loader: " + staged.translate(loadersText),
                 output,

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 class LinkersTest {
     private static final boolean FFM = Runtime.version().feature() >= 22;
 
+    @SuppressWarnings("ArrayRecordComponent") // A fixed array of C is one.
     private record Wide(@Length(1000) long[] values) {}
 
     private interface Calls {

@@ -21,6 +21,9 @@ final class CallbackFailures {
     /** The first failure in each running call, and of each lease for callbacks outside any call. */
     private final Map<Object, Pending> pending = new ConcurrentHashMap<>();
 
+    /** Every call asks, and this is quicker to read than the size of the map. */
+    private volatile boolean used;
+
     static RuntimeException unchecked(Throwable failure) {
         if (failure instanceof Error error) {
             throw error;
@@ -32,13 +35,14 @@ final class CallbackFailures {
 
     void add(Owner owner, Throwable failure) {
         Call call = Call.current();
+        used = true;
         pending.putIfAbsent(call.depth() > 0 ? call : owner, new Pending(owner, failure));
     }
 
     /** Returns what the call that is now returning must throw. */
     @Nullable
     Throwable take(Owner owner) {
-        return pending.isEmpty() ? null : takePending(owner);
+        return !used || pending.isEmpty() ? null : takePending(owner);
     }
 
     private @Nullable Throwable takePending(Owner owner) {

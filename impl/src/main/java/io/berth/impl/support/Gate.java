@@ -1,11 +1,10 @@
 package io.berth.impl.support;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
@@ -18,34 +17,32 @@ import org.jspecify.annotations.Nullable;
  * line each, which stay inside this one until they have closed and drained. A visitor leaves by the gate that it was
  * given, so nothing depends on which thread leaves, or on how often one thread has entered.
  */
-public final class Gate {
+public sealed class Gate {
     private static final long CLOSED = Long.MIN_VALUE;
 
-    /** The counter, and 64 bytes on each side of it. */
-    private static final int PADDED_LONGS = 17;
+    /** Unused elements after the lanes, so that an object which follows the array is not on a line that all read. */
+    private static final int SPARE_ELEMENTS = 16;
 
-    private static final VarHandle CELL = MethodHandles.arrayElementVarHandle(long[].class);
+    private static final AtomicLongFieldUpdater<Gate> STATE = AtomicLongFieldUpdater.newUpdater(Gate.class, "state");
     private static final AtomicReferenceFieldUpdater<Gate, Gate[]> LANES =
             AtomicReferenceFieldUpdater.newUpdater(Gate.class, Gate[].class, "lanes");
 
-    /** Its middle element is the number inside, with the sign bit once closed. */
-    private final long[] cell;
-
-    private final CompletableFuture<Boolean> drained = new CompletableFuture<>();
+    /** The number inside, and the sign bit once closed. */
+    private volatile long state;
 
     /** Set at most once. */
     private volatile Gate @Nullable [] lanes;
 
-    public Gate() {
-        this(1);
-    }
+    private final CompletableFuture<Boolean> drained = new CompletableFuture<>();
 
-    private Gate(int longs) {
-        cell = new long[longs];
+    /** Its fields keep the next lane two cache lines away. */
+    @SuppressWarnings({"UnusedVariable", "MultiVariableDeclaration"})
+    private static final class Lane extends Gate {
+        private long a, b, c, d, e, f, g, h, i, j, k, l, m, n;
     }
 
     public boolean tryEnter() {
-        for (long seen = state(); seen >= 0; seen = state()) {
+        for (long seen = state; seen >= 0; seen = state) {
             if (replace(seen, seen + 1)) {
                 return true;
             }
@@ -60,9 +57,13 @@ public final class Gate {
      */
     public @Nullable Gate tryEnterLane() {
         Gate[] all = lanes;
-        Gate lane = all == null ? this : all[Seats.current() & (all.length - 1)];
-        long seen = lane.state();
-        return seen >= 0 && isOpen() && lane.replace(seen, seen + 1) ? lane : tryEnterAfterCollision(all != null);
+        if (all == null) {
+            long seen = state;
+            return seen >= 0 && replace(seen, seen + 1) ? this : tryEnterAfterCollision(false);
+        }
+        Gate lane = all[Seats.current()];
+        long seen = lane.state;
+        return seen >= 0 && isOpen() && lane.replace(seen, seen + 1) ? lane : tryEnterAfterCollision(true);
     }
 
     @Nullable
@@ -80,12 +81,12 @@ public final class Gate {
 
     /** The caller is inside. Either it sees that the gate has closed, or whoever closes it sees the lanes. */
     private void addLanes() {
-        Gate[] made = new Gate[Seats.COUNT];
-        for (int i = 0; i < made.length; i++) {
-            made[i] = new Gate(PADDED_LONGS);
+        Gate[] made = new Gate[Seats.COUNT + SPARE_ELEMENTS];
+        for (int i = 0; i < Seats.COUNT; i++) {
+            made[i] = new Lane();
             made[i].whenDrained(this::exit);
         }
-        add(made.length);
+        add(Seats.COUNT);
         if (!LANES.compareAndSet(this, null, made) || !isOpen()) {
             closeAll(made);
         }
@@ -104,9 +105,9 @@ public final class Gate {
 
     /** Closes the gate, and tells whether it was open until now. */
     public boolean close() {
-        long before = state();
+        long before = state;
         while (before >= 0 && !replace(before, before | CLOSED)) {
-            before = state();
+            before = state;
         }
         if (before == 0) {
             drained.complete(true);
@@ -118,14 +119,14 @@ public final class Gate {
         return before >= 0;
     }
 
-    private static void closeAll(Gate[] gates) {
-        for (Gate gate : gates) {
-            gate.close();
+    private static void closeAll(Gate[] lanes) {
+        for (int i = 0; i < Seats.COUNT; i++) {
+            lanes[i].close();
         }
     }
 
     public boolean isOpen() {
-        return state() >= 0;
+        return state >= 0;
     }
 
     /** Runs an action on the thread that drains the gate, which may be a caller's: it must be short and not throw. */
@@ -146,15 +147,11 @@ public final class Gate {
         }
     }
 
-    private long state() {
-        return (long) CELL.getVolatile(cell, cell.length >> 1);
-    }
-
     private boolean replace(long seen, long next) {
-        return CELL.compareAndSet(cell, cell.length >> 1, seen, next);
+        return STATE.compareAndSet(this, seen, next);
     }
 
     private long add(long change) {
-        return (long) CELL.getAndAdd(cell, cell.length >> 1, change) + change;
+        return STATE.addAndGet(this, change);
     }
 }

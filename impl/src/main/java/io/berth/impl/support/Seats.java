@@ -18,11 +18,11 @@ final class Seats {
 
     private Seats() {}
 
-    /** Returns a number whose low bits are the current thread's seat. */
+    /** Returns the current thread's seat, below {@link #COUNT}. */
     static int current() {
         long id = Thread.currentThread().getId();
         // Threads that share an entry must still come apart when it changes, so it multiplies.
-        return (int) (id + (id * MOVES[(int) id & (ENTRIES - 1)] >>> 20));
+        return (int) (id + ((id * MOVES[(int) id & (ENTRIES - 1)]) >>> 20)) & (COUNT - 1);
     }
 
     static void move() {

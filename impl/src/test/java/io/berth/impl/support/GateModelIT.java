@@ -32,7 +32,7 @@ class GateModelIT {
     @ParameterizedTest
     @CsvSource(delimiter = ';', textBlock = """
             Unchecked; lane.replace(seen, seen + 1); lane.add(1) != 0; drained with a caller inside
-            Uncounted; add(made.length);             add(0);           a gate that
+            Uncounted; add(Seats.COUNT);             add(0);           a gate that
             Unclosed;  closeAll(all);                add(0);           never drained
             Unseen;    || !isOpen();                 || false;         never drained
             """)
@@ -47,12 +47,19 @@ class GateModelIT {
                 .hasMessageContaining(symptom);
     }
 
-    /** Loads a changed copy of a class under another name. Lincheck finds classes in this class loader only. */
+    /**
+     * Loads a changed copy of a class under another name. Lincheck finds classes in this class loader only. The copy
+     * does without the padded subclass.
+     */
     private Class<?> load(Path source, String prefix, String step, String instead) throws Exception {
         String name = prefix + source.getFileName().toString().replace(".java", "");
         Path copy = Files.writeString(
                 directory.resolve(name + ".java"),
-                Files.readString(source).replace(step, instead).replaceAll("\\bGate", prefix + "Gate"));
+                Files.readString(source)
+                        .replace(step, instead)
+                        .replace("sealed ", "")
+                        .replace("new Lane()", "new Gate()")
+                        .replaceAll("\\bGate", prefix + "Gate"));
         String classPath = String.join(File.pathSeparator, directory.toString(), System.getProperty("java.class.path"));
         assertThat(ToolProvider.getSystemJavaCompiler()
                         .run(

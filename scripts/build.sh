@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Builds a module for a script that is about to use it: quietly, without tests or lint.
 
-# build_if_stale ROOT MODULE PRODUCT
+# build_if_stale ROOT MODULE PRODUCT [MAVEN_ARGUMENT]...
 build_if_stale() (
   cd "$1" || exit
   # Whoever comes second waits here, and then finds the product fresh.
@@ -13,7 +13,7 @@ build_if_stale() (
   . scripts/packages.sh
   need_build_tools </dev/null
   echo "berth: building ${3#"$1"/}" >&2
-  if ! log=$(mvn -B -q -Dmaven.test.skip -pl "$2" -am package 2>&1 </dev/null 9<&-); then
+  if ! log=$(mvn -B -q -Dmaven.test.skip -pl "$2" -am "${@:4}" package 2>&1 </dev/null 9<&-); then
     printf '%s\nberth: the build failed\n' "$log" >&2
     exit 1
   fi

@@ -1,4 +1,4 @@
-/** Measures Berth beside its peers. */
+/** Runs the measurements, and holds their figures against the targets. */
 @NullMarked
 package io.berth.bench;
 

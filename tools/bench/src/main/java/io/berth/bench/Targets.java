@@ -1,0 +1,209 @@
+package io.berth.bench;
+
+import io.berth.bench.Runs.Call;
+import io.berth.bench.Runs.Figures;
+import io.berth.bench.rig.Site;
+import io.berth.bench.rig.Timing;
+import io.berth.bench.whole.Arrival;
+import io.berth.bench.whole.Isolated;
+import io.berth.bench.whole.Kernels;
+import io.berth.bench.whole.Start;
+import io.berth.bench.whole.Swaps;
+import io.berth.bench.whole.Wrappers;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** What is measured, beside what, and what it should come to. */
+final class Targets {
+    interface Group {
+        void measure() throws Exception;
+    }
+
+    private static final Map<String, String> PEERS = Map.of(
+            "Ffm", "raw FFM", "Jni", "JNI", "Jnr", "JNR", "JnaDirect", "JNA direct", "JnaInterface", "JNA interface");
+
+    /** JMH's own allocation, spread over the calls, stays far below this; one object for each call is 16 bytes. */
+    private static final double NO_BYTES = 0.1;
+
+    private final Runs runs;
+    private final Consumer<Row> table;
+
+    Targets(Runs runs, Consumer<Row> table) {
+        this.runs = runs;
+        this.table = table;
+    }
+
+    Map<String, Group> groups() {
+        Map<String, Group> groups = new LinkedHashMap<>();
+        groups.put("calls", this::calls);
+        groups.put("ops", this::ops);
+        groups.put("kernels", this::kernels);
+        groups.put("swaps", this::swaps);
+        groups.put("arrival", this::arrival);
+        groups.put("start", this::start);
+        groups.put("isolation", this::isolation);
+        groups.put("wrappers", this::wrappers);
+        return groups;
+    }
+
+    private void calls() throws Exception {
+        compare(25, "scalar", "Ffm", 2);
+        compare(25, "scalar", "JnaDirect", 1 / 10.0);
+        compare(25, "scalar", "Jni", Double.NaN);
+        table.accept(Row.beside(
+                "Array call with `@Critical`, JDK 25",
+                nanos(25, "arrayBerthCritical"),
+                "copied",
+                nanos(25, "arrayBerth")));
+        compare(17, "scalar", "JnaInterface", 1 / 3.0);
+        for (String kind : List.of("scalar", "array", "string")) {
+            compare(17, kind, "JnaDirect", 1.15);
+            compare(17, kind, "Jnr", Double.NaN);
+            compare(17, kind, "Jni", Double.NaN);
+        }
+        for (int jdk : List.of(17, 25)) {
+            table.accept(Row.atMost(
+                    1.2,
+                    "Two threads on one backend, JDK " + jdk,
+                    nanos(jdk, "scalarBerthTwoThreads"),
+                    "one thread",
+                    nanos(jdk, "scalarBerth")));
+            allocation("Allocated by a scalar call, JDK " + jdk, runs.call(jdk, "scalarBerth"));
+        }
+    }
+
+    /** Takes NaN for a peer that has no target. */
+    private void compare(int jdk, String kind, String peer, double ratio) throws Exception {
+        String work = "Bound " + kind + " call, JDK " + jdk;
+        String name = PEERS.getOrDefault(peer, peer);
+        double ours = nanos(jdk, kind + "Berth");
+        double theirs = nanos(jdk, kind + peer);
+        table.accept(
+                Double.isNaN(ratio)
+                        ? Row.beside(work, ours, name, theirs)
+                        : Row.atMost(ratio, work, ours, name, theirs));
+    }
+
+    private void ops() throws Exception {
+        table.accept(
+                Row.atMost(4, "Op on 16 floats, JDK 17", nanos(17, "op"), "scalar call", nanos(17, "scalarBerth")));
+        double fromC = runs.scenario(25, Kernels.class, "add").get("c");
+        table.accept(Row.beside("Op on 16 floats, JDK 25", nanos(25, "op"), "C", fromC)
+                .against("≤ C + 100 ns", nanos(25, "op") <= fromC + 100));
+        for (int jdk : List.of(17, 25)) {
+            allocation("Allocated by that op, JDK " + jdk, runs.call(jdk, "op"));
+        }
+    }
+
+    private void allocation(String work, Call call) {
+        table.accept(Row.alone(work, Row.count(call.bytes()) + " B").against("0", call.bytes() < NO_BYTES));
+    }
+
+    private void kernels() throws Exception {
+        for (String kernel : List.of("matmul", "dgemm")) {
+            Figures figures = runs.scenario(17, Kernels.class, kernel);
+            table.accept(
+                    Row.atMost(1.02, "`" + kernel + "` at 512, JDK 17", figures.get("berth"), "C", figures.get("c")));
+        }
+    }
+
+    private void swaps() throws Exception {
+        Figures figures = runs.scenario(25, Swaps.class);
+        table.accept(Row.beside(
+                "p99.9 of a call during swaps, JDK 25", figures.get("swapping"), "quiet", figures.get("quiet")));
+        table.accept(Row.alone(
+                        "Calls that blocked in " + Row.count(figures.get("swaps")) + " swaps",
+                        Row.count(figures.get("blocked")))
+                .against("0", figures.get("blocked") == 0));
+    }
+
+    private void arrival() throws Exception {
+        Figures figures = runs.scenario(17, Arrival.class);
+        table.accept(Row.atMost(
+                0.5,
+                "A new library to its first answer",
+                figures.get("berth"),
+                "FileInstall",
+                figures.get("fileinstall")));
+    }
+
+    private void start() throws Exception {
+        int few = runs.isQuick() ? 10 : 100;
+        int many = 10 * few;
+        Site empty = Site.empty();
+        Site site = Site.empty();
+        warm(empty, 0);
+        warm(site, few);
+        double[] none = new double[runs.isQuick() ? 1 : 3];
+        double[] some = new double[none.length];
+        for (int i = 0; i < none.length; i++) {
+            none[i] = runs.scenario(17, Start.class, empty.root(), 0).get("time");
+            some[i] = runs.scenario(17, Start.class, site.root(), few).get("time");
+        }
+        Figures small = runs.scenario(17, Start.class, site.root(), few, "and rest");
+        table.accept(
+                Row.atMost(1.3, "Warm start, " + few + " backends", Timing.median(some), "none", Timing.median(none)));
+        table.accept(Row.alone("Child processes in that start", small.get("children") == 0 ? "none" : "some")
+                .against("none", small.get("children") == 0));
+        table.accept(Row.alone("Libraries hashed in that start", Row.count(small.get("hashed")))
+                .against("0", small.get("hashed") == 0));
+
+        warm(site, many);
+        Figures large = runs.scenario(17, Start.class, site.root(), many, "and rest");
+        String with = ", " + Row.count(many) + " backends";
+        String fewer = "with " + few + ",";
+        table.accept(Row.atMost(12, "Warm start" + with, large.get("time"), fewer, Timing.median(some)));
+        double growth = large.get("heap") / small.get("heap");
+        table.accept(new Row(
+                        "Heap" + with,
+                        Row.number(large.get("heap") / 1e6) + " MB",
+                        fewer + " " + Row.number(small.get("heap") / 1e6) + " MB",
+                        Row.number(growth),
+                        "",
+                        "")
+                .against("≤ 12", growth <= 12));
+        table.accept(Row.beside("One swap" + with, large.get("swap"), fewer, small.get("swap"))
+                .against("≤ 1, within 5%", large.get("swap") <= 1.05 * small.get("swap")));
+        table.accept(
+                Row.alone("Idle CPU" + with, percent(large.get("idle"))).against("< 1%", large.get("idle") < 0.01));
+    }
+
+    /** A first start probes every library. */
+    private void warm(Site site, int count) throws Exception {
+        Start.fill(site, count);
+        runs.scenario(17, Start.class, site.root(), count);
+    }
+
+    private void isolation() throws Exception {
+        Figures figures = runs.scenario(17, Isolated.class);
+        table.accept(
+                Row.atMost(2, "Isolated scalar call", figures.get("scalar"), "bare round trip", figures.get("bare")));
+        table.accept(Row.atMost(
+                1.1, "Isolated op on 64 MiB", figures.get("tensor"), "in process", figures.get("tensorInProcess")));
+        // The kernel counts in hundredths of a second, and one of those may fall in the time that is watched.
+        table.accept(Row.alone("CPU of an idle host", percent(figures.get("idle")))
+                .against("0, within 0.2%", figures.get("idle") <= 0.002));
+        table.accept(Row.alone("A crash to the next good call", Row.time(figures.get("recovery")))
+                .against("≤ 1 s", figures.get("recovery") <= 1e9));
+    }
+
+    private void wrappers() throws Exception {
+        Figures figures = runs.scenario(17, Wrappers.class);
+        double generate = figures.get("generate");
+        double compile = figures.get("compile");
+        table.accept(Row.alone(
+                        "Wrappers for " + Row.count(figures.get("ops")) + " ops: generate + compile",
+                        Row.time(generate) + " + " + Row.time(compile))
+                .against("≤ 60 s", generate + compile <= 60e9));
+    }
+
+    private double nanos(int jdk, String method) throws Exception {
+        return runs.call(jdk, method).nanos();
+    }
+
+    private static String percent(double share) {
+        return Row.number(100 * share) + "%";
+    }
+}

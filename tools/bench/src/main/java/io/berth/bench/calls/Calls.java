@@ -1,0 +1,138 @@
+package io.berth.bench.calls;
+
+import io.berth.api.BackendProvider;
+import io.berth.api.op.Op;
+import io.berth.api.op.Tensor;
+import io.berth.bench.rig.Sample;
+import io.berth.bench.rig.Site;
+import java.util.Map;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.Threads;
+
+/** Two integers, 16 doubles, or a short string. The arguments are not final, so that the JIT cannot fold them. */
+@State(Scope.Thread)
+@SuppressWarnings({"NullAway.Init", "FieldCanBeFinal"}) // JMH runs the set-up methods first.
+public class Calls {
+    private int first = 20;
+    private int second = 22;
+    private double[] values = new double[16];
+    private String text = "a string of 24 letters..";
+
+    /** A provider's binding, in a real framework, held as a component would hold it. */
+    @State(Scope.Benchmark)
+    public static class Bound {
+        private Sample sample;
+
+        @Setup
+        public void bind() throws InterruptedException {
+            sample = Site.empty().serveSample(Map.of()).bind(Sample.class);
+        }
+    }
+
+    /** The cpu backend's {@code add}, on 16 floats. */
+    @State(Scope.Benchmark)
+    public static class Addition {
+        private Op add;
+        private Tensor left;
+        private Tensor right;
+        private Tensor sum;
+
+        @Setup
+        public void lookUp() throws InterruptedException {
+            BackendProvider cpu = Site.empty().withCpu().start().backend("cpu");
+            add = cpu.op("add");
+            left = cpu.tensors().of(new float[16]);
+            right = cpu.tensors().of(new float[16]);
+            sum = cpu.tensors().of(new float[16]);
+        }
+    }
+
+    @Benchmark
+    public int scalarBerth(Bound bound) {
+        return bound.sample.add(first, second);
+    }
+
+    @Benchmark
+    @Threads(2)
+    public int scalarBerthTwoThreads(Bound bound) {
+        return bound.sample.add(first, second);
+    }
+
+    @Benchmark
+    public int scalarFfm() throws Throwable {
+        return (int) Peers.Ffm.ADD.invokeExact(first, second);
+    }
+
+    @Benchmark
+    public int scalarJni() {
+        return Peers.Jni.add(first, second);
+    }
+
+    @Benchmark
+    public int scalarJnr() {
+        return Peers.Jnr.INSTANCE.add(first, second);
+    }
+
+    @Benchmark
+    public int scalarJnaDirect() {
+        return Peers.JnaDirect.add(first, second);
+    }
+
+    @Benchmark
+    public int scalarJnaInterface() {
+        return Peers.JnaInterface.INSTANCE.add(first, second);
+    }
+
+    @Benchmark
+    public double arrayBerth(Bound bound) {
+        return bound.sample.sum(values, values.length);
+    }
+
+    @Benchmark
+    public double arrayBerthCritical(Bound bound) {
+        return bound.sample.sumInPlace(values, values.length);
+    }
+
+    @Benchmark
+    public double arrayJni() {
+        return Peers.Jni.sum(values, values.length);
+    }
+
+    @Benchmark
+    public double arrayJnr() {
+        return Peers.Jnr.INSTANCE.sum(values, values.length);
+    }
+
+    @Benchmark
+    public double arrayJnaDirect() {
+        return Peers.JnaDirect.sum(values, values.length);
+    }
+
+    @Benchmark
+    public int stringBerth(Bound bound) {
+        return bound.sample.length(text);
+    }
+
+    @Benchmark
+    public int stringJni() {
+        return Peers.Jni.length(text);
+    }
+
+    @Benchmark
+    public int stringJnr() {
+        return Peers.Jnr.INSTANCE.length(text);
+    }
+
+    @Benchmark
+    public int stringJnaDirect() {
+        return Peers.JnaDirect.length(text);
+    }
+
+    @Benchmark
+    public void op(Addition addition) {
+        addition.add.callInto(addition.sum, addition.left, addition.right);
+    }
+}

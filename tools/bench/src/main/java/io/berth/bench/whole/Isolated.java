@@ -1,0 +1,91 @@
+package io.berth.bench.whole;
+
+import io.berth.api.BackendCrashedException;
+import io.berth.api.BackendProvider;
+import io.berth.api.op.Op;
+import io.berth.api.op.Tensor;
+import io.berth.bench.rig.Scenario;
+import io.berth.bench.rig.Site;
+import io.berth.bench.rig.Timing;
+import io.berth.embedded.Berth;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+
+/** What {@code isolation = process} costs. */
+public final class Isolated implements Scenario {
+    private static final int ROUNDS = Timing.QUICK ? 30 : 100;
+    private static final int BATCH = 1000;
+    private static final int FLOATS = 16 << 20;
+    private static final int IDLE_SECONDS = Timing.QUICK ? 2 : 5;
+
+    interface Fragile {
+        int add(int a, int b);
+
+        void crash();
+    }
+
+    @Override
+    public void measure(List<String> arguments, Map<String, Double> figures) throws Exception {
+        Fragile fragile =
+                Site.empty().serveSample(Map.of("isolation", "process")).bind(Fragile.class);
+        List<ProcessHandle> hosts = ProcessHandle.current().descendants().toList();
+        if (hosts.isEmpty()) {
+            throw new IllegalStateException("the backend has no process of its own");
+        }
+        try (Echo echo = Echo.start()) {
+            double[] times = Timing.inTurns(ROUNDS, () -> each(() -> fragile.add(20, 22)), () -> each(echo::roundTrip));
+            figures.put("scalar", times[0]);
+            figures.put("bare", times[1]);
+        }
+        TimeUnit.SECONDS.sleep(1);
+        figures.put("idle", Processes.busyShare(hosts, IDLE_SECONDS));
+        figures.put("recovery", Timing.of(() -> crashAndCall(fragile)));
+        largeTensor(figures);
+    }
+
+    private static double each(Runnable call) {
+        return Timing.of(() -> {
+                    for (int i = 0; i < BATCH; i++) {
+                        call.run();
+                    }
+                })
+                / BATCH;
+    }
+
+    private static void crashAndCall(Fragile fragile) {
+        try {
+            fragile.crash();
+        } catch (BackendCrashedException expected) {
+            if (fragile.add(20, 22) == 42) {
+                return;
+            }
+        }
+        throw new IllegalStateException("the backend did not crash and come back");
+    }
+
+    private static void largeTensor(Map<String, Double> figures) throws InterruptedException {
+        try (Berth near = Site.empty().withCpu().start()) {
+            Runnable inProcess = relu(near.backend("cpu"));
+            String library = Objects.requireNonNull(near.runtime().status("cpu").library);
+            try (Berth far = Site.empty()
+                    .builder()
+                    .declare("cpu", Map.of("library", library, "isolation", "process"))
+                    .start()) {
+                Runnable isolated = relu(far.backend("cpu"));
+                double[] times = Timing.inTurns(ROUNDS, () -> Timing.of(isolated), () -> Timing.of(inProcess));
+                figures.put("tensor", times[0]);
+                figures.put("tensorInProcess", times[1]);
+            }
+        }
+    }
+
+    private static Runnable relu(BackendProvider cpu) {
+        Op relu = cpu.op("relu");
+        float[] values = new float[FLOATS];
+        Tensor input = cpu.tensors().of(values);
+        Tensor output = cpu.tensors().of(values);
+        return () -> relu.callInto(output, input);
+    }
+}

@@ -1,0 +1,94 @@
+package io.berth.bench.whole;
+
+import io.berth.api.dto.BackendDTO;
+import io.berth.bench.rig.Sample;
+import io.berth.bench.rig.Scenario;
+import io.berth.bench.rig.Site;
+import io.berth.bench.rig.Timing;
+import io.berth.embedded.Berth;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.Security;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+/** Starts Berth on a site of so many backends. With a third argument, it goes on to rest, and then to swap one. */
+public final class Start implements Scenario {
+    private static final Duration LIMIT = Duration.ofMinutes(15);
+    private static final int IDLE_SECONDS = Timing.QUICK ? 2 : 6;
+
+    /** The field of {@code /proc/self/stat}, counted from the state, with the page faults of children that have ended. */
+    private static final int CHILD_FAULTS = 8;
+
+    /** Fills a site up with libraries. No two have the same content: each has its number past its end. */
+    public static void fill(Site site, int count) throws IOException {
+        byte[] library = Files.readAllBytes(Site.library("sample1"));
+        for (int i = 0; i < count; i++) {
+            if (!Files.exists(site.dropIn("n" + i))) {
+                site.install(
+                        ByteBuffer.allocate(library.length + Integer.BYTES)
+                                .put(library)
+                                .putInt(i)
+                                .array(),
+                        site.dropIn("n" + i));
+            }
+        }
+    }
+
+    @Override
+    public void measure(List<String> arguments, Map<String, Double> figures) throws Exception {
+        Site site = new Site(Path.of(arguments.get(0)));
+        int count = Integer.parseInt(arguments.get(1));
+        HashCounter hashes = new HashCounter();
+        Security.insertProviderAt(hashes, 1);
+        long faults = childFaults();
+        try (Berth berth = site.builder().start()) {
+            berth.runtime().awaitSettled(LIMIT);
+            figures.put("time", (double) TimeUnit.MILLISECONDS.toNanos(
+                    ManagementFactory.getRuntimeMXBean().getUptime()));
+            figures.put("children", childFaults() > faults ? 1.0 : 0.0);
+            figures.put("hashed", (double) hashes.librariesHashed());
+            List<BackendDTO> active = berth.runtime().status().backends.stream()
+                    .filter(backend -> backend.state == BackendDTO.State.ACTIVE)
+                    .toList();
+            if (active.size() != count) {
+                throw new IllegalStateException(active.size() + " of " + count + " backends are active");
+            }
+            if (arguments.size() > 2) {
+                rest(figures);
+                figures.put("swap", swap(site, berth.backend("n0").bind(Sample.class)));
+            }
+        }
+    }
+
+    private static void rest(Map<String, Double> figures) throws InterruptedException {
+        System.gc();
+        figures.put("heap", (double)
+                ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
+        // The JIT is still at work on the start.
+        TimeUnit.SECONDS.sleep(IDLE_SECONDS);
+        figures.put("idle", Processes.busyShare(List.of(ProcessHandle.current()), IDLE_SECONDS));
+    }
+
+    private static double swap(Site site, Sample sample) throws Exception {
+        byte[] original = Files.readAllBytes(site.dropIn("n0"));
+        byte[] other = Files.readAllBytes(Site.library("sample2"));
+        double[] times = new double[8];
+        for (int i = 0; i < times.length; i++) {
+            int version = 2 - i % 2;
+            site.install(version == 1 ? original : other, site.dropIn("n0"));
+            times[i] = Timing.until("a swap", () -> sample.version() == version);
+        }
+        return Timing.median(times);
+    }
+
+    private static long childFaults() throws IOException {
+        String stat = Files.readString(Path.of("/proc/self/stat"));
+        return Long.parseLong(stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1)[CHILD_FAULTS]);
+    }
+}

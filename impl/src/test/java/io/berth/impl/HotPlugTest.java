@@ -87,17 +87,29 @@ class HotPlugTest {
     }
 
     @Test
-    void aliasesThatNameEachOtherSettleAndGoWithTheirLastBackend() {
+    void aliasesThatNameEachOtherAreToldSoAndOneOfAnAliasGoesWithTheLastBackend() {
         rig.installAnswer("plain", 7);
         rig.declare("a", Map.of("backends", "b, plain"));
         rig.declare("b", Map.of("backends", "a"));
-        assertThat(rig.provider("b").bind(Rig.Answer.class).answer()).isEqualTo(7);
-        assertThat(rig.settled("a").reason).isEqualTo("b is an alias of a");
+        rig.declare("c", Map.of("backends", "a"));
+        assertThat(rig.provider("c").bind(Rig.Answer.class).answer()).isEqualTo(7);
+        assertThat(rig.settled("a").reason).isEqualTo("b is an alias that leads back to a");
+        assertThat(rig.settled("b").state).isEqualTo(BackendDTO.State.UNAVAILABLE);
 
         rig.sh("rm prefix/lib/berth/libplain.so");
 
-        Rig.await("both to go").until(() -> rig.events.containsAll(List.of("unregistered a", "unregistered b")));
+        Rig.await("both to go").until(() -> rig.events.containsAll(List.of("unregistered a", "unregistered c")));
         rig.awaitAllRetired("a");
+    }
+
+    @Test
+    void backendThatHasItsDeviceToItselfOutlivesAReload() {
+        BackendProvider toy = Toy.install(rig, "toy", "-DLOCK_FILE=\"" + rig.root.resolve("lock") + "\"");
+
+        rig.runtime.reload("toy");
+
+        assertThat(rig.settled("toy").reason).contains("could not be opened: the device is busy");
+        assertThat(Toy.answer(toy.op("answer"))).isEqualTo(1);
     }
 
     @Test

@@ -2,6 +2,7 @@ package io.berth.impl;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.berth.api.BackendCrashedException;
 import io.berth.api.BackendProvider;
@@ -9,8 +10,12 @@ import io.berth.api.BackendUnavailableException;
 import io.berth.api.BindException;
 import io.berth.api.Lease;
 import io.berth.api.bind.Pointer;
+import io.berth.api.dto.BackendDTO;
+import io.berth.api.op.Op;
+import io.berth.api.op.Tensor;
 import io.berth.fixtures.Fixture;
 import io.berth.fixtures.Traffic;
+import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -25,6 +30,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -47,6 +53,8 @@ class IsolationTest {
         int start_child();
 
         int meet(int count);
+
+        void fill(byte[] bytes, long count);
     }
 
     /** What the exception says of each fault, by its number. */
@@ -187,17 +195,100 @@ class IsolationTest {
     void repeatedCrashesFallBackToTheNextCandidate() {
         Fixture.build("faulty.c", rig.prefix.resolve("lib/libfirst.so"), "-DANSWER=1");
         Fixture.build("faulty.c", rig.prefix.resolve("lib/libsecond.so"), "-DANSWER=2");
-        rig.declare("demo", Map.of("isolation", "process", "library", "first, second", "restart.wait", "60s"));
+        Fixture.build("faulty.c", rig.prefix.resolve("lib/libthird.so"), "-DANSWER=3");
+        rig.declare("demo", Map.of("isolation", "process", "library", "first, second, third", "restart.wait", "60s"));
         rig.declare("alias", Map.of("backends", "demo"));
         Faulty faulty = rig.provider("alias").bind(Faulty.class);
 
+        for (int i = 0; i < 6; i++) {
+            assertThat(faulty.answer()).isEqualTo(1 + i / 3);
+            assertThatThrownBy(() -> faulty.fault(1)).isInstanceOf(BackendCrashedException.class);
+        }
+
+        assertThat(faulty.answer()).isEqualTo(3);
+        assertThat(rig.settled("demo").fallback).isTrue();
+    }
+
+    @Test
+    void aliasLeavesABackendThatKeepsCrashingUntilAReload() {
+        isolated(rig);
+        rig.install("spare", "faulty.c", "-DANSWER=2");
+        rig.declare("alias", Map.of("backends", "demo, spare"));
+        Faulty faulty = rig.provider("alias").bind(Faulty.class);
+
         for (int i = 0; i < 3; i++) {
-            assertThat(faulty.answer()).isEqualTo(1);
             assertThatThrownBy(() -> faulty.fault(1)).isInstanceOf(BackendCrashedException.class);
         }
 
         assertThat(faulty.answer()).isEqualTo(2);
-        assertThat(rig.settled("demo").fallback).isTrue();
+        assertThat(rig.settled("alias").reason).startsWith("demo lost its process 3 times");
+        rig.runtime.reload("demo");
+        assertThat(rig.settled("alias").target).isEqualTo("demo");
+    }
+
+    @Test
+    void overrunOfAnArgumentEndsItsOwnProcessAndHarmsNoOtherBackend() {
+        Faulty faulty = isolated(rig).bind(Faulty.class);
+        BackendProvider toy = Toy.install(rig, "toy");
+        Op add = toy.op("add");
+        Tensor two = toy.tensors().scalar(2f);
+        add.call(two, two);
+
+        assertThatThrownBy(() -> faulty.fill(new byte[16], 1 << 30)).isInstanceOf(BackendCrashedException.class);
+
+        assertThat(add.call(two, two).toFloats()).containsExactly(4);
+    }
+
+    @Test
+    void restartWaitsNeitherForAnUpgradeThatHangsNorForACopyThatIsGone() {
+        rig.configure("probe.timeout", "5m");
+        Faulty faulty = isolated(rig).bind(Faulty.class);
+        rig.sh("rm -r cache/runs/*/demo-*");
+        assertThatThrownBy(() -> faulty.fault(1)).isInstanceOf(BackendCrashedException.class);
+        assertThat(faulty.answer()).isEqualTo(1);
+
+        Fixture.compile(
+                "hangs.c",
+                "#include <stdio.h>\n#include <unistd.h>\n__attribute__((constructor)) static void go(void) { puts(\"hanging\"); for (;;) pause(); }",
+                rig.dropIn("demo"));
+        Rig.await("the upgrade to hang").until(() -> rig.lines.contains("demo: hanging"));
+        assertThatThrownBy(() -> faulty.fault(1)).isInstanceOf(BackendCrashedException.class);
+
+        assertThat(faulty.answer()).isEqualTo(1);
+        assertThat(rig.events).doesNotContain("unregistered demo");
+    }
+
+    @Test
+    void slipBesideTheIsolationKeyKeepsTheLibraryOutOfTheContainer() {
+        rig.sh("printf 'isolation = process\\ncall.timeout = 30 secs\\n' > prefix/lib/berth/demo.properties");
+        rig.declare("demo", Map.of());
+        Fixture.answering(1, rig.prefix.resolve("lib/libdemo.so"));
+
+        assertThat(rig.settled("demo").state).isEqualTo(BackendDTO.State.FAILED);
+        assertThat(rig.settled("demo").reason).contains("call.timeout is '30 secs'", "asks for isolation");
+    }
+
+    @Test
+    void threadsThatHaveEndedGiveTheirConnectionsBackAndStoppingEndsACallThatHangs() throws InterruptedException {
+        Faulty faulty = isolated(rig).bind(Faulty.class);
+        File descriptors = new File("/proc/" + process() + "/fd");
+        int before = descriptors.list().length;
+        List<Thread> burst = Stream.generate(() -> new Thread(() -> faulty.meet(30)))
+                .limit(30)
+                .toList();
+        burst.forEach(Thread::start);
+        for (Thread thread : burst) {
+            thread.join();
+        }
+        Rig.await("connections to close").until(() -> descriptors.list().length <= before + 8);
+
+        Faulty unwatched = rig.published("demo").newClient("a consumer").bind(Faulty.class);
+        CompletableFuture<Throwable> hung =
+                CompletableFuture.supplyAsync(() -> catchThrowable(() -> unwatched.fault(ENDLESS_LOOP)));
+        Rig.await("the call to hang").until(() -> rig.lines.contains("demo: about to do fault 4"));
+        rig.close();
+
+        assertThat(hung.join()).isInstanceOf(BackendCrashedException.class).hasMessageContaining("was stopped");
     }
 
     @Test

@@ -44,13 +44,17 @@ class TableTest {
         rig.sh("touch plugged");
         Map<List<String>, String> reasons = Map.of(
                 List.of("major", "-DMAJOR=2"),
-                        "is built for major version 2 of berth.h, and this Berth has major version 1",
-                List.of("null", "-DANSWER_FUNCTION=NULL"), "has a null run function in its op answer",
+                "is built for major version 2 of berth.h, and this Berth has major version 1",
+                List.of("null", "-DANSWER_FUNCTION=NULL"),
+                "has a null run function in its op answer",
                 List.of("shape", "-DSUM_SHAPE=\"q\""),
-                        "the shape of its output reduced has q, which no input or integer attribute gives",
+                "the shape of its output reduced has q, which no input or integer attribute gives",
                 List.of("memory", "-DWITHOUT_MEMORY", Toy.deviceFile(rig, "plugged")),
-                        "has a null allocate function, which cuda:0 needs",
-                List.of("crash", "-DCRASH_IN_SURVEY"), "crashed (SIGABRT) while loading in a child process");
+                "has a null allocate function, which cuda:0 needs",
+                List.of("signal", "-DTAKE_SIGNAL"),
+                "replaces the JVM's handler for SIGFPE",
+                List.of("crash", "-DCRASH_IN_SURVEY"),
+                "crashed (SIGABRT) while loading in a child process");
         reasons.keySet()
                 .forEach(build ->
                         Toy.build(rig, build.get(0), build.stream().skip(1).toArray(String[]::new)));

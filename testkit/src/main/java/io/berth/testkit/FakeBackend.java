@@ -107,7 +107,7 @@ public final class FakeBackend implements AutoCloseable {
     /** Withdraws the backend, as when its service goes: leases are closed, and later calls throw. */
     @Override
     public void close() {
-        backend.withdraw();
+        backend.withdraw("the test has closed it");
     }
 
     private Generation nextGeneration(Object fake) {

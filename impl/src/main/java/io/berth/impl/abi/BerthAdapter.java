@@ -45,9 +45,7 @@ public final class BerthAdapter implements Adapter {
         String name = table.name(BerthBackend.NAME);
         requireNameOfFile(name, library.file().path());
         table.require(BerthBackend.SURVEY, "survey function");
-        if (table.has(BerthBackend.CLOSE)) {
-            table.require(BerthBackend.OPEN, "open function, which a close function needs,");
-        }
+
         List<OpEntry> ops = table.array(BerthBackend.OPS, MAX_OPS, BerthOp.INFER, "op").stream()
                 .map(OpEntry::read)
                 .toList();
@@ -139,12 +137,12 @@ public final class BerthAdapter implements Adapter {
         return List.copyOf(devices);
     }
 
-    /** A device that is busy or full now may not be later. */
+    /** Only a score of zero withdraws what serves: this may fail because that has the device. */
     private static long open(Functions.OfBackend functions) {
         long[] context = new long[1];
         byte[] error = Statuses.newError();
         if (functions.open(context, error) != 0) {
-            throw new BackendUnavailableException("could not be opened: " + Statuses.messageOf(error));
+            throw new BackendException("could not be opened: " + Statuses.messageOf(error));
         }
         return context[0];
     }

@@ -9,6 +9,7 @@ import io.berth.api.adapter.LoadedLibrary;
 import io.berth.api.adapter.Session;
 import io.berth.api.op.Catalogue;
 import io.berth.impl.ffi.Linker;
+import io.berth.impl.heap.PlainHeap;
 import io.berth.impl.host.RemoteCode;
 import io.berth.impl.load.Copy;
 import io.berth.impl.marshal.Contract;
@@ -23,6 +24,7 @@ import io.berth.impl.serve.Fate;
 import io.berth.impl.serve.Generation;
 import io.berth.impl.serve.Startup;
 import io.berth.impl.support.Background;
+import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Gate;
 import io.berth.impl.support.Log;
@@ -45,6 +47,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class AdaptedCode implements Code {
     private static final Duration LIMIT = Duration.ofMinutes(5);
+    /** How long a lost device gets to come back before it is first looked for. */
+    private static final Duration RESET = Duration.ofSeconds(5);
+
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
     /**
@@ -112,7 +117,8 @@ public final class AdaptedCode implements Code {
                 throw new BackendException(flaw.get());
             }
             library.load();
-            engine = new Engine(session, catalogue, supplies.tensors(), generation, hosts);
+            engine = new Engine(
+                    session, catalogue, supplies.tensors(), new PlainHeap(linker().memory()), generation, hosts);
         } catch (RuntimeException | LinkageError e) {
             throw refusalFor(e);
         } finally {
@@ -209,7 +215,7 @@ public final class AdaptedCode implements Code {
             }
         }
         unwatch.forEach(Runnable::run);
-        inner.withdraw();
+        inner.withdraw("it has retired");
         libraryRetired.awaitDrained(LIMIT);
         // Whether it is, the library's own generation knows; this one's callbacks must outlast any doubt.
         return !linker().memory().isRemote();
@@ -263,7 +269,7 @@ public final class AdaptedCode implements Code {
 
         @Override
         public void lost(String reason) {
-            fate.seal(new Fate.Loss(unavailable(reason), false, PATIENCE));
+            fate.seal(new Fate.Loss(unavailable(reason).until(Deadline.in(RESET)::hasPassed), false, PATIENCE));
         }
     }
 }

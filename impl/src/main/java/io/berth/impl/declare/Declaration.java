@@ -70,6 +70,14 @@ public record Declaration(
     }
 
     public static Declaration parse(String place, String name, List<Entry> given) throws InvalidInput {
+        try {
+            return read(place, name, given);
+        } catch (InvalidInput e) {
+            throw Isolation.isAskedFor(given) ? e.with(Isolation.HOLDS_ITS_NAME) : e;
+        }
+    }
+
+    private static Declaration read(String place, String name, List<Entry> given) throws InvalidInput {
         Optional<String> illegal = flawOfName(name);
         if (illegal.isPresent()) {
             throw new InvalidInput(place, illegal.get());

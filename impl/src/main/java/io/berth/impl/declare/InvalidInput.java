@@ -5,4 +5,12 @@ public final class InvalidInput extends Exception {
     public InvalidInput(String place, String cause) {
         super(place + ": " + cause, null, false, false);
     }
+
+    private InvalidInput(String message) {
+        super(message, null, false, false);
+    }
+
+    InvalidInput with(String ending) {
+        return new InvalidInput(getMessage() + ending);
+    }
 }

@@ -21,6 +21,10 @@ import org.jspecify.annotations.Nullable;
 public record Isolation(Map<String, String> environment, long stackBytes, Duration callTimeout, Duration restartWait) {
     public static final Isolation DEFAULT = new Isolation(Map.of(), 8 << 20, Duration.ZERO, Duration.ofSeconds(10));
 
+    /** Ends the problem of a declaration that asks for isolation. A slip in it must not let the library into the JVM. */
+    public static final String HOLDS_ITS_NAME =
+            "; it asks for isolation, so no other declaration of the name stands in for it";
+
     static final List<String> KEYS = List.of("environment", "stack", "call.timeout", "restart.wait");
 
     private static final long MIN_STACK_BYTES = 256 << 10;
@@ -38,6 +42,12 @@ public record Isolation(Map<String, String> environment, long stackBytes, Durati
                 .filter(entry -> entry.startsWith("/"))
                 .map(Path::of)
                 .toList();
+    }
+
+    static boolean isAskedFor(List<Entry> given) {
+        return given.stream()
+                .anyMatch(entry -> entry.key().equals("isolation")
+                        && !Entry.unquoted(entry.value().toString()).matches("(?i)none|"));
     }
 
     /** Returns null if the backend runs in the container. */

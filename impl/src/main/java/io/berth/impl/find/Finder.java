@@ -3,6 +3,7 @@ package io.berth.impl.find;
 import io.berth.impl.declare.Declaration;
 import io.berth.impl.declare.DropInPattern;
 import io.berth.impl.declare.Entry;
+import io.berth.impl.declare.Isolation;
 import io.berth.impl.declare.Settings;
 import io.berth.impl.watch.Directories;
 import io.berth.impl.watch.Glance;
@@ -54,6 +55,7 @@ public final class Finder {
             return withoutFiles;
         }
         List<Candidate> candidates = new ArrayList<>();
+        String blockedBy = unmetIsolation(declarations);
         Set<String> wanted = new LinkedHashSet<>();
         Set<Path> searched = new LinkedHashSet<>();
         Set<Path> seen = new HashSet<>();
@@ -71,7 +73,7 @@ public final class Finder {
                         declaration.libraries(), new Own(declared.homes(), declaration.variables()), searched::add)) {
                     if (isNew(found.path(), seen)) {
                         candidates.add(
-                                new Candidate(found.path(), declaration, declared.origin(), found.prefix(), null));
+                                new Candidate(found.path(), declaration, declared.origin(), found.prefix(), blockedBy));
                     }
                 }
             }
@@ -109,7 +111,18 @@ public final class Finder {
                 keys,
                 dropIn.origin(),
                 dropIn.homes().get(0),
-                broken.map(Declared::problem).orElse(null));
+                broken.map(Declared::problem).orElse(unmetIsolation(all)));
+    }
+
+    private static @Nullable String unmetIsolation(List<Declared> declarations) {
+        for (Declared each : declarations) {
+            if (each.declaration() == null
+                    && each.problem() != null
+                    && each.problem().endsWith(Isolation.HOLDS_ITS_NAME)) {
+                return each.problem();
+            }
+        }
+        return null;
     }
 
     private List<Place> search(List<String> libraries, Own own, Consumer<Path> searched) {

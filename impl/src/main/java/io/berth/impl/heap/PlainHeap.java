@@ -3,7 +3,7 @@ package io.berth.impl.heap;
 import io.berth.impl.ffi.Memory;
 import java.nio.ByteBuffer;
 
-/** Blocks from the C library, where no other process needs to see them. */
+/** Blocks of a linker's memory. */
 public record PlainHeap(Memory memory) implements Heap {
     @Override
     public long allocate(long bytes) {

@@ -37,6 +37,7 @@ public final class SharedHeap implements Heap {
 
     private FreeRanges unused = new FreeRanges();
     private @Nullable SharedRegion region;
+    private long end;
     private long live;
     private boolean closed;
 
@@ -53,8 +54,14 @@ public final class SharedHeap implements Heap {
                 throw new BackendException(String.valueOf(e.getMessage()), e);
             }
             unused.give(region.base(), region.size());
+            end = region.base();
         }
         return region;
+    }
+
+    /** Tells whether this process can touch some bytes here. */
+    public synchronized boolean contains(long address, int bytes) {
+        return region != null && region.contains(address) && address + bytes <= end;
     }
 
     @Override
@@ -115,11 +122,16 @@ public final class SharedHeap implements Heap {
     }
 
     private long takeUnused(long size) {
-        region();
+        SharedRegion mapped = region();
         long address = unused.take(size);
         if (address == -1) {
             throw Heap.exhausted(size);
         }
+        if (address + size > end && !mapped.extendTo(address + size)) {
+            unused.give(address, size);
+            throw Heap.exhausted(size);
+        }
+        end = Math.max(end, address + size);
         return address;
     }
 

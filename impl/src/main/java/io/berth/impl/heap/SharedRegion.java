@@ -4,7 +4,8 @@ import io.berth.impl.process.Libc;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * An anonymous file, mapped whole. Only the pages in use take memory, and it has no name that could be left behind.
+ * An anonymous file, mapped with room to grow. Only the pages in use take memory, a write past its end faults, and it has no
+ * name that could be left behind.
  *
  * @param descriptor by which another process of this user can open it, through {@code /proc}
  */
@@ -35,16 +36,14 @@ public record SharedRegion(int descriptor, long base, long size) {
         for (long size = Math.min((2 * memory + GIB) & -GIB, shareOfAddressSpace());
                 descriptor >= 0 && size >= MIN_BYTES;
                 size = size / 2 & -MIN_BYTES) {
-            if ((int) Libc.call("ftruncate", descriptor, size) == 0) {
-                long base = map(descriptor, hint, size, 0);
-                if (base != -1) {
-                    return new SharedRegion(descriptor, base, size);
-                }
+            long base = map(descriptor, hint, size, 0);
+            if (base != -1) {
+                return new SharedRegion(descriptor, base, size);
             }
         }
         Libc.call("close", descriptor);
         throw new IllegalStateException(
-                "cannot map shared memory; check ulimit -v, -f and -n, and that memfd_create is allowed");
+                "cannot map shared memory; check ulimit -v and -n, and that memfd_create is allowed");
     }
 
     /** Maps another process's region at the same address here, and tells whether that worked. */
@@ -60,7 +59,7 @@ public record SharedRegion(int descriptor, long base, long size) {
     private static long shareOfAddressSpace() {
         long[] limits = {-1, -1};
         Libc.call("getrlimit", ADDRESS_SPACE_LIMIT, limits);
-        return Math.max(MIN_BYTES, (limits[0] >>> 3) & -MIN_BYTES);
+        return Math.max(MIN_BYTES, (limits[0] >>> 4) & -MIN_BYTES);
     }
 
     private static long map(int descriptor, long address, long size, int flags) {
@@ -72,13 +71,20 @@ public record SharedRegion(int descriptor, long base, long size) {
         return base;
     }
 
-    public boolean contains(long address) {
+    /** Makes the file reach an address, and tells whether that worked. */
+    boolean extendTo(long end) {
+        return (int) Libc.call("ftruncate", descriptor, end - base) == 0;
+    }
+
+    boolean contains(long address) {
         return address >= base && address - base < size;
     }
 
-    /** Gives whole pages back to the system. They read as zeros afterwards. */
+    /** Gives whole pages back to the system if it takes them. They read as zeros afterwards. */
     void discard(long address, long bytes) {
-        Libc.call("madvise", address, bytes, REMOVE);
+        if ((int) Libc.call("madvise", address, bytes, REMOVE) != 0) {
+            Libc.call("memset", address, 0, bytes);
+        }
     }
 
     void unmap() {

@@ -126,7 +126,7 @@ final class Connection {
         }
     }
 
-    /** Wakes the caller, or the next. Only the thread that saw the host die calls this. */
+    /** Wakes the caller, or the next. Only the host's watcher calls this, and only once. */
     void soundAlarm() {
         try (alarm) {
             alarm.write(Wire.buffer(Wire.REPLY_BYTES).putInt(Wire.DEAD).array());

@@ -14,6 +14,8 @@ final class Connections {
     /** Past this many, a thread takes any that is idle. */
     private static final int MAX_KEPT_APART = 256;
 
+    private static final int MAX_SPARE = 4;
+
     private final Map<Long, Connection> byThread = new ConcurrentHashMap<>();
 
     /** Guarded by this. */
@@ -54,6 +56,20 @@ final class Connections {
         connection.release();
         if (dead && connection.claim()) {
             connection.close();
+        }
+    }
+
+    /** Closes all but a few of those whose threads have ended. Only the host's watcher calls this. */
+    synchronized void trim() {
+        List<Connection> unused =
+                all.stream().filter(each -> !each.hasCaller()).skip(MAX_SPARE).toList();
+        for (Connection connection : unused) {
+            if (connection.claim()) {
+                all.remove(connection);
+                byThread.values().remove(connection);
+                connection.soundAlarm();
+                connection.close();
+            }
         }
     }
 

@@ -35,7 +35,7 @@ final class HostMain {
         this.replies = replies;
     }
 
-    /** Takes the parent's id, the shared region's descriptor, base and size, the stack size, and where to note an exit. */
+    /** Takes the parent's id, the stack size, where to note an exit, and each shared region's descriptor, base and size. */
     public static void main(String[] arguments) throws IOException {
         long[] numbers = new long[arguments.length];
         for (int i = 0; i < numbers.length; i++) {
@@ -43,11 +43,13 @@ final class HostMain {
         }
         // A group of its own keeps a terminal's signals away, and makes its descendants known.
         Libc.call("setsid");
-        if (!new SharedRegion((int) numbers[1], numbers[2], numbers[3]).attach(numbers[0])) {
-            System.err.println("cannot map the container's shared memory through /proc");
-            Libc.call("_exit", 1);
+        for (int i = 3; i < numbers.length; i += 3) {
+            if (!new SharedRegion((int) numbers[i], numbers[i + 1], numbers[i + 2]).attach(numbers[0])) {
+                System.err.println("cannot map the container's shared memory through /proc");
+                Libc.call("_exit", 1);
+            }
         }
-        Libc.call("__cxa_atexit", Libc.symbol(0, "time"), numbers[5], 0L);
+        Libc.call("__cxa_atexit", Libc.symbol(0, "time"), numbers[2], 0L);
         Libc.call(
                 "setvbuf",
                 DynamicCall.MEMORY.view(Libc.symbol(0, "stdout"), Long.BYTES).getLong(),
@@ -62,7 +64,7 @@ final class HostMain {
                 HostMain connection = new HostMain(
                         new FileInputStream(descriptors.concat(line.substring(0, space))),
                         new FileOutputStream(descriptors.concat(line.substring(space + 1))));
-                new Thread(null, connection::serve, "berth-call", numbers[4]).start();
+                new Thread(null, connection::serve, "berth-call", numbers[1]).start();
             }
         } catch (IOException | RuntimeException | Error e) {
             e.printStackTrace(System.err);

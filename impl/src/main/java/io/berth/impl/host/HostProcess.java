@@ -13,6 +13,7 @@ import io.berth.impl.heap.SharedHeap;
 import io.berth.impl.heap.SharedRegion;
 import io.berth.impl.jna.DynamicCall;
 import io.berth.impl.platform.Platform;
+import io.berth.impl.probe.Diagnosis;
 import io.berth.impl.probe.Ending;
 import io.berth.impl.probe.ProbeProgram;
 import io.berth.impl.process.Libc;
@@ -26,6 +27,7 @@ import io.berth.impl.support.Gate;
 import io.berth.impl.support.Refusal;
 import io.berth.impl.support.Text;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -33,6 +35,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -61,7 +65,7 @@ public final class HostProcess {
      *
      * @param loadLimit for each call that loading or unloading makes
      */
-    public record Supplies(SharedHeap heap, Cache cache, Duration loadLimit) {}
+    public record Supplies(SharedHeap tensors, Memory memory, Cache cache, Duration loadLimit) {}
 
     private final String backend;
     private final Isolation isolation;
@@ -70,6 +74,11 @@ public final class HostProcess {
     private final BooleanSupplier wanted;
     private final Fate fate = new Fate();
     private final Connections connections = new Connections();
+    private final boolean standsInForContainer;
+
+    /** For arguments and scopes. No other backend sees it, so an overrun there harms this one alone. */
+    private final SharedHeap own;
+
     private final RemoteLinker linker;
     private final Map<Object, Object> loadedOnce = new ConcurrentHashMap<>();
     private final Gate running = new Gate();
@@ -78,15 +87,25 @@ public final class HostProcess {
     private volatile boolean ending;
     private volatile boolean answered;
 
-    /** It is killed as soon as it is not wanted. */
+    /**
+     * Prepares one that is killed as soon as it is not wanted.
+     *
+     * @param isolation null for a trial of what is to run in the container
+     */
     public HostProcess(
-            String backend, Isolation isolation, Supplies supplies, Consumer<String> log, BooleanSupplier wanted) {
+            String backend,
+            @Nullable Isolation isolation,
+            Supplies supplies,
+            Consumer<String> log,
+            BooleanSupplier wanted) {
         this.backend = backend;
-        this.isolation = isolation;
+        this.isolation = Objects.requireNonNullElse(isolation, Isolation.DEFAULT);
+        standsInForContainer = isolation == null;
+        own = new SharedHeap(supplies.memory());
         this.supplies = supplies;
         this.log = log;
         this.wanted = wanted;
-        linker = new RemoteLinker(this, supplies.heap());
+        linker = new RemoteLinker(this, own);
     }
 
     /** Starts it, unless that has been done. */
@@ -98,10 +117,13 @@ public final class HostProcess {
             throw Step.LOAD.unloadable("cannot be isolated on " + Platform.current(), "remove isolation = process");
         }
         Path scratch = supplies.cache().newDirectory(".host");
-        // This block also keeps the region mapped.
-        long exitNote = supplies.heap().allocateZeroed(Long.BYTES);
+        // These blocks keep both regions mapped.
+        long anchor = supplies.tensors().allocate(0);
+        long exitNote = own.allocateZeroed(Long.BYTES);
         Runnable cleanUp = () -> {
-            supplies.heap().free(exitNote, Long.BYTES);
+            supplies.tensors().free(anchor, 0);
+            own.free(exitNote, Long.BYTES);
+            own.close();
             FileTrees.delete(scratch);
         };
         try {
@@ -119,7 +141,7 @@ public final class HostProcess {
     }
 
     private ProcessBuilder builder(Path scratch, long exitNote) throws IOException {
-        SharedRegion region = supplies.heap().region();
+
         List<String> command = ProbeProgram.install(
                 scratch,
                 Stream.concat(CLASSES.stream(), DynamicCall.CLASSES.stream()).toList(),
@@ -133,20 +155,19 @@ public final class HostProcess {
                         "-XX:+UnlockDiagnosticVMOptions",
                         "-XX:GuaranteedSafepointInterval=0",
                         "-XX:AsyncDeflationInterval=0"));
-        Stream.of(
-                        ProcessHandle.current().pid(),
-                        region.descriptor(),
-                        region.base(),
-                        region.size(),
-                        isolation.stackBytes(),
-                        exitNote)
+        Stream.concat(
+                        Stream.of(ProcessHandle.current().pid(), isolation.stackBytes(), exitNote),
+                        Stream.of(supplies.tensors().region(), own.region())
+                                .flatMap(region -> Stream.of((long) region.descriptor(), region.base(), region.size())))
                 .forEach(number -> command.add(number.toString()));
         ProcessBuilder builder = ProbeProgram.builder(command);
         Map<String, String> environment = builder.environment();
         environment.putAll(isolation.environment());
         // With this, a library's own handlers for faults chain to the JVM's, and do not replace them.
         Path chaining = Path.of(System.getProperty("java.home"), "lib", "libjsig.so");
-        if (Files.exists(chaining) && chaining.toString().matches("[^\\s:]+")) {
+        if (!standsInForContainer
+                && Files.exists(chaining)
+                && chaining.toString().matches("[^\\s:]+")) {
             environment.merge("LD_PRELOAD", chaining.toString(), (given, own) -> given + ":" + own);
         }
         return builder;
@@ -161,6 +182,7 @@ public final class HostProcess {
                     ? TICK.toNanos()
                     : Math.min(TICK.toNanos(), isolation.callTimeout().toNanos() / 4);
             while (!started.waitFor(tick, TimeUnit.NANOSECONDS)) {
+                connections.trim();
                 if (connections.isAnyOverdue()) {
                     kill(started, "was killed, because a call did not return within its limit");
                 } else if (!wanted.getAsBoolean()) {
@@ -170,7 +192,7 @@ public final class HostProcess {
             killGroup(started);
             reader.join(OUTPUT_LIMIT.toMillis());
             if (!ending) {
-                boolean calledExit = supplies.heap().view(exitNote, Long.BYTES).getLong() != 0;
+                boolean calledExit = own.view(exitNote, Long.BYTES).getLong() != 0;
                 fate.seal(lossOf(new Ending(started.exitValue(), calledExit, output.tail())));
             }
         } catch (InterruptedException e) {
@@ -289,6 +311,18 @@ public final class HostProcess {
         if (started != null) {
             started.toHandle().destroyForcibly();
             running.awaitDrained(KILL_LIMIT);
+        }
+    }
+
+    /** Refuses code that has taken over the handling of faults here, if it would do the same to the container. */
+    public void requireFaultHandlersKept() throws Refusal {
+        try {
+            OptionalInt taken = standsInForContainer ? linker.takenSignal() : OptionalInt.empty();
+            if (taken.isPresent()) {
+                throw Diagnosis.tookSignal(taken.getAsInt(), null);
+            }
+        } catch (BackendCrashedException | UncheckedIOException e) {
+            throw RemoteCode.whileLoading(fate, e);
         }
     }
 

@@ -8,6 +8,7 @@ import io.berth.impl.ffi.Scalar;
 import io.berth.impl.ffi.Signature;
 import io.berth.impl.heap.SharedHeap;
 import io.berth.impl.load.OpenLibrary;
+import io.berth.impl.probe.Ending;
 import io.berth.impl.process.Libc;
 import io.berth.impl.process.Mappings;
 import io.berth.impl.support.Handles;
@@ -22,6 +23,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
@@ -29,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Calls into a host. Arrays go through shared memory, in and out again. */
 final class RemoteLinker implements Linker, Linker.Downcalls {
+    private static final int SIGACTION_BYTES = 256;
     private static final int MAX_ERROR_BYTES = 8192;
     private static final MethodHandle INVOKE = Handles.ownStatic(
             MethodHandles.lookup(),
@@ -192,6 +195,26 @@ final class RemoteLinker implements Linker, Linker.Downcalls {
                 new Signature(Scalar.INT64, Collections.nCopies(arguments.length, Scalar.INT64), false, false);
         return (Long) Objects.requireNonNull(
                 call(function, signature, Arrays.stream(arguments).boxed().toArray()));
+    }
+
+    /** Returns a signal of faults whose handler is no longer the JVM's. */
+    OptionalInt takenSignal() {
+        long action = memory.allocateOrThrow(SIGACTION_BYTES);
+        try {
+            // The C library's own, past libjsig: this asks who the kernel would call.
+            libc.put("sigaction", loader().symbol(loader().open("libc.so.6"), "sigaction"));
+            Mappings jvm = loader().mappings().where(region -> region.fileName().equals("libjvm.so"));
+            return Ending.faultSignals()
+                    .filter(signal -> {
+                        callLibc("sigaction", signal, 0, action);
+                        return jvm.at(memory.view(action, Long.BYTES).getLong()).isEmpty();
+                    })
+                    .findFirst();
+        } catch (Libc.LoaderError notGlibc) {
+            return OptionalInt.empty();
+        } finally {
+            memory.free(action);
+        }
     }
 
     /** Returns the host's dynamic loader. */

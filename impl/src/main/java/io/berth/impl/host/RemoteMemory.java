@@ -3,7 +3,6 @@ package io.berth.impl.host;
 import io.berth.api.BackendException;
 import io.berth.impl.ffi.Memory;
 import io.berth.impl.heap.SharedHeap;
-import io.berth.impl.heap.SharedRegion;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.util.Map;
@@ -12,7 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /**
- * Memory as a host sees it. What Berth allocates is shared, at the same address. Any other address is the host's alone, and
+ * Memory as a host sees it. What Berth allocates for it is shared with it alone, at the same address. Any other address is the host's alone, and
  * is reached by having the host copy, so a bad one ends the host and not the container.
  */
 final class RemoteMemory implements Memory {
@@ -62,7 +61,7 @@ final class RemoteMemory implements Memory {
 
     @Override
     public ByteBuffer read(long address, int bytes) {
-        if (isShared(address, bytes)) {
+        if (heap.contains(address, bytes)) {
             return view(address, bytes);
         }
         long block = allocateOrThrow(bytes);
@@ -81,7 +80,7 @@ final class RemoteMemory implements Memory {
 
     @Override
     public void write(long address, int bytes, Consumer<ByteBuffer> writer) {
-        if (isShared(address, bytes)) {
+        if (heap.contains(address, bytes)) {
             writer.accept(view(address, bytes));
             return;
         }
@@ -97,11 +96,6 @@ final class RemoteMemory implements Memory {
     @Override
     public void copy(long to, long from, long bytes) {
         libc.call("memcpy", to, from, bytes);
-    }
-
-    private boolean isShared(long address, int bytes) {
-        SharedRegion region = heap.region();
-        return region.contains(address) && region.contains(address + bytes);
     }
 
     @Override

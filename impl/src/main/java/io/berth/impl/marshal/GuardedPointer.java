@@ -36,7 +36,7 @@ final class GuardedPointer implements Pointer {
                     + ", and this call goes to " + target + ": use it on the lease that it came from");
         }
         Memory home = owner.memory();
-        boolean shared = home.isRemote() && scope != null;
+        boolean shared = scope != null && !frame.memory().isRemote();
         if ((home.isRemote() || frame.memory().isRemote()) && !shared && !home.equals(frame.memory())) {
             throw site.unrepresentable("is a pointer from " + owner.realm() + ", and " + target
                     + " runs in another process: copy what it points to into a scope of that one");

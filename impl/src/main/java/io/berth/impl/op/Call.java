@@ -1,5 +1,6 @@
 package io.berth.impl.op;
 
+import io.berth.api.BackendException;
 import io.berth.api.OpException;
 import io.berth.api.adapter.Invocation;
 import io.berth.api.adapter.Kernel;
@@ -119,9 +120,16 @@ final class Call implements Invocation {
     @Override
     public Operand addOutput(DataType type, long[] shape) {
         if (target == null) {
-            HostTensor output = engine.tensors().uninitialised(type, shape);
-            outputs.add(output);
-            return output;
+            try {
+                HostTensor output = engine.tensors().uninitialised(type, shape);
+                outputs.add(output);
+                return output;
+            } catch (BackendException | IllegalArgumentException e) {
+                throw new OpException(
+                        op,
+                        "OUT_OF_MEMORY",
+                        "its output would be " + GuardedTensor.describe(type, shape) + ": " + e.getMessage());
+            }
         }
         GuardedTensor filled = fill(type, shape);
         if (!filled.isHost()) {
@@ -163,8 +171,8 @@ final class Call implements Invocation {
         if (scratch == null || scratch.capacity() < bytes) {
             free();
             int size = Math.max(bytes, MIN_SCRATCH_BYTES);
-            scratchAddress = engine.tensors().heap().allocate(size);
-            scratch = engine.tensors().heap().view(scratchAddress, size);
+            scratchAddress = engine.scratch().allocate(size);
+            scratch = engine.scratch().view(scratchAddress, size);
         }
         repeat = running == scratchUser;
         scratchUser = running;
@@ -183,7 +191,7 @@ final class Call implements Invocation {
 
     void free() {
         if (scratch != null) {
-            engine.tensors().heap().free(scratchAddress, scratch.capacity());
+            engine.scratch().free(scratchAddress, scratch.capacity());
         }
         scratch = null;
         scratchUser = null;

@@ -7,6 +7,7 @@ import io.berth.api.adapter.Session;
 import io.berth.api.op.Catalogue;
 import io.berth.api.op.Device;
 import io.berth.api.op.Tensor;
+import io.berth.impl.heap.Heap;
 import io.berth.impl.tensor.GuardedTensor;
 import io.berth.impl.tensor.HostTensor;
 import io.berth.impl.tensor.HostTensors;
@@ -25,15 +26,23 @@ public final class Engine {
     private final Session session;
     private final Catalogue catalogue;
     private final HostTensors tensors;
+    private final Heap scratch;
     private final String generation;
     private final ResidentTensor.Home home;
     private final AtomicReferenceArray<@Nullable Call> idle = new AtomicReferenceArray<>((IDLE_CALLS + 1) * SPACING);
 
-    /** Takes the engine of a plug-in's host, if it is one. */
-    public Engine(Session session, Catalogue catalogue, HostTensors tensors, String generation, @Nullable Engine host) {
+    /** Takes memory that only this generation's process sees, and the engine of a plug-in's host if it is one. */
+    public Engine(
+            Session session,
+            Catalogue catalogue,
+            HostTensors tensors,
+            Heap scratch,
+            String generation,
+            @Nullable Engine host) {
         this.session = session;
         this.catalogue = catalogue;
         this.tensors = tensors;
+        this.scratch = scratch;
         this.generation = generation;
         home = host != null ? host.home : new ResidentTensor.Home(generation);
     }
@@ -48,6 +57,10 @@ public final class Engine {
 
     HostTensors tensors() {
         return tensors;
+    }
+
+    Heap scratch() {
+        return scratch;
     }
 
     Call borrow() {

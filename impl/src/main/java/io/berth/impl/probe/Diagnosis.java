@@ -38,13 +38,7 @@ public final class Diagnosis {
             // Unmapping the code under its own threads is no fault of the library's.
             case ProbeMain.UNLOADING_THREADS, ProbeMain.RELEASED -> new Verdict(false, Set.of());
             case ProbeMain.REJECTED -> throw rejected(detail, output(run, staged), staged);
-            case ProbeMain.TOOK_SIGNAL ->
-                throw Step.PROBE.unloadable(
-                        "replaces the JVM's handler for " + Ending.SIGNALS.get(Integer.parseInt(detail))
-                                + ", which would crash the JVM later",
-                        output(run, staged),
-                        "turn that off in the library, or start the JVM with LD_PRELOAD="
-                                + Path.of(System.getProperty("java.home"), "lib", "libjsig.so"));
+            case ProbeMain.TOOK_SIGNAL -> throw tookSignal(Integer.parseInt(detail), output(run, staged));
             case ProbeMain.LOADING, ProbeMain.INIT, ProbeMain.FINI, ProbeMain.UNLOADING ->
                 throw death(run, staged, during, timeout);
             default ->
@@ -67,6 +61,14 @@ public final class Diagnosis {
                 "is rejected by the loader: " + staged.translate(loadersText),
                 output,
                 "an undefined symbol means that it was built against other libraries than these, or not linked to one that it needs");
+    }
+
+    public static Refusal tookSignal(int signal, @Nullable String output) {
+        return Step.PROBE.unloadable(
+                "replaces the JVM's handler for " + Ending.SIGNALS.get(signal) + ", which would crash the JVM later",
+                output,
+                "turn that off in the library, declare it with isolation = process, or start the JVM with LD_PRELOAD="
+                        + Path.of(System.getProperty("java.home"), "lib", "libjsig.so"));
     }
 
     static Refusal notStarted(String why, @Nullable String output) {

@@ -1,8 +1,10 @@
 package io.berth.impl.probe;
 
+import java.util.Arrays;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +34,11 @@ public record Ending(int status, boolean calledExit, String printed) {
             Pattern.compile("#\\R" + BANNER + ".*?#\\s+(SIG[A-Z]+|EXCEPTION_[A-Z_]+) ", Pattern.DOTALL);
 
     private static final Pattern FRAME = Pattern.compile("# Problematic frame:\\R# (.*)");
+
+    /** Returns the signals that a JVM raises and handles in normal work. */
+    public static IntStream faultSignals() {
+        return Arrays.stream(LinuxChild.JVM_SIGNALS);
+    }
 
     /** Returns the name of what ended it, or null if it exited. */
     public @Nullable String signal() {

@@ -11,7 +11,7 @@ import java.util.OptionalInt;
 
 final class LinuxChild implements Child {
     /** SIGSEGV, SIGBUS, SIGFPE and SIGILL, which the JVM raises and handles in normal work. */
-    private static final int[] JVM_SIGNALS = {11, 7, 8, 4};
+    static final int[] JVM_SIGNALS = {11, 7, 8, 4};
 
     private static final int PR_SET_PDEATHSIG = 1;
     private static final long SIGKILL = 9;

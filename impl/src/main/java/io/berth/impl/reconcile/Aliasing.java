@@ -34,7 +34,10 @@ final class Aliasing {
         refusals.keySet().retainAll(backends);
         for (int i = 0; i < backends.size(); i++) {
             Served target = peers.serving(backends.get(i));
-            if (target == null || target.leadsThrough(name)) {
+            if (target == null
+                    || isCircular(target)
+                    || (peers.instabilityOf(target) != null
+                            && backends.subList(i + 1, backends.size()).stream().anyMatch(this::isSound))) {
                 continue;
             }
             ahead = backends.subList(0, i + 1);
@@ -53,6 +56,19 @@ final class Aliasing {
         return active == null || peers.isAnyAtWork(backends)
                 ? Optional.empty()
                 : Optional.of(() -> succession.withdraw("none of " + Text.join(backends) + " can serve it"));
+    }
+
+    /** Declarations decide, since two aliases could otherwise move onto each other at once, and back, for ever. */
+    private boolean isCircular(Served target) {
+        return target.leadsThrough(name) || peers.leadsTo(target.name(), name);
+    }
+
+    private boolean isSound(String backend) {
+        Served target = peers.serving(backend);
+        return target != null
+                && !isCircular(target)
+                && refusalOf(target) == null
+                && peers.instabilityOf(target) == null;
     }
 
     private void moveTo(Served target) throws InterruptedException {
@@ -84,7 +100,10 @@ final class Aliasing {
 
     /** Tells whether an active backend was passed over. */
     boolean hasRefused() {
-        return ahead.stream().map(peers::serving).anyMatch(target -> target != null && refusalOf(target) != null);
+        return ahead.stream()
+                .map(peers::serving)
+                .anyMatch(
+                        target -> target != null && (refusalOf(target) != null || peers.instabilityOf(target) != null));
     }
 
     /** Says what keeps it from the backends that it would prefer. */
@@ -94,13 +113,15 @@ final class Aliasing {
         List<String> causes = new ArrayList<>();
         for (String backend : ahead) {
             Served target = peers.serving(backend);
-            Refusal refusal = target == null ? null : refusalOf(target);
-            if (target == null) {
+            Refusal refusal = target == null
+                    ? null
+                    : Optional.ofNullable(refusalOf(target)).orElse(peers.instabilityOf(target));
+            if (peers.leadsTo(backend, name)) {
+                causes.add(backend + " is an alias that leads back to " + name);
+            } else if (target == null) {
                 causes.add(peers.whyNot(backend));
             } else if (refusal != null) {
                 causes.add(backend + " " + refusal.getMessage());
-            } else if (target.leadsThrough(name)) {
-                causes.add(backend + " is an alias of " + name);
             }
         }
         return causes.isEmpty()

@@ -35,8 +35,8 @@ record Assembly(Surroundings surroundings, Settings settings, Cache cache) {
     record Parts(
             Code code, @Nullable NativeCode local, @Nullable HostProcess process, Runnable release) {}
 
-    /** Nothing is loaded yet. The caller sees to it that the code retires. */
-    Parts assemble(Build build, long number, BiConsumer<Mappings, String> whenKeptMapped) {
+    /** Loads nothing. The caller sees to it that the code retires. A process is killed as soon as it is not wanted. */
+    Parts assemble(Build build, long number, BooleanSupplier wanted, BiConsumer<Mappings, String> whenKeptMapped) {
         Served host = build.host();
         Runnable release = host == null ? () -> {} : host.generation().hold().orElseThrow(CancellationException::new);
         Declaration declaration = build.candidate().declaration();
@@ -44,7 +44,7 @@ record Assembly(Surroundings surroundings, Settings settings, Cache cache) {
         if (host == null && build.isolation() != null) {
             String name = declaration.name();
             process = newProcess(
-                    name, build.isolation(), line -> surroundings.log().info(name + ": " + line), () -> true);
+                    name, build.isolation(), line -> surroundings.log().info(name + ": " + line), wanted);
         }
         Copy copy = copyOf(build, process);
         NativeCode local = process != null
@@ -84,9 +84,10 @@ record Assembly(Surroundings surroundings, Settings settings, Cache cache) {
                                 surroundings.wake()));
     }
 
-    private HostProcess newProcess(String name, Isolation isolation, Consumer<String> log, BooleanSupplier wanted) {
-        HostProcess.Supplies supplies =
-                new HostProcess.Supplies(surroundings.sharedHeap(), cache, settings.probeTimeout());
+    private HostProcess newProcess(
+            String name, @Nullable Isolation isolation, Consumer<String> log, BooleanSupplier wanted) {
+        HostProcess.Supplies supplies = new HostProcess.Supplies(
+                surroundings.sharedHeap(), surroundings.linker().memory(), cache, settings.probeTimeout());
         return new HostProcess(name, isolation, supplies, log, wanted);
     }
 
@@ -99,14 +100,14 @@ record Assembly(Surroundings surroundings, Settings settings, Cache cache) {
     @Nullable
     Catalogue rehearse(Build build, BooleanSupplier wanted) throws Refusal, InterruptedException {
         Build hosts = build.host() == null ? null : build.host().build();
-        Isolation isolation =
-                Objects.requireNonNullElse((hosts != null ? hosts : build).isolation(), Isolation.DEFAULT);
+        Isolation isolation = (hosts != null ? hosts : build).isolation();
         HostProcess process = newProcess(build.candidate().declaration().name(), isolation, line -> {}, wanted);
         Code host = hosts == null ? null : inChild(hosts, process, null);
         Code code = inChild(build, process, host);
         Refusal refusal = null;
         try (ChildTurn turn = ChildTurn.await(wanted)) {
             code.load();
+            process.requireFaultHandlersKept();
         } catch (Refusal e) {
             refusal = e;
         } finally {

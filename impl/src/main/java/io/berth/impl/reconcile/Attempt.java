@@ -57,12 +57,12 @@ record Attempt(Candidate candidate, Observation seen, Tree tree, Context context
         return new Attempt(candidate, seen, tree, context, other);
     }
 
-    /** What lacks a device is tried again after an interval, unless that is zero: not every change leaves a sign. */
+    /** What failed its survey is tried again after an interval, unless that is zero: not every change leaves a sign. */
     Attempt refused(Refusal refusal, Duration devicesPoll) {
         Failure failure = refusal.failure();
-        boolean polled =
-                failure.step() == Step.SURVEY && failure.kind() == Failure.Kind.NOT_FOUND && !devicesPoll.isZero();
-        return with(new Refused(polled ? refusal.until(Deadline.in(devicesPoll)::hasPassed) : refusal));
+        boolean polled = failure.step() == Step.SURVEY && !devicesPoll.isZero();
+        Deadline due = Deadline.in(devicesPoll);
+        return with(new Refused(polled ? refusal.until(() -> refusal.isLifted() || due.hasPassed()) : refusal));
     }
 
     Deadline due(Waiting waiting) {

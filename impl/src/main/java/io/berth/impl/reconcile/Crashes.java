@@ -19,12 +19,15 @@ final class Crashes {
     private static final Duration FIRST_DELAY = Duration.ofMillis(100);
     private static final int MAX_DOUBLINGS = 6;
 
+    private record Unstable(String identity, Refusal why) {}
+
     private final AtomicLong total = new AtomicLong();
 
     /** When each crash of the present content stops counting. */
     private final Deque<Deadline> recent = new ArrayDeque<>();
 
     private @Nullable Served latest;
+    private volatile @Nullable Unstable unstable;
     private int withoutAnAnswer;
     private int failedRestarts;
     private Deadline restartAt = Deadline.in(Duration.ZERO);
@@ -88,8 +91,21 @@ final class Crashes {
                         "install another build, or run berth:reload to try it again");
     }
 
+    /** Marks content that crashes too often and goes on serving, for want of another. */
+    void noteUnstable(Served served, Refusal why) {
+        unstable = new Unstable(served.build().identity(), why);
+    }
+
+    /** Returns why an alias should prefer another backend. That lasts until a reload or other content. Any thread may ask. */
+    @Nullable
+    Refusal instabilityOf(Served served) {
+        Unstable known = unstable;
+        return known != null && known.identity().equals(served.build().identity()) ? known.why() : null;
+    }
+
     void forget() {
         recent.clear();
+        unstable = null;
     }
 
     long total() {

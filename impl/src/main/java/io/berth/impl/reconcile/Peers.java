@@ -1,9 +1,11 @@
 package io.berth.impl.reconcile;
 
+import io.berth.impl.support.Refusal;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -41,6 +43,27 @@ record Peers(Function<String, Optional<Slot>> slots) {
             }
         }
         return false;
+    }
+
+    /** Returns why a generation is a last resort, if it is. */
+    @Nullable
+    Refusal instabilityOf(Served served) {
+        Served origin = served.origin();
+        return slots.apply(origin.name())
+                .map(slot -> slot.crashes().instabilityOf(origin))
+                .orElse(null);
+    }
+
+    /** Tells whether a name is declared as an alias that leads to another, directly or not. */
+    boolean leadsTo(String alias, String other) {
+        Deque<String> open = new ArrayDeque<>(List.of(alias));
+        Set<String> reached = new HashSet<>();
+        while (!open.isEmpty()) {
+            slots.apply(open.poll())
+                    .ifPresent(slot ->
+                            slot.plan().alias().stream().filter(reached::add).forEach(open::add));
+        }
+        return reached.contains(other);
     }
 
     /** Says in a few words why a name does not serve. */

@@ -68,6 +68,10 @@ final class Reasons {
             return Text.oneLine(
                     obstacles.stream().limit(MAX_NAMED).map(Obstacle::cause).collect(Collectors.joining("; ")));
         }
+        Refusal instability = active == null ? null : slot.crashes().instabilityOf(active);
+        if (instability != null) {
+            return Text.oneLine("it " + instability.getMessage() + "; there is nothing to fall back on");
+        }
         Optional<String> invalid = invalidDeclaration(slot.plan());
         if (invalid.isPresent() || active != null) {
             return invalid.map(Text::oneLine).orElse(null);

@@ -49,6 +49,9 @@ public final class Reconciler {
     private static final Duration POLL = PollInterval.SHORTEST;
     private static final Duration STOP_LIMIT = Duration.ofSeconds(15);
 
+    /** Unlike a call in this process, one that hangs in a child can be ended. */
+    private static final Duration HOST_STOP_LIMIT = Duration.ofSeconds(5);
+
     /** A copy in progress raises an event for every block. Resting as long as a pass took halves what that can cost. */
     private static final Duration MIN_REST = Duration.ofMillis(2);
 
@@ -257,6 +260,7 @@ public final class Reconciler {
             hints.close();
         }
         Deadline limit = Deadline.in(STOP_LIMIT);
+        Deadline hostsEnd = Deadline.in(HOST_STOP_LIMIT);
         List<String> inUse;
         do {
             pulse.beginPass();
@@ -266,7 +270,10 @@ public final class Reconciler {
                     .toList();
             pulse.endPass(Set.copyOf(inUse));
             if (!inUse.isEmpty()) {
-                pulse.awaitWake(limit);
+                pulse.awaitWake(hostsEnd.hasPassed() ? limit : hostsEnd);
+                if (hostsEnd.hasPassed()) {
+                    slots.values().forEach(slot -> slot.succession().endProcesses());
+                }
             }
         } while (!inUse.isEmpty() && !limit.hasPassed());
         if (!surroundings.background().stop(limit.remaining()) || !inUse.isEmpty()) {

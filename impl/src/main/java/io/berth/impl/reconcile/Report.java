@@ -75,7 +75,7 @@ final class Report {
         slot.succession().history().forEach(served -> dto.generations.add(generation(served)));
         dto.swaps = slot.succession().swaps();
         dto.failures = slot.failures();
-        dto.crashes = slot.crashes();
+        dto.crashes = slot.crashes().total();
         dto.retiredStillMapped = (int) slot.succession().keptMapped().stream()
                 .filter(mappings::hasAnyOf)
                 .count();

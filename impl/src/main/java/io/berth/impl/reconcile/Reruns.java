@@ -22,7 +22,7 @@ record Reruns(String name, Succession succession, Assembly assembly) {
         Build build = active.build();
         // A new process can take the same files, and so starts sooner.
         if (build.host() == null && build.isIsolated() && build.staged().exists()) {
-            succession.serve(build, assembly);
+            succession.serve(build, assembly, () -> true);
         } else {
             serveCopy(build, build.isolation());
         }
@@ -55,7 +55,7 @@ record Reruns(String name, Succession succession, Assembly assembly) {
                 name, build.staged(), host == null ? null : host.build().staged(), assembly.cache());
         boolean taken = false;
         try {
-            succession.serve(build.on(copy, isolation, host), assembly);
+            succession.serve(build.on(copy, isolation, host), assembly, () -> true);
             taken = true;
         } catch (CancellationException hostHasMovedOn) {
             throw Step.SURVEY.absent("is a plug-in whose host is being swapped", "try again");

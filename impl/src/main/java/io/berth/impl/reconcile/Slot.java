@@ -27,6 +27,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -158,9 +159,10 @@ final class Slot {
                 .retainAll(plan.candidates().stream().map(Candidate::path).collect(Collectors.toSet()));
     }
 
-    /** Returns nothing if the candidates are to decide: its content crashes too often, or its host has gone. */
+    /** Returns nothing if the candidates are to decide: its content crashes too often, or its copy or its host has gone. */
     private Optional<Deadline> recover(Served dead, Refusal crash, boolean planIsWhole, Assembly assembly) {
-        if (crashes.note(dead) && dead.build().host() == null) {
+        boolean news = crashes.note(dead);
+        if (news && dead.build().host() == null) {
             String output = crash.failure().output();
             surroundings
                     .log()
@@ -168,11 +170,17 @@ final class Slot {
                             + dead.generation().number() + " " + crash.getMessage()
                             + (output == null ? "" : "; its last output: " + output));
         }
-        if (dead.build().host() != null) {
-            Served host = surroundings.peers().host(dead.build().host().name());
-            return host == null
-                    ? Optional.empty()
-                    : host.works() ? restart(assembly) : Optional.of(Deadline.in(UNTIL_WOKEN));
+        Served oldHost = dead.build().host();
+        Served host = oldHost == null ? null : surroundings.peers().host(oldHost.name());
+        if (oldHost != null && (host == null || !host.works())) {
+            return host == null ? Optional.empty() : Optional.of(Deadline.in(UNTIL_WOKEN));
+        }
+        if (!dead.build().staged().exists()) {
+            // The cache has been emptied, so it takes a new copy.
+            if (news) {
+                attempts.values().removeIf(attempt -> attempt.outcome() instanceof Attempt.Accepted);
+            }
+            return Optional.empty();
         }
         Refusal tooOften = planIsWhole ? crashes.tooOften(crash) : null;
         Build previous = succession.previous();
@@ -181,7 +189,7 @@ final class Slot {
                 && !previous.staged().content().equals(dead.build().staged().content())) {
             return start(() -> fallBack(tooOften, assembly));
         }
-        return tooOften == null ? restart(assembly) : Optional.empty();
+        return tooOften == null || host != null ? restart(assembly) : Optional.empty();
     }
 
     private Optional<Deadline> restart(Assembly assembly) {
@@ -299,8 +307,12 @@ final class Slot {
         if (plan.candidates().isEmpty()) {
             return start(() -> succession.withdraw("no library is left"));
         }
-        if (active.crash() != null && active.build().host() == null) {
+        Refusal crash = active.crash();
+        if (crash != null && active.build().host() == null) {
             // With nothing to fall back on, a backend that crashes is still better than none.
+            if (doom != null && crashes.tooOften(crash) != null) {
+                crashes.noteUnstable(active, doom);
+            }
             Optional<Deadline> restart = restart(assembly);
             attempts.computeIfPresent(
                     last.path(),
@@ -314,13 +326,12 @@ final class Slot {
 
     private void tryOut(Attempt waiting, Assembly assembly) throws InterruptedException {
         Candidate candidate = waiting.candidate();
-        Trial trial = new Trial(
-                assembly,
-                prober,
-                succession,
-                isolation,
-                approved,
-                () -> plan.candidates().contains(candidate));
+        Served atStart = succession.active();
+        boolean sound = atStart != null && atStart.target() == null && atStart.crash() == null;
+        // A restart goes before an upgrade, since calls wait for it.
+        BooleanSupplier planned = () -> plan.candidates().contains(candidate)
+                && !(sound && Objects.requireNonNull(atStart).crash() != null);
+        Trial trial = new Trial(assembly, prober, succession, isolation, approved, planned);
         Attempt result;
         try {
             result = trial.run(waiting);
@@ -496,7 +507,7 @@ final class Slot {
         return failures.get();
     }
 
-    long crashes() {
-        return crashes.total();
+    Crashes crashes() {
+        return crashes;
     }
 }

@@ -18,7 +18,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,20 +58,34 @@ final class Succession {
     }
 
     /** Makes a build the active generation, and takes over its copy unless this throws. */
-    void serve(Build build, Assembly assembly) throws Refusal, InterruptedException {
-        Assembly.Parts parts =
-                assembly.assemble(build, nextNumber(), (mappings, why) -> staysMapped(build, mappings, why));
+    void serve(Build build, Assembly assembly, BooleanSupplier wanted) throws Refusal, InterruptedException {
+        AtomicBoolean committed = new AtomicBoolean();
+        Assembly.Parts parts = assembly.assemble(
+                build,
+                nextNumber(),
+                () -> committed.get() || wanted.getAsBoolean(),
+                (mappings, why) -> staysMapped(build, mappings, why));
         // Where no child process could ask it what it is, this one must.
         boolean unknown = build.recognition() != null && build.catalogue() == null;
-        makeActive(
-                build, parts, null, unknown || !build.candidate().declaration().lazy());
+        Generation generation = newGeneration(parts);
+        try {
+            if (unknown || !build.candidate().declaration().lazy()) {
+                parts.code().load();
+            }
+        } catch (Refusal refusal) {
+            Backend.discard(generation);
+            throw refusal;
+        }
+        committed.set(true);
+        makeActive(new Served(name, build, parts, generation, null));
     }
 
     /** Makes another backend's generation the active one, unless that has been superseded meanwhile. */
     void serveAlias(Served target) throws Refusal, InterruptedException {
         Optional<Code> code = AliasCode.of(target.generation());
         if (code.isPresent()) {
-            makeActive(target.build(), new Assembly.Parts(code.get(), null, target.process(), () -> {}), target, false);
+            Assembly.Parts parts = new Assembly.Parts(code.get(), null, target.process(), () -> {});
+            makeActive(new Served(name, target.build(), parts, newGeneration(parts), target));
         }
     }
 
@@ -77,28 +94,21 @@ final class Succession {
         return latest == null ? 1 : latest.generation().number() + 1;
     }
 
-    private void makeActive(Build build, Assembly.Parts parts, @Nullable Served target, boolean load)
-            throws Refusal, InterruptedException {
-        Generation generation = new Generation(name, nextNumber(), parts.code(), surroundings.background(), () -> {
+    private Generation newGeneration(Assembly.Parts parts) {
+        return new Generation(name, nextNumber(), parts.code(), surroundings.background(), () -> {
             parts.release().run();
             surroundings.wake().run();
         });
-        Served next = new Served(name, build, parts, generation, target);
-        try {
-            if (load) {
-                parts.code().load();
-            }
-        } catch (Refusal refusal) {
-            Backend.discard(generation);
-            throw refusal;
-        }
+    }
+
+    private void makeActive(Served next) throws Refusal, InterruptedException {
         Backend serving = backend;
         Served old = active;
         if (serving == null || old == null || publication == null) {
             start(next);
             return;
         }
-        serving.swapTo(generation);
+        serving.swapTo(next.generation());
         swaps.incrementAndGet();
         activate(next);
         drain(old);
@@ -132,13 +142,15 @@ final class Succession {
         unwatch = next.code().fate().watch(loss -> surroundings.wake().run());
     }
 
-    /** A rollback goes to other content, however often the same has been started anew since. */
+    /** A rollback goes to other content, however often the same has been started anew, and not to what was left dead. */
     private void leaveBehind(Served old, Served next) {
         if (old.target() != null) {
             return;
         }
-        if (next.target() != null || !old.build().identity().equals(next.build().identity())) {
-            rolledBackFrom = null;
+        boolean other = next.target() != null
+                || !old.build().identity().equals(next.build().identity());
+        rolledBackFrom = other ? null : rolledBackFrom;
+        if (other && old.crash() == null) {
             keepForRollback(old.build());
         } else if (!old.build().staged().equals(next.build().staged())) {
             old.build().staged().release();
@@ -162,7 +174,7 @@ final class Succession {
             publication = null;
             rolledBackFrom = null;
             drain(old);
-            serving.withdraw();
+            serving.withdraw(why);
             unwatch.run();
             if (old.target() == null) {
                 old.build().staged().release();
@@ -226,6 +238,15 @@ final class Succession {
     void noteRollbackFrom(String identity) {
         rolledBackFrom = identity;
         forgetPrevious();
+    }
+
+    /** Kills the process of each generation that has not retired, and so fails the calls that hold it. */
+    void endProcesses() {
+        history.stream()
+                .filter(served ->
+                        served.target() == null && !served.generation().isRetired())
+                .flatMap(served -> Stream.ofNullable(served.process()))
+                .forEach(HostProcess::end);
     }
 
     void forgetPrevious() {

@@ -92,8 +92,10 @@ record Trial(
             }
             return attempt.with(new Attempt.Accepted(stageAndServe(new Subject(attempt, recognition, host))));
         } catch (Refusal refusal) {
-            // A file that changed meanwhile was judged half-way.
-            return seen.holds() ? attempt.refused(refusal, assembly.settings().devicesPoll()) : attempt;
+            // A file that changed meanwhile, or a trial that was called off, was judged half-way.
+            return seen.holds() && planned.getAsBoolean()
+                    ? attempt.refused(refusal, assembly.settings().devicesPoll())
+                    : attempt;
         } catch (CancellationException outdated) {
             return attempt;
         } finally {
@@ -188,7 +190,7 @@ record Trial(
             Build build = new Vetting(assembly, prober, succession, approved, wanted).pass(bare);
             if (build != null) {
                 Vetting.require(planned);
-                succession.serve(build, assembly);
+                succession.serve(build, assembly, planned);
                 taken = true;
             }
             return bare.identity();

@@ -56,7 +56,7 @@ public final class Backend {
     private Fate.@Nullable Loss loss;
 
     /** Guarded by lock. */
-    private boolean withdrawn;
+    private @Nullable String withdrawnBecause;
 
     public Backend(String name, Generation first, HostTensors tensors, Background background, Log log) {
         this.tensors = tensors;
@@ -86,7 +86,7 @@ public final class Backend {
     public Client newClient(String holder) {
         Client client = new Client(this, holder);
         synchronized (lock) {
-            if (!withdrawn) {
+            if (withdrawnBecause == null) {
                 clients.add(client);
             }
         }
@@ -123,10 +123,10 @@ public final class Backend {
     }
 
     /** Ends every client, and drains the active generation. */
-    public void withdraw() {
+    public void withdraw(String why) {
         List<Client> ending;
         synchronized (lock) {
-            withdrawn = true;
+            withdrawnBecause = why;
             active.supersede();
             ending = List.copyOf(clients);
             lock.notifyAll();
@@ -286,11 +286,8 @@ public final class Backend {
     }
 
     private void requireServing(Client client) {
-        if (withdrawn) {
-            throw new BackendUnavailableException("backend " + name + " was withdrawn, because "
-                    + (loss != null
-                            ? "it " + loss.refusal().getMessage()
-                            : "its library or its declaration has gone or Berth has stopped"));
+        if (withdrawnBecause != null) {
+            throw new BackendUnavailableException("backend " + name + " was withdrawn, because " + withdrawnBecause);
         }
         if (!clients.contains(client)) {
             throw new BackendUnavailableException(

@@ -54,11 +54,6 @@
       <dependencies>
         <dependency>
           <groupId>io.berth</groupId>
-          <artifactId>berth-backend-cpu</artifactId>
-          <scope>runtime</scope>
-        </dependency>
-        <dependency>
-          <groupId>io.berth</groupId>
           <artifactId>berth-backend-tensorflow</artifactId>
           <scope>runtime</scope>
         </dependency>

@@ -52,6 +52,7 @@ final class Runs {
         List<String> options = options(jdk);
         // The framework's threads would keep the JVM for another 30 seconds.
         options.add("-Djmh.shutdownTimeout=0");
+        options.add("-Djava.util.logging.config.file=/dev/null");
         RunResult result = new Runner(new OptionsBuilder()
                         .include(Calls.class.getName() + "." + method + "$")
                         .jvm(java(jdk))

@@ -42,7 +42,7 @@ public class Calls {
 
         @Setup
         public void lookUp() throws InterruptedException {
-            BackendProvider cpu = Site.empty().withCpu().start().backend("cpu");
+            BackendProvider cpu = Site.empty().builder().start().backend("cpu");
             add = cpu.op("add");
             left = cpu.tensors().of(new float[16]);
             right = cpu.tensors().of(new float[16]);

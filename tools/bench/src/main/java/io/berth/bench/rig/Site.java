@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -77,12 +78,10 @@ public record Site(Path root) {
     /** Starts a Berth that lasts as long as the process, and returns the first version of the sample from it. */
     public BackendProvider serveSample(Map<String, String> keys) throws InterruptedException {
         install(library("sample1"), prefix().resolve("lib/libsample.so"));
-        return builder().declare("sample", keys).start().backend("sample");
-    }
-
-    /** Returns a builder with the cpu backend's bundle. */
-    public Berth.Builder withCpu() {
-        return builder().bundle(jar("berth-backend-cpu"));
+        Berth berth = builder().declare("sample", keys).start();
+        // The probes of the built-in backends must not run into a measurement.
+        berth.runtime().awaitSettled(Duration.ofMinutes(2));
+        return berth.backend("sample");
     }
 
     /** Copies a file to this file system, and renames it into place. */

@@ -51,7 +51,7 @@ public final class Soak {
 
     private void run(long nanos) throws Exception {
         site.install(Site.library("sample1"), site.dropIn("sample"));
-        try (Berth berth = site.withCpu().start()) {
+        try (Berth berth = site.builder().start()) {
             BundleContext context = Site.framework(berth);
             startLoad(context);
             Changes changes = new Changes(site, context, seen);

@@ -8,6 +8,9 @@ import io.berth.bench.rig.Scenario;
 import io.berth.bench.rig.Site;
 import io.berth.bench.rig.Timing;
 import io.berth.embedded.Berth;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -65,15 +68,21 @@ public final class Isolated implements Scenario {
         throw new IllegalStateException("the backend did not crash and come back");
     }
 
-    private static void largeTensor(Map<String, Double> figures) throws InterruptedException {
-        try (Berth near = Site.empty().withCpu().start()) {
+    private static void largeTensor(Map<String, Double> figures) throws IOException, InterruptedException {
+        try (Berth near = Site.empty().builder().start()) {
             Runnable inProcess = relu(near.backend("cpu"));
             String library = Objects.requireNonNull(near.runtime().status("cpu").library);
-            try (Berth far = Site.empty()
-                    .builder()
-                    .declare("cpu", Map.of("library", library, "isolation", "process"))
-                    .start()) {
+            Site site = Site.empty();
+            // A file's declaration comes before that of the built-in bundle.
+            Files.writeString(
+                    site.prefix().resolve("lib/berth/cpu.properties"), "isolation = process\nlibrary = " + library);
+            try (Berth far = site.builder().start()) {
                 Runnable isolated = relu(far.backend("cpu"));
+                if (Files.readString(Path.of("/proc/self/maps"))
+                        .lines()
+                        .anyMatch(line -> line.contains(site.cache().toString()) && line.contains(".so"))) {
+                    throw new IllegalStateException("the isolated cpu backend is mapped in this process");
+                }
                 double[] times = Timing.inTurns(ROUNDS, () -> Timing.of(isolated), () -> Timing.of(inProcess));
                 figures.put("tensor", times[0]);
                 figures.put("tensorInProcess", times[1]);

@@ -45,7 +45,7 @@ public final class Kernels implements Scenario {
         String work = arguments.get(0);
         String name = work.equals("dgemm") ? "openblas" : "cpu";
         try (Berth berth = Site.empty()
-                .withCpu()
+                .builder()
                 .declare("openblas", Map.of("load", "lazy"))
                 .start()) {
             BackendProvider provider = berth.backend(name);

@@ -54,7 +54,7 @@ public final class Start implements Scenario {
             figures.put("children", childFaults() > faults ? 1.0 : 0.0);
             figures.put("hashed", (double) hashes.librariesHashed());
             List<BackendDTO> active = berth.runtime().status().backends.stream()
-                    .filter(backend -> backend.state == BackendDTO.State.ACTIVE)
+                    .filter(backend -> backend.name.matches("n\\d+") && backend.state == BackendDTO.State.ACTIVE)
                     .toList();
             if (active.size() != count) {
                 throw new IllegalStateException(active.size() + " of " + count + " backends are active");

@@ -22,8 +22,7 @@ public final class Wrappers implements Scenario {
         Site site = Site.empty();
         unpackTensorFlow(site.prefix().resolve("lib"));
         Catalogue catalogue;
-        try (Berth berth =
-                site.builder().bundle(Site.jar("berth-backend-tensorflow")).start()) {
+        try (Berth berth = site.builder().start()) {
             catalogue = berth.backend("tensorflow").catalogue();
         }
 

@@ -5,6 +5,7 @@ import io.berth.bench.Runs.Figures;
 import io.berth.bench.rig.Site;
 import io.berth.bench.rig.Timing;
 import io.berth.bench.whole.Arrival;
+import io.berth.bench.whole.Filling;
 import io.berth.bench.whole.Isolated;
 import io.berth.bench.whole.Kernels;
 import io.berth.bench.whole.Start;
@@ -24,8 +25,8 @@ final class Targets {
     private static final Map<String, String> PEERS = Map.of(
             "Ffm", "raw FFM", "Jni", "JNI", "Jnr", "JNR", "JnaDirect", "JNA direct", "JnaInterface", "JNA interface");
 
-    /** JMH's own allocation, spread over the calls, stays far below this; one object for each call is 16 bytes. */
-    private static final double NO_BYTES = 0.1;
+    /** What other threads allocate, spread over the calls, stays below this; one object for each call is 16 bytes. */
+    private static final double NO_BYTES = 0.5;
 
     private final Runs runs;
     private final Consumer<Row> table;
@@ -172,8 +173,7 @@ final class Targets {
 
     /** A first start probes every library. */
     private void warm(Site site, int count) throws Exception {
-        Start.fill(site, count);
-        runs.scenario(17, Start.class, site.root(), count);
+        runs.scenario(17, Filling.class, site.root(), count);
     }
 
     private void isolation() throws Exception {

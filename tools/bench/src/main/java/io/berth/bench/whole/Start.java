@@ -8,7 +8,6 @@ import io.berth.bench.rig.Timing;
 import io.berth.embedded.Berth;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.Security;
@@ -19,25 +18,16 @@ import java.util.concurrent.TimeUnit;
 
 /** Starts Berth on a site of so many backends. With a third argument, it goes on to rest, and then to swap one. */
 public final class Start implements Scenario {
+    static final String NO_CPU = "no-cpu.jar";
+
     private static final Duration LIMIT = Duration.ofMinutes(15);
     private static final int IDLE_SECONDS = Timing.QUICK ? 2 : 6;
 
     /** The field of {@code /proc/self/stat}, counted from the state, with the page faults of children that have ended. */
     private static final int CHILD_FAULTS = 8;
 
-    /** Fills a site up with libraries. No two have the same content: each has its number past its end. */
-    public static void fill(Site site, int count) throws IOException {
-        byte[] library = Files.readAllBytes(Site.library("sample1"));
-        for (int i = 0; i < count; i++) {
-            if (!Files.exists(site.dropIn("n" + i))) {
-                site.install(
-                        ByteBuffer.allocate(library.length + Integer.BYTES)
-                                .put(library)
-                                .putInt(i)
-                                .array(),
-                        site.dropIn("n" + i));
-            }
-        }
+    static Berth.Builder builder(Site site) {
+        return site.builder().bundle(site.root().resolve(NO_CPU));
     }
 
     @Override
@@ -47,7 +37,7 @@ public final class Start implements Scenario {
         HashCounter hashes = new HashCounter();
         Security.insertProviderAt(hashes, 1);
         long faults = childFaults();
-        try (Berth berth = site.builder().start()) {
+        try (Berth berth = builder(site).start()) {
             berth.runtime().awaitSettled(LIMIT);
             figures.put("time", (double) TimeUnit.MILLISECONDS.toNanos(
                     ManagementFactory.getRuntimeMXBean().getUptime()));

@@ -45,7 +45,11 @@ static bool lost[MOST_DEVICES];
 
 /* After one of these, every later call in the process fails too. */
 static bool is_sticky(cudaError_t code) {
-    switch (code) {
+    switch ((int) code) {
+    case 226: /* cudaErrorContained. This and the next three are not named in older toolkits. */
+    case 721: /* cudaErrorTensorMemoryLeak */
+    case 810: /* cudaErrorMpsClientTerminated */
+    case 911: /* cudaErrorExternalDevice */
     case cudaErrorAssert:
     case cudaErrorContextIsDestroyed:
     case cudaErrorECCUncorrectable:
@@ -66,6 +70,12 @@ static bool is_sticky(cudaError_t code) {
     }
 }
 
+/* The survey makes no context and loads no kernel, so only a call finds that this GPU cannot be used at all. */
+static bool is_unusable(cudaError_t code) {
+    return code == cudaErrorDevicesUnavailable || code == cudaErrorNoKernelImageForDevice ||
+           code == cudaErrorUnsupportedPtxVersion;
+}
+
 static BerthStatus outcome(size_t device, const char *action, cudaError_t code, BerthError *error) {
     if (code == cudaSuccess) {
         return BERTH_OK;
@@ -73,6 +83,8 @@ static BerthStatus outcome(size_t device, const char *action, cudaError_t code, 
     BerthStatus status = code == cudaErrorMemoryAllocation ? BERTH_OUT_OF_MEMORY : BERTH_FAILED;
     if (is_sticky(code)) {
         __atomic_store_n(&lost[device], true, __ATOMIC_RELAXED);
+        status = BERTH_DEVICE_LOST;
+    } else if (is_unusable(code)) {
         status = BERTH_DEVICE_LOST;
     }
     return berth_fail(error, status, "%s failed while %s: %s (CUDA error %d)",
@@ -111,8 +123,9 @@ static BerthStatus allocate(void *, size_t device, size_t bytes, void **data, Be
     return outcome(device, action, code == cudaSuccess ? cudaMalloc(data, bytes) : code, error);
 }
 
+/* The address of a broken context may have been handed out again by its successor. */
 static void release(void *, size_t device, void *data) {
-    if (cudaSetDevice(gpus[device].ordinal) == cudaSuccess) {
+    if (!__atomic_load_n(&lost[device], __ATOMIC_RELAXED) && cudaSetDevice(gpus[device].ordinal) == cudaSuccess) {
         cudaFree(data);
     }
 }
@@ -138,7 +151,8 @@ static BerthStatus open_backend(void **context, BerthError *) {
 /* A GPU's context belongs to the process. Only a broken one is ended, so that the next generation can make another. */
 static void close_backend(void *) {
     for (size_t i = 0; i < gpu_count; i++) {
-        if (lost[i] && cudaSetDevice(gpus[i].ordinal) == cudaSuccess) {
+        /* Another generation may have reset it already, and be using it. */
+        if (lost[i] && (cudaSetDevice(gpus[i].ordinal) == cudaSuccess) && is_sticky(cudaDeviceSynchronize())) {
             cudaDeviceReset();
         }
         lost[i] = false;

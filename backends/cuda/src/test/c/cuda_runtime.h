@@ -34,10 +34,13 @@ enum cudaError_t {
     cudaErrorMemoryAllocation = 2,
     cudaErrorInvalidConfiguration = 9,
     cudaErrorInsufficientDriver = 35,
+    cudaErrorDevicesUnavailable = 46,
     cudaErrorNoDevice = 100,
     cudaErrorInvalidDevice = 101,
+    cudaErrorNoKernelImageForDevice = 209,
     cudaErrorECCUncorrectable = 214,
     cudaErrorNvlinkUncorrectable = 220,
+    cudaErrorUnsupportedPtxVersion = 222,
     cudaErrorIllegalAddress = 700,
     cudaErrorLaunchTimeout = 702,
     cudaErrorContextIsDestroyed = 709,
@@ -192,6 +195,10 @@ static cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, cud
 
 static cudaError_t cudaSetDevice(int ordinal) {
     emulation::device = ordinal;
+    return cudaSuccess;
+}
+
+static cudaError_t cudaDeviceSynchronize() {
     return cudaSuccess;
 }
 

@@ -113,6 +113,21 @@ class HotPlugTest {
     }
 
     @Test
+    void deviceThatPassesItsSurveyAndIsLostEachTimeIsGivenUp() {
+        rig.configure("devices.poll", "1ms");
+        Toy.build(rig, "flaky", "-DALWAYS_LOST");
+
+        for (int generation = 1; generation <= 3; generation++) {
+            long expected = generation;
+            Rig.await("it to come back").until(() -> rig.runtime.status("flaky").generation == expected);
+            assertThatThrownBy(rig.provider("flaky").op("answer")::call).isInstanceOf(OpException.class);
+        }
+
+        assertThat(rig.settled("flaky").state).isEqualTo(BackendDTO.State.UNAVAILABLE);
+        assertThat(rig.settled("flaky").reason).endsWith("3 times in a row");
+    }
+
+    @Test
     void lazyBackendTellsItsOpsWithoutBeingMapped() {
         rig.declare("toy", Map.of("load", "lazy"));
         Toy.build(rig, "toy");

@@ -38,7 +38,9 @@ final class BerthKernel implements Kernel {
         }
         DeviceEntry resident = deviceOfResidents(call);
         DeviceEntry device = resident != null ? resident : session.firstDevice();
-        block.place(memory, device);
+        if (!call.isRepeat() || memory.getLong(Header.BerthCall.DEVICE) != device.index()) {
+            block.place(memory, device);
+        }
         if (!device.isHost()) {
             runOnDevice(call, memory, device, resident != null);
             return;

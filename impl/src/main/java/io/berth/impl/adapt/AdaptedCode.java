@@ -24,7 +24,6 @@ import io.berth.impl.serve.Fate;
 import io.berth.impl.serve.Generation;
 import io.berth.impl.serve.Startup;
 import io.berth.impl.support.Background;
-import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Gate;
 import io.berth.impl.support.Log;
@@ -47,9 +46,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class AdaptedCode implements Code {
     private static final Duration LIMIT = Duration.ofMinutes(5);
-    /** How long a lost device gets to come back before it is first looked for. */
-    private static final Duration RESET = Duration.ofSeconds(5);
-
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
     /**
@@ -269,7 +265,7 @@ public final class AdaptedCode implements Code {
 
         @Override
         public void lost(String reason) {
-            fate.seal(new Fate.Loss(unavailable(reason).until(Deadline.in(RESET)::hasPassed), false, PATIENCE));
+            fate.seal(new Fate.Loss(unavailable(reason), false, PATIENCE));
         }
     }
 }

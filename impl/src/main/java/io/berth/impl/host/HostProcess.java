@@ -140,6 +140,16 @@ public final class HostProcess {
         }
     }
 
+    /** Starts it, and returns when it answers. */
+    public void awaitUp() throws Refusal {
+        start();
+        try {
+            release(claim());
+        } catch (BackendCrashedException e) {
+            throw RemoteCode.whileLoading(fate, e);
+        }
+    }
+
     private ProcessBuilder builder(Path scratch, long exitNote) throws IOException {
 
         List<String> command = ProbeProgram.install(

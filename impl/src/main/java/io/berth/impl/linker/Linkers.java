@@ -2,6 +2,10 @@ package io.berth.impl.linker;
 
 import io.berth.impl.ffi.Linker;
 import io.berth.impl.jna.JnaLinker;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /** FFM where the JVM and this build have it, and otherwise JNA. */
 public final class Linkers {
@@ -11,6 +15,14 @@ public final class Linkers {
     private static final int FIRST_WITH_FFM = 22;
 
     private Linkers() {}
+
+    /** Gives JNA the system's directories before it starts. It would otherwise run {@code ldconfig} to fill in the same. */
+    public static void tellSystemDirectories(List<Path> directories) {
+        System.getProperties()
+                .putIfAbsent(
+                        "jna.platform.library.path",
+                        directories.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator)));
+    }
 
     public static Linker best() {
         JnaLinker jna = new JnaLinker();

@@ -14,6 +14,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** The state of one running call. An engine keeps a few and uses them again, so that a call allocates nothing. */
@@ -23,6 +24,8 @@ final class Call implements Invocation {
     private final Engine engine;
     private final List<GuardedTensor> inputs = new ArrayList<>();
     private final List<Tensor> outputs = new ArrayList<>();
+    private final AtomicBoolean busy = new AtomicBoolean(true);
+    private boolean kept;
     private String op = "";
     private Access.@Nullable Stay stay;
     private @Nullable GuardedTensor target;
@@ -35,6 +38,15 @@ final class Call implements Invocation {
 
     Call(Engine engine) {
         this.engine = engine;
+    }
+
+    boolean claim() {
+        return busy.compareAndSet(false, true);
+    }
+
+    /** Has it keep its scratch memory for the next call. */
+    void keep() {
+        kept = true;
     }
 
     void begin(String name, Access.Stay entered) {
@@ -101,6 +113,10 @@ final class Call implements Invocation {
         target = null;
         targetFilled = false;
         stay = null;
+        if (!kept) {
+            free();
+        }
+        busy.setRelease(false);
     }
 
     int inputCount() {

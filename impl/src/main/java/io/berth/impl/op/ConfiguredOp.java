@@ -105,7 +105,7 @@ public final class ConfiguredOp implements Op {
                 call.handOver();
                 return outputs;
             } finally {
-                engine.giveBack(call);
+                call.end();
             }
         } finally {
             entered.exit();
@@ -145,7 +145,7 @@ public final class ConfiguredOp implements Op {
                 aim(output, call);
                 call.run(checked(engine, call, null, true));
             } finally {
-                engine.giveBack(call);
+                call.end();
             }
         } finally {
             entered.exit();

@@ -17,11 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The ops of one generation. Its callers are inside that generation. */
 public final class Engine {
-    private static final int IDLE_CALLS =
+    private static final int KEPT_CALLS =
             Integer.highestOneBit(Runtime.getRuntime().availableProcessors() * 8);
-
-    /** Slots that threads use are this far apart, so that no two share a cache line. */
-    private static final int SPACING = 32;
 
     private final Session session;
     private final Catalogue catalogue;
@@ -29,7 +26,7 @@ public final class Engine {
     private final Heap scratch;
     private final String generation;
     private final ResidentTensor.Home home;
-    private final AtomicReferenceArray<@Nullable Call> idle = new AtomicReferenceArray<>((IDLE_CALLS + 1) * SPACING);
+    private final AtomicReferenceArray<@Nullable Call> kept = new AtomicReferenceArray<>(KEPT_CALLS);
 
     /** Takes memory that only this generation's process sees, and the engine of a plug-in's host if it is one. */
     public Engine(
@@ -64,19 +61,20 @@ public final class Engine {
     }
 
     Call borrow() {
-        Call call = idle.getAndSet(slot(), null);
-        return call != null ? call : new Call(this);
-    }
-
-    void giveBack(Call call) {
-        call.end();
-        if (!idle.compareAndSet(slot(), null, call)) {
-            call.free();
+        int slot = slot();
+        Call known = kept.getAcquire(slot);
+        if (known != null && known.claim()) {
+            return known;
         }
+        Call made = new Call(this);
+        if (known == null && kept.compareAndSet(slot, null, made)) {
+            made.keep();
+        }
+        return made;
     }
 
     private static int slot() {
-        return (((int) Thread.currentThread().getId() & (IDLE_CALLS - 1)) + 1) * SPACING;
+        return (int) Thread.currentThread().getId() & (KEPT_CALLS - 1);
     }
 
     /** Enters a tensor's gate if this generation can use it, and otherwise returns what is wrong with it. */
@@ -131,8 +129,8 @@ public final class Engine {
 
     /** Frees what it keeps for calls. None is running, and none will. */
     public void close() {
-        for (int slot = 0; slot < idle.length(); slot += SPACING) {
-            Call call = idle.getAndSet(slot, null);
+        for (int slot = 0; slot < kept.length(); slot++) {
+            Call call = kept.getAndSet(slot, null);
             if (call != null) {
                 call.free();
             }

@@ -9,6 +9,7 @@ import io.berth.api.op.DataType;
 import io.berth.api.op.OpSpec;
 import io.berth.impl.declare.NearNames;
 import io.berth.impl.support.Text;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -108,6 +109,7 @@ public final class Usage {
                                 .map(word -> subject + " needs the new attribute " + word)
                                 .findFirst())
                         .or(() -> types.stream()
+                                .sorted(Comparator.comparingInt(Typed::input).thenComparing(Typed::type))
                                 .filter(used -> !takes(spec, spec.inputs().get(used.input()), used.type()))
                                 .map(used -> subject + " takes no " + used.type() + " for "
                                         + spec.inputs().get(used.input()).name())

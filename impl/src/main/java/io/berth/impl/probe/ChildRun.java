@@ -47,7 +47,11 @@ record ChildRun(List<String> report, boolean timedOut, int exitStatus, boolean c
                 if (turnEnds.hasPassed()) {
 
                     requireWanted(wanted);
-                    if (lines(reportFile).contains(ProbeMain.UNLOADING_THREADS + " ")) {
+                    List<String> report = lines(reportFile);
+                    if (!report.isEmpty()) {
+                        turn.childIsUp();
+                    }
+                    if (report.contains(ProbeMain.UNLOADING_THREADS + " ")) {
                         limit = limit.orSooner(Deadline.in(UNLOAD_LIMIT));
                     }
                 }

@@ -9,18 +9,19 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
 /**
- * The right to start a child JVM. Starting many at once would time them all out. A turn lapses by itself, so a slow child
- * delays no other.
+ * The right to start a child JVM. Starting many at once would time them all out. A turn lapses soon after its JVM is up, so
+ * a slow library delays no other, and a slow machine is given no more than it can start.
  */
 public final class ChildTurn implements AutoCloseable {
     static final Duration LENGTH = Duration.ofMillis(500);
 
+    private static final Duration START_LIMIT = Duration.ofSeconds(10);
     private static final int AT_ONCE = Math.max(2, Runtime.getRuntime().availableProcessors());
 
     /** Oldest first. Guarded by itself. */
     private static final Deque<ChildTurn> RUNNING = new ArrayDeque<>();
 
-    private final Deadline lapses = Deadline.in(LENGTH);
+    private volatile Deadline lapses = Deadline.in(START_LIMIT);
 
     private ChildTurn() {}
 
@@ -33,8 +34,7 @@ public final class ChildTurn implements AutoCloseable {
                     RUNNING.addLast(new ChildTurn());
                     return RUNNING.getLast();
                 }
-                TimeUnit.NANOSECONDS.timedWait(
-                        RUNNING, RUNNING.getFirst().lapses.remaining().toNanos());
+                TimeUnit.NANOSECONDS.timedWait(RUNNING, LENGTH.toNanos());
             }
             if (nextLook.hasPassed()) {
                 if (!wanted.getAsBoolean()) {
@@ -43,6 +43,11 @@ public final class ChildTurn implements AutoCloseable {
                 nextLook = Deadline.in(LENGTH);
             }
         }
+    }
+
+    /** Notes that the child runs its library now. */
+    public void childIsUp() {
+        lapses = lapses.orSooner(Deadline.in(LENGTH));
     }
 
     @Override

@@ -106,6 +106,8 @@ record Assembly(Surroundings surroundings, Settings settings, Cache cache) {
         Code code = inChild(build, process, host);
         Refusal refusal = null;
         try (ChildTurn turn = ChildTurn.await(wanted)) {
+            process.awaitUp();
+            turn.childIsUp();
             code.load();
             process.requireFaultHandlersKept();
         } catch (Refusal e) {

@@ -83,10 +83,14 @@ public final class Reconciler {
             throws InvalidInput {
         this.environment = environment;
         this.defaultCache = defaultCache;
+        Host host = Host.current();
+        if (host.platform() == Platform.LINUX) {
+            Linkers.tellSystemDirectories(host.systemDirectories());
+        }
         Linker linker = Linkers.best();
         SharedHeap shared = new SharedHeap(linker.memory());
         surroundings = new Surroundings(
-                Host.current(),
+                host,
                 linker,
                 publisher,
                 new Background(log),

@@ -8,6 +8,7 @@ import io.berth.impl.declare.Settings;
 import io.berth.impl.find.Candidate;
 import io.berth.impl.find.Plan;
 import io.berth.impl.probe.Prober;
+import io.berth.impl.serve.Fate;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Failure;
 import io.berth.impl.support.Failure.Step;
@@ -59,6 +60,7 @@ final class Slot {
     private final Aliasing aliasing;
     private final Prober prober;
     private final Crashes crashes = new Crashes();
+    private final DeviceLosses losses = new DeviceLosses();
     private final Map<Path, Attempt> attempts = new ConcurrentHashMap<>();
     private final AtomicBoolean reloadWanted = new AtomicBoolean();
     private final Queue<Order> orders = new ConcurrentLinkedQueue<>();
@@ -233,6 +235,10 @@ final class Slot {
         if (active.target() == null && host != null && surroundings.peers().host(host.name()) == null) {
             return Step.SURVEY.absent(
                     "is a plug-in that waits for the backend " + host.name(), "see berth why " + host.name());
+        }
+        Fate.Loss loss = active.code().fate().loss();
+        if (loss != null && !loss.crash()) {
+            return losses.of(active, loss.refusal());
         }
         Refusal crash = active.crash();
         return crash != null ? Objects.requireNonNullElse(crashes.tooOften(crash), crash) : active.failure();

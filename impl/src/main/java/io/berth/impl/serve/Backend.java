@@ -49,8 +49,8 @@ public final class Backend {
     /** Guarded by lock. */
     private final Set<Client> clients = new HashSet<>();
 
-    /** Guarded by lock. */
-    private Generation active;
+    /** Changed under lock. */
+    private volatile Generation active;
 
     /** Guarded by lock. Set while the active generation is lost. */
     private Fate.@Nullable Loss loss;
@@ -148,8 +148,10 @@ public final class Backend {
                     .sorted(Comparator.comparing(requirement -> requirement instanceof Requirement.Prepares))
                     .toList();
             if (unmet.isEmpty()) {
-                active.supersede();
+                // In this order, a call that finds the old gate closed finds the new generation without the lock.
+                Generation old = active;
                 active = next;
+                old.supersede();
                 loss = null;
                 lock.notifyAll();
             }
@@ -230,13 +232,15 @@ public final class Backend {
 
     /** Returns the client's tenancy of the active generation, entered and loaded, and records a requirement with it. */
     Tenancy enter(Client client, @Nullable Requirement requirement) {
-        Tenancy tenancy;
-        synchronized (lock) {
-            requireServing(client);
-            awaitSuccessor(client);
-            tenancy = active.enter(client);
-            if (requirement != null) {
-                require(requirement);
+        Tenancy tenancy = requirement == null ? active.tryEnterAgain(client) : null;
+        if (tenancy == null) {
+            synchronized (lock) {
+                requireServing(client);
+                awaitSuccessor(client);
+                tenancy = active.enter(client);
+                if (requirement != null) {
+                    require(requirement);
+                }
             }
         }
         try {

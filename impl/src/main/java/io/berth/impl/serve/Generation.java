@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One copy of a library.
@@ -108,6 +109,18 @@ public final class Generation {
             throw new IllegalStateException(realm + " is draining");
         }
         return tenancy;
+    }
+
+    /** Returns the tenancy that a client has already, entered, if it is still open. This needs no lock. */
+    @Nullable
+    Tenancy tryEnterAgain(Client client) {
+        Tenancy tenancy = tenancies.get(client);
+        return tenancy != null
+                        && !client.hasEnded()
+                        && !isSuperseded()
+                        && tenancy.gate().tryEnter()
+                ? tenancy
+                : null;
     }
 
     private Tenancy newTenancy(Client client) {

@@ -70,7 +70,8 @@ class TensorFlowIT extends TensorFlowOps {
 
     @Test
     @Order(1)
-    void opLibraryWaitsForTensorFlow() throws InterruptedException {
+    void opLibrariesWaitForTensorFlowAndThenLoadTogether() throws InterruptedException {
+        CustomOp.scaling("Fivefold", 5, site.dropIn("beside"));
         CustomOp.scaling("Double", 2, site.dropIn("early"));
         awaitStatus(runtime, "early", status -> {
             assertThat(status.state).isEqualTo(State.UNAVAILABLE);
@@ -83,6 +84,8 @@ class TensorFlowIT extends TensorFlowOps {
 
         assertThat(Calls.applied(runtime.await("early", PATIENCE), "Double", 21))
                 .isEqualTo(42);
+        assertThat(Calls.applied(runtime.await("beside", PATIENCE), "Fivefold", 2))
+                .isEqualTo(10);
     }
 
     @Test

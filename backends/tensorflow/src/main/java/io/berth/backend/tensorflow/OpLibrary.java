@@ -30,10 +30,18 @@ final class OpLibrary implements Session {
      * op then fails for everyone. So kernels for ops that are not the library's own give it away, in the trial process.
      */
     static OpLibrary load(LoadedLibrary library, EagerSession host) {
+        // Two that loaded at once would each count the other's kernels.
+        synchronized (host) {
+            return loadAlone(library, host);
+        }
+    }
+
+    private static OpLibrary loadAlone(LoadedLibrary library, EagerSession host) {
         CApi c = host.api();
         Map<String, Long> before = countKernels(c);
         List<OpSpec> ops = OpSpecs.decode(register(c, library));
         List<String> names = ops.stream().map(OpSpec::name).toList();
+        AddedOps.add(host.version(), names);
         List<String> foreign = countKernels(c).entrySet().stream()
                 .filter(now -> !names.contains(now.getKey()) && now.getValue() > before.getOrDefault(now.getKey(), 0L))
                 .map(Map.Entry::getKey)
@@ -47,7 +55,7 @@ final class OpLibrary implements Session {
         if (ops.isEmpty()) {
             throw new BackendException("adds no op to TensorFlow: those that it defines exist already");
         }
-        AddedOps.add(host.version(), names);
+
         return new OpLibrary(
                 host, new Catalogue(library.name(), TensorFlowAdapter.NAME, "", 0, List.of(EagerSession.CPU), ops));
     }

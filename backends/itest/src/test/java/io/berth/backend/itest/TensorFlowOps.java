@@ -67,6 +67,13 @@ abstract class TensorFlowOps {
     }
 
     @Test
+    void int4KeepsItsSign() {
+        Tensor narrow = op("Cast").with("DstT", DataType.INT4).call(tensors().of(new int[] {-1, -8, 7}));
+        assertThat(narrow.toBytes()).containsExactly(-1, -8, 7);
+        assertThat(op("Cast").with("DstT", INT32).call(narrow).toInts()).containsExactly(-1, -8, 7);
+    }
+
+    @Test
     void takesShapesAsAttributes() {
         Op ensure = op("EnsureShape");
         for (Shape fitting : List.of(Shape.of(2), Shape.of(-1), Shape.UNKNOWN)) {
@@ -138,6 +145,14 @@ abstract class TensorFlowOps {
                 .withMessageContainingAll("'f'", "no FunctionDef", "nme");
     }
 
+    @Test
+    void takesFunctionsWithAttributes() {
+        Op gradient = op("SymbolicGradient")
+                .with("Tout", List.of(FLOAT32))
+                .with("f", "name: 'Square' attr { key: 'T' value { type: DT_FLOAT } }");
+        assertThat(all(gradient, floats(2), floats(1)).get(0).toFloats()).containsExactly(4);
+    }
+
     private static String function(String name, String op) {
         return """
                 signature { name: '%s' input_arg { name: 'x' type: DT_FLOAT } output_arg { name: 'y' type: DT_FLOAT } }
@@ -181,6 +196,9 @@ abstract class TensorFlowOps {
         for (DataType type : EnumSet.range(DataType.INT8, DataType.UINT4)) {
             byte[] bytes = new byte[6 * type.bytes()];
             random.nextBytes(bytes);
+            if (type == DataType.INT4) {
+                bytes = new byte[] {-8, -3, -1, 0, 1, 7};
+            }
             Tensor same = op("Identity").call(tensors().copyOf(type, bytes, new long[] {2, 3}));
             assertThat(same.type()).isEqualTo(type);
             assertThat(same.toBytes()).as("%s", type).isEqualTo(bytes);

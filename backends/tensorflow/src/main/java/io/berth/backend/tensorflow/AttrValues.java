@@ -20,8 +20,8 @@ final class AttrValues {
     interface Library {
         TensorProto tensor(Operand tensor);
 
-        /** Returns the name by which TensorFlow knows a function. */
-        String function(String nameOrDefinition);
+        /** Returns the name by which TensorFlow knows a function, and the attributes that it is to have. */
+        NameAttrList function(String text);
     }
 
     private AttrValues() {}
@@ -41,7 +41,7 @@ final class AttrValues {
                 case TYPE -> list.addTypeValue(Types.number((DataType) element));
                 case SHAPE -> list.addShape(encode((Shape) element));
                 case TENSOR -> list.addTensor(library.tensor((Operand) element));
-                case FUNCTION -> list.addFunc(NameAttrList.newBuilder().setName(library.function((String) element)));
+                case FUNCTION -> list.addFunc(library.function((String) element));
             }
         }
         AttrValue.Builder encoded = AttrValue.newBuilder();

@@ -1,6 +1,7 @@
 package io.berth.backend.tensorflow;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.Message;
 import com.google.protobuf.TextFormat;
 import io.berth.api.BackendException;
 import io.berth.api.OpException;
@@ -18,13 +19,18 @@ import io.berth.api.op.OpSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.tensorflow.proto.FunctionDef;
+import org.tensorflow.proto.NameAttrList;
 import org.tensorflow.proto.TensorProto;
 
 /** TensorFlow with one eager context, in which its own ops and those of its op libraries run. */
 final class EagerSession implements Session {
     /** Tensors come from the host and return to it, wherever TensorFlow places an op. */
     static final Device CPU = new Device("cpu", 0, "CPU", 0);
+
+    /** How a {@code NameAttrList} starts. A {@code FunctionDef} has no such field. */
+    private static final Pattern NAME_FIELD = Pattern.compile("\\s*name\\s*:");
 
     private final LoadedLibrary library;
     private final CApi c;
@@ -121,11 +127,15 @@ final class EagerSession implements Session {
 
         /** No op adds a function to a context, so a definition may stand where a name does. */
         @Override
-        public String function(String nameOrDefinition) {
-            if (!nameOrDefinition.contains("{")) {
-                return nameOrDefinition;
+        public NameAttrList function(String text) {
+            if (NAME_FIELD.matcher(text).lookingAt()) {
+                return parse(text, NameAttrList.class);
             }
-            FunctionDef definition = parse(nameOrDefinition);
+            String name = text.contains("{") ? define(parse(text, FunctionDef.class)) : text;
+            return NameAttrList.newBuilder().setName(name).build();
+        }
+
+        private String define(FunctionDef definition) {
             byte[] bytes = definition.toByteArray();
             try (Status status = new Status(c, op)) {
                 c.TFE_ContextAddFunctionDef(context, bytes, bytes.length, status.address());
@@ -134,11 +144,11 @@ final class EagerSession implements Session {
             return definition.getSignature().getName();
         }
 
-        private FunctionDef parse(String text) {
+        private <T extends Message> T parse(String text, Class<T> type) {
             try {
-                return TextFormat.parse(text, FunctionDef.class);
+                return TextFormat.parse(text, type);
             } catch (TextFormat.ParseException e) {
-                throw invalid("is no FunctionDef in protobuf's text format: " + e.getMessage());
+                throw invalid("is no " + type.getSimpleName() + " in protobuf's text format: " + e.getMessage());
             } catch (StackOverflowError e) {
                 throw invalid("is nested too deeply");
             }

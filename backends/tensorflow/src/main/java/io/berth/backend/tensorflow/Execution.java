@@ -26,6 +26,7 @@ final class Execution implements AutoCloseable {
     static final int MAX_MESSAGE_BYTES = 1 << 30;
 
     private static final int MAX_OUTPUTS = 1 << 20;
+    private static final int INT4_PIECE_BYTES = 1 << 26;
     private static final List<Setting> OF_STRINGS = List.of(new Setting(
             "T",
             AttrValue.newBuilder().setTypeValue(Types.number(DataType.STRING)).build()));
@@ -173,12 +174,27 @@ final class Execution implements AutoCloseable {
                 call.addOutput(new Handle(c, handle, type, shape));
             }
             case STRING -> readStrings(handle, call.addOutput(type, shape).strings());
+            case INT4 -> readInt4(handle, call.addOutput(type, shape));
             default -> {
                 Operand output = call.addOutput(type, shape);
                 if (output.bytes() > 0) {
                     library.copy(output.address(), dataOf(handle), output.bytes());
                 }
             }
+        }
+    }
+
+    /** TensorFlow leaves the high four bits of each byte zero, where Berth has the sign. */
+    private void readInt4(long handle, Operand output) {
+        long data = dataOf(handle);
+        for (long done = 0; done < output.bytes(); done += INT4_PIECE_BYTES) {
+            int size = (int) Math.min(INT4_PIECE_BYTES, output.bytes() - done);
+            ByteBuffer piece = call.scratch(size);
+            library.copy(call.scratchAddress(), data + done, size);
+            for (int i = 0; i < size; i++) {
+                piece.put(i, (byte) ((byte) (piece.get(i) << 4) >> 4));
+            }
+            library.copy(output.address() + done, call.scratchAddress(), size);
         }
     }
 

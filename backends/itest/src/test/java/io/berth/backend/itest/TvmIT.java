@@ -16,6 +16,7 @@ import io.berth.fixtures.Fixture;
 import io.berth.fixtures.Installed;
 import io.berth.fixtures.Traffic;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -155,6 +156,16 @@ class TvmIT {
         try (Tensor loaded = tvm.op("runtime.LoadParams").call(saved)) {
             assertThat(tvm.op("runtime.MapSize").call(loaded).toLongs()).containsExactly(0);
         }
+    }
+
+    @Test
+    void returnedStringNeedNotBeUtf8() {
+        byte[][] sent = {"größer".repeat(2000).getBytes(StandardCharsets.ISO_8859_1)};
+        byte[][] back = new byte[1][];
+        tvm.op("runtime.String")
+                .call(tensors.copyOf(DataType.STRING, sent, new long[0]))
+                .read(0, back);
+        assertThat(back).isDeepEqualTo(sent);
     }
 
     private static Tensor emptyMap() {

@@ -5,8 +5,8 @@ import io.berth.api.adapter.Invocation;
 import io.berth.api.adapter.Operand;
 import io.berth.api.bind.Pointer;
 import io.berth.api.op.DataType;
+import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -19,6 +19,7 @@ final class PackedCall implements AutoCloseable {
     private static final int STRING_OBJECT = 3;
 
     private static final long MAX_TEXT_BYTES = 1 << 30;
+    private static final int SMALLEST_PAGE_BYTES = 4096;
     private static final long[] SCALAR = {};
 
     private final RuntimeSession runtime;
@@ -138,8 +139,7 @@ final class PackedCall implements AutoCloseable {
             case CApi.UINT -> deliverScalar(DataType.UINT64, bits);
             case CApi.FLOAT -> deliverScalar(DataType.FLOAT64, bits);
             case CApi.BOOL -> deliverScalar(DataType.BOOL, (byte) bits == 0 ? 0 : 1);
-            case CApi.STRING ->
-                deliverString(text(Objects.requireNonNull(value)).getBytes(StandardCharsets.UTF_8));
+            case CApi.STRING -> deliverString(bytesBeforeNul(Objects.requireNonNull(value)));
             case CApi.BYTES -> deliverString(bytesOf(Objects.requireNonNull(value)));
             case CApi.ARRAY -> deliverArray(Objects.requireNonNull(value));
             case CApi.OBJECT -> deliverObject(bits);
@@ -156,6 +156,24 @@ final class PackedCall implements AutoCloseable {
 
     private void deliverString(byte[] string) {
         call.addOutput(DataType.STRING, SCALAR).strings()[0] = string;
+    }
+
+    /** A string need not be UTF-8. No read crosses a page's end, since the page after the NUL may be unmapped. */
+    private byte[] bytesBeforeNul(Pointer string) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        while (true) {
+            long done = bytes.size();
+            requireFits(done);
+            byte[] page = new byte[SMALLEST_PAGE_BYTES - Math.floorMod(string.address() + done, SMALLEST_PAGE_BYTES)];
+            string.withLength(done + page.length).read(done, page);
+            for (int i = 0; i < page.length; i++) {
+                if (page[i] == 0) {
+                    bytes.write(page, 0, i);
+                    return bytes.toByteArray();
+                }
+            }
+            bytes.writeBytes(page);
+        }
     }
 
     private byte[] bytesOf(Pointer value) {

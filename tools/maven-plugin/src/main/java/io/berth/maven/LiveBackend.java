@@ -14,6 +14,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Reads a catalogue through Berth's command line. Maven's own process loads no library: some can be loaded only once,
@@ -31,11 +33,16 @@ record LiveBackend(Path jar, List<String> options, Path directory, Path work, Du
             "--sun-misc-unsafe-memory-access=allow",
             "-Duser.home=" + System.getProperty("user.home"));
 
+    // Berth indents its JSON, so only the last bracket starts a line.
+    private static final Pattern CATALOGUE = Pattern.compile("(?s)\\{\\R  \"format\":.*?\\n}");
+    private static final Pattern LISTING = Pattern.compile("(?sm)\\[\\R  \\{\\R    \"name\":.*?\\n]|^\\[]$");
+
     /** Returns nothing if the backend is optional and absent. */
     Optional<Catalogue> read(String name, boolean optional) throws IOException, InterruptedException {
         int status = run("describe", List.of("--", name));
         if (status == 0) {
-            return Optional.of(CatalogueJson.read(out("describe")));
+            String json = document(text(out("describe")), CATALOGUE);
+            return Optional.of(CatalogueJson.read(json, out("describe").toString()));
         }
         if (optional && isAbsent(name)) {
             return Optional.empty();
@@ -47,10 +54,16 @@ record LiveBackend(Path jar, List<String> options, Path directory, Path work, Du
 
     private boolean isAbsent(String name) throws IOException, InterruptedException {
         return run("list", List.of()) == 0
-                && JsonParser.parseString(text(out("list"))).getAsJsonArray().asList().stream()
+                && JsonParser.parseString(document(text(out("list")), LISTING)).getAsJsonArray().asList().stream()
                         .map(JsonElement::getAsJsonObject)
                         .filter(backend -> backend.get("name").getAsString().equals(name))
                         .allMatch(backend -> backend.get("state").getAsString().equals("unavailable"));
+    }
+
+    /** Leaves out what libraries printed around the JSON. If there is none, the parser gets it all, and says why. */
+    private static String document(String output, Pattern form) {
+        Matcher found = form.matcher(output);
+        return found.find() ? found.group() : output;
     }
 
     private int run(String command, List<String> arguments) throws IOException, InterruptedException {

@@ -1,4 +1,4 @@
-/* The standard ops on NVIDIA GPUs. Each calling thread has a stream of its own, and waits for that alone. */
+/* The standard ops on NVIDIA GPUs. Each calling thread has a stream of its own. */
 #include <cuda_runtime.h>
 #include <math.h>
 

@@ -80,6 +80,9 @@ class EnduranceIT {
                     .containsOnlyNulls();
             await("a footprint within " + before).until(() -> Footprint.of(rig), after -> after.isWithin(before));
         }
+        assertThat(rig.sh("find cache -path '*/digests/*'").lines())
+                .as("a note for each file, not for each swap")
+                .hasSizeLessThan(8);
         assertThat(rig.settled(name).swaps).isEqualTo(swaps + 2);
         assertThat(rig.settled(name).retiredStillMapped).isZero();
     }

@@ -21,7 +21,9 @@ record Footprint(long mappings, long descriptors, long threads, long cacheFiles)
                     Arrays.stream(new File("/proc/self/task").listFiles())
                             .filter(Footprint::isNotTheJvmsOwn)
                             .count(),
-                    cached.count());
+                    // A file's hash is noted once, whenever the file has come to be old enough.
+                    cached.filter(file -> !file.startsWith(rig.cache.resolve("digests")))
+                            .count());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -7,6 +7,7 @@ import io.berth.api.BackendProvider;
 import io.berth.api.OpException;
 import io.berth.api.dto.BackendDTO;
 import io.berth.api.op.Op;
+import io.berth.fixtures.Fixture;
 import io.berth.fixtures.Traffic;
 import java.util.List;
 import java.util.Map;
@@ -125,6 +126,17 @@ class HotPlugTest {
 
         assertThat(rig.settled("flaky").state).isEqualTo(BackendDTO.State.UNAVAILABLE);
         assertThat(rig.settled("flaky").reason).endsWith("3 times in a row");
+    }
+
+    @Test
+    void settingOnlyStartsWhatItNamesAndWhatThatNeeds() {
+        rig.configure("only", "alias");
+        Fixture.answering(1, rig.dropIn("used"));
+        rig.declare("alias", Map.of("backends", "absent, used"));
+        rig.declare("other", Map.of("backends", "used"));
+
+        assertThat(rig.settled("alias").target).isEqualTo("used");
+        assertThat(rig.settled("other").reason).isEqualTo("the setting 'only' leaves it out");
     }
 
     @Test

@@ -34,6 +34,7 @@ public record Settings(
         Duration leaseWarning,
         boolean trustAnyone,
         Duration devicesPoll,
+        List<String> only,
         List<String> sources,
         List<String> problems) {
 
@@ -51,6 +52,7 @@ public record Settings(
             Map.entry("prefixes", DEFAULT_PREFIXES),
             Map.entry("prefixes.first", ""),
             Map.entry("patterns", ""),
+            Map.entry("only", ""),
             Map.entry("sources", ""),
             Map.entry("cache", ""),
             Map.entry("settle", DEFAULT_SETTLE),
@@ -106,6 +108,7 @@ public record Settings(
                 entries.get("lease.warning").duration(),
                 entries.get("trust").oneOf("private", "any").equals("any"),
                 entries.get("devices.poll").duration(),
+                entries.get("only").items(Entry.COMMAS),
                 Stream.concat(
                                 entries.get("sources").items(Entry.COMMAS).stream(),
                                 Stream.of(Entry.COMMAS.split(environment.text("BERTH_SOURCE"), -1)))
@@ -135,6 +138,7 @@ public record Settings(
                 leaseWarning,
                 trustAnyone,
                 devicesPoll,
+                only,
                 sources,
                 problems);
     }

@@ -22,6 +22,9 @@ final class Metatypes {
         @AttributeDefinition(description = "More layouts of drop-ins, such as lib/sh/libsh{name}.so.", required = false)
         String[] patterns() default {};
 
+        @AttributeDefinition(description = "The only backends to start, with those that they need.", required = false)
+        String[] only() default {};
+
         @AttributeDefinition(description = "Archives, URLs or source trees that yield more prefixes.", required = false)
         String[] sources() default {};
 

@@ -31,18 +31,21 @@ record Peers(Function<String, Optional<Slot>> slots) {
 
     /** Tells whether one of some names, or one that they wait for, has not yet acted on what is there. */
     boolean isAnyAtWork(Collection<String> names) {
+        return withAllAwaited(names).stream()
+                .flatMap(name -> slots.apply(name).stream())
+                .anyMatch(Slot::isAtWork);
+    }
+
+    /** Returns some names with all that they follow, directly or not. */
+    Set<String> withAllAwaited(Collection<String> names) {
         Deque<String> open = new ArrayDeque<>(names);
-        Set<String> seen = new HashSet<>(names);
+        Set<String> reached = new HashSet<>(names);
         while (!open.isEmpty()) {
-            Slot slot = slots.apply(open.poll()).orElse(null);
-            if (slot != null && slot.isAtWork()) {
-                return true;
-            }
-            if (slot != null) {
-                slot.awaited().stream().filter(seen::add).forEach(open::add);
-            }
+            slots.apply(open.poll())
+                    .ifPresent(
+                            slot -> slot.awaited().stream().filter(reached::add).forEach(open::add));
         }
-        return false;
+        return reached;
     }
 
     /** Returns why a generation is a last resort, if it is. */

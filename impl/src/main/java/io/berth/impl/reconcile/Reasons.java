@@ -55,6 +55,9 @@ final class Reasons {
     }
 
     static @Nullable String forStatus(Slot slot) {
+        if (slot.isLeftOut()) {
+            return "the setting 'only' leaves it out";
+        }
         if (!slot.plan().alias().isEmpty()) {
             return invalidDeclaration(slot.plan()).map(Text::oneLine).orElseGet(slot.aliasing()::reason);
         }

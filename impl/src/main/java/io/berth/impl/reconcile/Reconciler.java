@@ -192,6 +192,7 @@ public final class Reconciler {
         Finder finder = new Finder(surroundings.host(), now, directories);
         Set<String> unsettled = new HashSet<>();
         Deadline next = Deadline.in(poll.get());
+        Set<String> needed = surroundings.peers().withAllAwaited(now.only());
         // Aliases and plug-ins go last, and so see what became of their backends in this pass.
         for (Slot slot : slots.values().stream()
                 .sorted(Comparator.comparing(each -> !each.awaited().isEmpty()))
@@ -201,6 +202,7 @@ public final class Reconciler {
                     Optional.ofNullable(survey.unready().get(slot.name()))
                             .or(() -> slot.serving() == null ? sources.imminent() : Optional.empty())
                             .orElse(null),
+                    needed.isEmpty() || needed.contains(slot.name()),
                     now,
                     cache);
             if (again.isPresent()) {
@@ -212,6 +214,10 @@ public final class Reconciler {
                 .filter(slot -> !slot.awaited().isEmpty())
                 .filter(slot -> surroundings.peers().isAnyAtWork(slot.awaited()) || slot.hasFallenBehind())
                 .forEach(slot -> unsettled.add(slot.name()));
+        if (!needed.equals(surroundings.peers().withAllAwaited(now.only()))) {
+            unsettled.addAll(needed);
+            pulse.wake();
+        }
         // What is still mapped stays on record, in case the name comes back.
         slots.values()
                 .removeIf(slot -> !survey.byName().containsKey(slot.name())

@@ -68,6 +68,7 @@ final class Slot {
     private volatile Plan plan = Plan.NOTHING;
     private volatile boolean busy;
     private volatile boolean atWork = true;
+    private volatile boolean leftOut;
     private volatile List<String> awaited = List.of();
 
     /** The candidate that the active generation stands for. */
@@ -91,9 +92,15 @@ final class Slot {
      * Starts the next job if there is one. Returns when to look again, or nothing if it has no work of its own.
      *
      * @param unready when a declaration that the plan still lacks may be there
+     * @param needed false if the setting {@code only} leaves it out, so that it does not start to serve
      */
-    Optional<Deadline> advance(Plan latest, @Nullable Deadline unready, Settings now, Cache cache) {
+    Optional<Deadline> advance(Plan latest, @Nullable Deadline unready, boolean needed, Settings now, Cache cache) {
         plan = latest;
+        leftOut = !needed && !busy && orders.isEmpty() && succession.active() == null;
+        if (leftOut) {
+            atWork = false;
+            return Optional.empty();
+        }
         succession.review(now.leaseWarning());
         followed = generationsAwaited();
         Optional<Deadline> next =
@@ -434,6 +441,10 @@ final class Slot {
         orders.add(order);
         surroundings.wake().run();
         return order.done();
+    }
+
+    boolean isLeftOut() {
+        return leftOut;
     }
 
     boolean isListed() {

@@ -216,8 +216,9 @@ final class BerthCommand {
         return new Commands(container.startRuntime(settings.configuration()), streams());
     }
 
-    /** Starts the runtime, and waits for one backend alone. */
+    /** Starts the runtime, for one backend alone, and waits for that. */
     private Commands settled(SettingOptions settings, String name) throws IOException, InterruptedException {
+        settings.limitTo(name);
         Commands commands = start(settings);
         commands.settle(name);
         return commands;

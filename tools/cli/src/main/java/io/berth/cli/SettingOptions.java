@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that every command takes, and that become the runtime's configuration. */
@@ -26,6 +27,8 @@ final class SettingOptions {
             description = "Fetch, unpack or build this, and search it too. Repeatable.")
     private List<String> sources = new ArrayList<>();
 
+    private @Nullable String only;
+
     /** For a command that will not wait for one to appear. */
     void warnOfMissingPrefixes() {
         prefixes.stream()
@@ -36,8 +39,16 @@ final class SettingOptions {
                                 : " does not exist"))));
     }
 
+    /** Spares a command the backends that it does not ask about. */
+    void limitTo(String name) {
+        only = name;
+    }
+
     Map<String, Object> configuration() {
         Map<String, Object> configuration = new LinkedHashMap<>(settings);
+        if (only != null) {
+            configuration.putIfAbsent("only", new String[] {only});
+        }
         if (!sources.isEmpty() && configuration.put(SOURCES, sources.toArray(String[]::new)) != null) {
             throw new IllegalArgumentException("--source sets " + SOURCES + "; use only one of the two");
         }

@@ -68,6 +68,7 @@ public interface BackendRuntime {
 
     /**
      * Searches for libraries as a declaration would, and in each prefix's {@code lib/berth}. It loads nothing.
+     * A source of the settings counts once {@code awaitSettled} has returned true.
      *
      * @param libraries base names or file names, in order of preference
      * @param directories prefixes to search before all others

@@ -77,14 +77,14 @@ final class CacheEntry {
                 : SourceFiles.of(Path.of(source.location()), cache, limits);
     }
 
-    /** Makes the prefix, unless it has been made from these inputs, and tells whether it did. */
+    /** Makes the prefix, unless it is whole and has been made from these inputs, and tells whether it did. */
     boolean update(SourceFiles inputs, Meter meter) throws IOException, InterruptedException {
         touch();
         try (Prefix prefix = Prefix.open(prefix(), limits, meter)) {
             boolean isTree = source.form() == Source.Form.SRC_DIR;
             Map<String, String> checksums = isTree ? inputs.checksums() : Map.of();
             String stamp = Checksums.of(String.valueOf(isTree ? checksums : inputs.stamps()));
-            boolean outdated = !prefix.stampOf(NAME).equals(Optional.of(stamp));
+            boolean outdated = !prefix.stampOf(NAME).equals(Optional.of(stamp)) || !prefix.isWhole(NAME);
             if (outdated) {
                 Preparation preparation = new Preparation(source, prefix, limits, meter);
                 preparation.install(
@@ -128,6 +128,13 @@ final class CacheEntry {
             try (Prefix prefix = idle.get()) {
                 if (prefix.stampOf(NAME).isPresent()) {
                     prefix.remove(NAME);
+                }
+                // What was changed or added here is nobody's to keep.
+                Trees.delete(prefix.root().resolve(Prefix.RECORDS).resolve("kept"));
+                for (Path rest : Trees.children(prefix.root())) {
+                    if (!rest.endsWith(Prefix.RECORDS)) {
+                        Trees.delete(rest);
+                    }
                 }
                 Trees.delete(entry.resolve("build"));
                 Files.deleteIfExists(entry.resolve(USED));

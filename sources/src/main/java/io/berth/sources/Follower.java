@@ -5,6 +5,7 @@ import io.berth.api.source.Progress.Step;
 import io.berth.api.source.Source;
 import io.berth.api.source.SourceException;
 import io.berth.api.source.Subscription;
+import io.berth.sources.build.OwnWrites;
 import io.berth.sources.build.SourceFiles;
 import io.berth.sources.support.Meter;
 import io.berth.sources.support.Problem;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It is at work or at rest. At rest it polls, and an attempt is due when the source's files differ from those of the
  * last one, when the entry has been deleted, or when a failure's pause is over. It looks again after each attempt before it
- * rests, so a file that was saved during a build is not missed.
+ * rests, so a file that was saved during a build is not missed. What the build itself writes is no reason for another.
  */
 final class Follower implements Subscription {
     private static final Duration POLL = Duration.ofMillis(250);
@@ -45,6 +46,7 @@ final class Follower implements Subscription {
     private volatile boolean closed;
 
     // Only the thread uses the rest.
+    private final OwnWrites ownWrites = new OwnWrites();
     private @Nullable SourceFiles attempted;
     private Duration pause = FIRST_PAUSE;
     private long attemptedAt;
@@ -77,11 +79,10 @@ final class Follower implements Subscription {
 
     @Override
     public synchronized void retry() {
-        if (state.failure() != null && !closed) {
+        if (!closed) {
             retryWanted = true;
             wake();
         }
-        look();
     }
 
     private synchronized void wake() {
@@ -122,6 +123,7 @@ final class Follower implements Subscription {
 
     private boolean isDue() {
         boolean stale = state().failure() == null ? !entry.isMade() : System.nanoTime() - attemptedAt > pause.toNanos();
+        stale |= ownWrites.needsProof() && System.nanoTime() - attemptedAt > pause.toNanos();
         try {
             return stale || !entry.inputs().equals(attempted);
         } catch (IOException | RuntimeException e) {
@@ -134,17 +136,21 @@ final class Follower implements Subscription {
         tell(Progress.of(Step.CHECKING));
         SourceException failure = null;
         SourceFiles before = attempted;
+        boolean repeated = state().failure() != null;
         try {
             SourceFiles inputs = stillInputs();
+            if (before != null) {
+                ownWrites.betweenBuilds(before, inputs);
+            }
             attempted = inputs;
-            if (entry.update(inputs, new Meter(this::tell))) {
+            repeated &= inputs.equals(before);
+            if (update(inputs)) {
                 // Only now, so that a start without a network removes nothing that it could not get back.
                 housekeep(entry::removeUnusedNeighbours);
             }
         } catch (IOException | RuntimeException | LinkageError | OutOfMemoryError e) {
             failure = Problem.about(source, e);
         }
-        boolean repeated = state().failure() != null && Objects.equals(before, attempted);
         pause = repeated ? Duration.ofNanos(Math.min(pause.toNanos() * 2, LAST_PAUSE.toNanos())) : FIRST_PAUSE;
         attemptedAt = System.nanoTime();
         State result = new State(entry.isMade() ? entry.prefix() : null, Progress.of(Step.CHECKING), failure);
@@ -152,6 +158,16 @@ final class Follower implements Subscription {
             state = result;
         }
         notifyListener();
+    }
+
+    private boolean update(SourceFiles inputs) throws IOException, InterruptedException {
+        try {
+            return entry.update(inputs, new Meter(this::tell));
+        } finally {
+            if (source.form() == Source.Form.SRC_DIR && !closed) {
+                attempted = ownWrites.duringBuild(inputs, entry.inputs());
+            }
+        }
     }
 
     /** An editor or a checkout writes in several steps. */

@@ -45,7 +45,11 @@ public final class Installer implements SourceInstaller, AutoCloseable {
         Meter meter = new Meter(progress);
         try (Prefix target = Prefix.open(prefix.toAbsolutePath(), limits, meter)) {
             Preparation preparation = new Preparation(source, target, limits, meter);
-            return preparation.install(preparation.prepare(), source.name(), "");
+            Path prepared = preparation.prepare();
+            for (Installation old : Prefix.installed(target.root())) {
+                Namesakes.requireRelated(old, source, prepared);
+            }
+            return preparation.install(prepared, source.name(), "");
         } catch (IOException | InvalidPathException e) {
             throw failure(source, e);
         }

@@ -60,7 +60,7 @@ final class Preparation {
     private Path download() throws IOException, InterruptedException {
         if (source.isDefaultDownload()) {
             throw new Problem(
-                    "stands for the declarations' own downloads, in the setting 'sources' alone",
+                    "stands for the declarations' own downloads, in the setting 'sources', BERTH_SOURCE or a declaration's 'sources' alone",
                     "give a URL, as url://https://host/acme.tar.gz");
         }
         Path file = work.resolve("download");

@@ -65,6 +65,36 @@ class CachingTest extends Workbench {
     }
 
     @Test
+    void entryThatHasLostAFileIsMadeAgain() throws IOException {
+        Subscription subscription = subscribe("src_file://" + archive(root, "acme", "echo 1 > lib/libx.so"));
+        Path library = rested(subscription).prefix().resolve("lib/libx.so");
+        Files.delete(library);
+
+        subscription.retry();
+        assertThat(rested(subscription).failure()).isNull();
+        assertThat(library).hasContent("1");
+    }
+
+    @Test
+    void treeThatItsBuildWritesToComesToRestAndIsStillFollowed() throws IOException {
+        Path tree = Files.createDirectory(root.resolve("tree"));
+        Files.writeString(tree.resolve("CMakeLists.txt"), """
+                cmake_minimum_required(VERSION 3.15)
+                project(x NONE)
+                file(APPEND ${CMAKE_SOURCE_DIR}/version.h x)
+                install(FILES libx.so DESTINATION lib)
+                """);
+        Files.writeString(tree.resolve("version.h"), "");
+        Files.writeString(tree.resolve("libx.so"), "1");
+        Subscription subscription = subscribe("src_dir://" + tree);
+        assertThat(rested(subscription).failure()).isNull();
+
+        Files.writeString(tree.resolve("libx.so"), "2");
+        subscription.look();
+        assertThat(rested(subscription).prefix().resolve("lib/libx.so")).hasContent("2");
+    }
+
+    @Test
     void keepsEightUnusedEntriesAndAllThatAreInUse() throws IOException {
         Path file = archive(root, "acme", "touch lib/libx.so");
         List<Path> entries = new ArrayList<>();

@@ -22,6 +22,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class InstallingTest extends Workbench {
     @Test
@@ -52,6 +54,70 @@ class InstallingTest extends Workbench {
         installer.remove("a", prefix);
         assertThat(contents(prefix)).isEqualTo(Map.of("lib/libx.so", "mine", "lib/other", "mine"));
         assertThat(prefix.resolve(".berth")).doesNotExist();
+    }
+
+    @Test
+    void whatTheOwnerChangedOutlastsAnUpgradeAndARemoval() throws Exception {
+        Shell.sh(Files.createDirectories(prefix), "mkdir lib; echo first > lib/libx.so");
+        install(archive(root, "acme-1", "echo 1 | tee lib/libx.so edited > plain"));
+        Shell.sh(prefix, "echo mine > edited; echo second > new; mv new lib/libx.so");
+
+        List<String> kept = install(archive(root, "acme-2", "echo 2 | tee lib/libx.so > later"))
+                .kept();
+        assertThat(kept).hasSize(3).contains("edited", ".berth/displaced/lib/libx.so");
+        assertThat(contents(prefix)).isEqualTo(Map.of("edited", "mine", "lib/libx.so", "2", "later", "2"));
+
+        Shell.sh(prefix, "ln -sf edited later");
+        assertThat(installer.remove("acme", prefix).kept()).containsExactly("later");
+        assertThat(contents(prefix)).isEqualTo(Map.of("edited", "mine", "lib/libx.so", "second", "later", "mine"));
+        assertThat(contents(prefix.resolve(".berth/kept")).values()).containsExactly("first");
+    }
+
+    @Test
+    void lostIndexLosesNoDisplacedFile() throws Exception {
+        Shell.sh(Files.createDirectories(prefix), "mkdir lib; echo mine > lib/libx.so");
+        install(archive(root, "a", "echo a > lib/libx.so"));
+        Files.delete(prefix.resolve(".berth/installed.properties"));
+
+        assertThatThrownBy(() -> install(root.resolve("absent"))).hasMessageContaining("no such file");
+        assertThat(contents(prefix.resolve(".berth/kept")).values()).containsExactly("mine");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mkdir lib", "mkdir ../elsewhere; ln -s ../elsewhere lib"})
+    void twoSpellingsOfAPlaceAreOneFile(String lib) throws Exception {
+        Shell.sh(Files.createDirectories(prefix), lib + "; ln -s lib lib64");
+        install(archive(root, "x-1", "mkdir lib64; echo 1 > lib64/libx.so"));
+        install(archive(root, "x-2", "mkdir lib64; echo 2 > lib/libx.so; ln -s ../lib/libx.so lib64"));
+        assertThat(prefix.resolve("lib/libx.so")).hasContent("2");
+        assertThat(refusal(archive(root, "y", "mkdir lib64; echo 1 > lib/liby.so; echo 2 > lib64/liby.so")))
+                .hasMessageContaining("which are one file");
+
+        installer.remove("x", prefix);
+        assertThat(prefix.resolve("lib64")).isEmptyDirectory();
+    }
+
+    @Test
+    void ownersLinkLeadsThroughNoInstalledOne() throws Exception {
+        Shell.sh(Files.createDirectories(prefix), "mkdir lib; ln -s lib lib64; ln -s lib/a current");
+        install(archive(root, "a", "touch lib/liba.so; ln -s .. lib/a"));
+
+        assertThat(refusal(archive(root, "b", "touch lib/libb.so; mkdir -p lib64/a; ln -s ../.. lib64/a/up")))
+                .hasMessageContaining("has a directory 'lib64/a'");
+        assertThat(refusal(archive(root, "c", "touch lib/libc.so; mkdir current; ln -s .. current/up")))
+                .hasMessageContaining("has a directory 'current'");
+        assertThat(refusal(archive(root, "d", "touch lib/libd.so; ln -s .. lib/d; mkdir -p lib64/d; touch lib64/d/x")))
+                .hasMessageContaining("has a directory 'lib64/d'");
+    }
+
+    @Test
+    void derivedNameReplacesNoOtherProject() throws Exception {
+        install(archive(root, "main-1", "touch lib/libfoo.so"));
+        Path other = archive(root, "main-2", "touch lib/libbar.so");
+
+        assertThat(refusal(other)).hasMessageContaining("'main' is installed from src_file://");
+        install("src_file://" + other + "#name=main");
+        assertThat(contents(prefix)).containsOnlyKeys("lib/libbar.so");
     }
 
     @Test

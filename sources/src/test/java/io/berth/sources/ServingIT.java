@@ -13,6 +13,7 @@ import io.berth.sources.LiveRuntime.Answer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -213,6 +214,23 @@ class ServingIT extends Workbench {
                 assertThat(runtime.settled("demo").generation).isEqualTo(1);
             }
             assertThat(runtime.withdrawn).isEmpty();
+        }
+    }
+
+    @Test
+    void archiveThatAnyoneMayChangeIsNotTrusted() throws Exception {
+        Path archive = Samples.archive(root, "open", "touch lib/libx.so");
+        Files.setPosixFilePermissions(archive, PosixFilePermissions.fromString("rw-rw-rw-"));
+        try (LiveRuntime runtime = new LiveRuntime(root, installer, "src_file://" + archive)) {
+            runtime.settled("demo");
+            assertThat(runtime.view.status().sources.get(0).failure).contains("anyone may overwrite " + archive);
+
+            Files.setPosixFilePermissions(archive, PosixFilePermissions.fromString("rw-r--r--"));
+            assertThat(runtime.settled("demo").suggestions)
+                    .singleElement()
+                    .asString()
+                    .startsWith("put the library at " + runtime.prefix);
+            assertThat(runtime.view.status().sources.get(0).prefix).isNotNull();
         }
     }
 

@@ -37,6 +37,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class UnpackingTest extends Workbench {
     @ParameterizedTest
+    @ValueSource(ints = {1024, 1124})
+    void plainTarThatIsCutBetweenEntriesIsRefused(int bytes) throws IOException {
+        Shell.sh(
+                root,
+                "echo 1 | tee liba.so > libb.so; tar cf all.tar liba.so libb.so; head -c " + bytes + " all.tar > cut");
+
+        assertThat(refusal(root.resolve("cut"))).hasMessageContaining("no end marker");
+    }
+
+    @ParameterizedTest
     @ValueSource(
             strings = {
                 "cf packed",
@@ -234,7 +244,7 @@ class UnpackingTest extends Workbench {
         try (TarArchiveOutputStream out = new TarArchiveOutputStream(Files.newOutputStream(file))) {
             out.setLongFileMode(TarArchiveOutputStream.LONGFILE_GNU);
             for (String each : entries) {
-                String[] parts = each.split("[-=]>");
+                String[] parts = each.split("[-=]>", -1);
                 byte kind = parts.length == 1
                         ? TarConstants.LF_NORMAL
                         : each.contains("->") ? TarConstants.LF_SYMLINK : TarConstants.LF_LINK;

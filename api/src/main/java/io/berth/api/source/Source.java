@@ -251,6 +251,11 @@ public final class Source {
         return options.getOrDefault("name", NAME.matcher(derived).matches() ? derived : "source");
     }
 
+    /** Tells whether its {@link #name()} was given as an option. */
+    public boolean isNamed() {
+        return options.containsKey("name");
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Source that

@@ -21,7 +21,8 @@ import org.osgi.annotation.versioning.ProviderType;
 public interface SourceInstaller {
     /**
      * Installs a source into a prefix, which is made if need be. It replaces the installation of the same name. Any
-     * other file in its way is put aside, and comes back when the installation is removed.
+     * other file in its way is put aside, and comes back when the installation is removed. So is an installed
+     * file that has been changed. A name that was only derived replaces no installation of other libraries.
      *
      * @param progress called on this thread, at each step and at most ten times a second within one
      * @throws SourceException if that fails, which leaves the prefix as it was
@@ -36,7 +37,7 @@ public interface SourceInstaller {
     List<Installation> installed(Path prefix);
 
     /**
-     * Removes an installation's files, and returns what it was.
+     * Removes an installation's files, but for those that have been changed, and returns what it was.
      *
      * @throws SourceException with the names that there are, if none has this one
      */

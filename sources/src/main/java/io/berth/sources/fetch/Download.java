@@ -54,10 +54,11 @@ public final class Download {
     }
 
     public void into(Path file) throws IOException, InterruptedException {
+        long began = System.nanoTime();
         for (int tries = 1; ; tries++) {
             try {
                 meter.begin(Step.DOWNLOADING);
-                fetch(file);
+                fetch(file, began);
                 return;
             } catch (Setback e) {
                 if (tries > PAUSES.size()) {
@@ -70,14 +71,13 @@ public final class Download {
         }
     }
 
-    private void fetch(Path file) throws IOException {
+    private void fetch(Path file, long began) throws IOException {
         URLConnection connection = network(this::connect);
         try (InputStream in = network(connection::getInputStream);
                 OutputStream out = Files.newOutputStream(file)) {
             // Another handler may connect again to answer, and has checked the length itself.
             long expected = connection instanceof HttpURLConnection ? connection.getContentLengthLong() : -1;
             meter.begin(Step.DOWNLOADING, expected);
-            long began = System.nanoTime();
             long done = 0;
             byte[] buffer = new byte[BUFFER_BYTES];
             for (int count = 0; count >= 0; count = network(() -> in.read(buffer))) {

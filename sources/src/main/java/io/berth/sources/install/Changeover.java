@@ -127,13 +127,25 @@ final class Changeover {
     private void removeWhileEmpty(Path directory) {
         try {
             for (Path each = directory;
-                    !each.equals(prefix) && Trees.isDirectory(each);
+                    !each.equals(prefix) && Trees.isDirectory(each) && !isLinkedTo(each);
                     each = each.resolveSibling("")) {
                 Files.delete(each);
             }
         } catch (IOException e) {
             // It holds something else.
         }
+    }
+
+    /** The owner's {@code lib64 -> lib} must not be left dangling. */
+    private boolean isLinkedTo(Path directory) throws IOException {
+        if (prefix.equals(directory.getParent())) {
+            for (Path other : Trees.children(prefix)) {
+                if (Files.isSymbolicLink(other) && Files.exists(other) && Files.isSameFile(other, directory)) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     private void link(Path place, Path target) throws IOException {

@@ -56,7 +56,8 @@ final class Index {
         } catch (IllegalArgumentException | DateTimeParseException e) {
             throw new Problem(
                     file + " is damaged: " + e.getMessage(),
-                    "restore it, or delete it to forget the installations and keep their files");
+                    "restore it, or delete it to forget the installations and keep their files;"
+                            + " yours in .berth/displaced then move to .berth/kept");
         }
     }
 

@@ -30,7 +30,8 @@ import java.util.stream.Collectors;
  *
  * <p>Each installation keeps its files in a tree of its own, and the prefix shows the trees laid over one another, the
  * latest on top and the files that they displaced at the bottom. The index changes in the same step as the files, and
- * whatever it does not name is left over from an interrupted change.
+ * whatever it does not name is left over from an interrupted change. A file that the owner has changed is the owner's,
+ * and none of the owner's files is ever deleted.
  */
 public final class Prefix implements AutoCloseable {
     /** The directory of a prefix that holds all of this. */
@@ -42,6 +43,7 @@ public final class Prefix implements AutoCloseable {
     private final Path root;
     private final Path records;
     private final Path displaced;
+    private final Path keptNow;
     private final Turn turn;
     private final Changeover changeover;
 
@@ -50,6 +52,7 @@ public final class Prefix implements AutoCloseable {
         this.turn = turn;
         records = root.resolve(RECORDS);
         displaced = records.resolve("displaced");
+        keptNow = records.resolve("kept").resolve(Instant.now().toString().replace(':', '-'));
         changeover = new Changeover(root, records.resolve("change"), Trees.POSIX, () -> {});
     }
 
@@ -122,6 +125,12 @@ public final class Prefix implements AutoCloseable {
         return find(name).map(Index.Entry::stamp);
     }
 
+    /** Tells whether the prefix still has every file of an installation. */
+    public boolean isWhole(String name) throws IOException {
+        Optional<Index.Entry> entry = find(name);
+        return entry.isPresent() && manifestOf(entry.get()).isWholeIn(root);
+    }
+
     /** Takes away {@code tree}, which lies in a work directory. */
     public Installation install(String name, String source, String stamp, Path tree) throws IOException {
         // An archive of a prefix brings that prefix's records.
@@ -129,13 +138,16 @@ public final class Prefix implements AutoCloseable {
         for (Path file : Trees.leaves(tree)) {
             Trees.flush(tree.resolve(file));
         }
+        Path arranged = newWorkDirectory();
+        new Places(root, overlay(entries()).keySet()).arrange(tree, arranged);
         Index.Entry entry =
                 new Index.Entry(name, source, Instant.now().truncatedTo(ChronoUnit.SECONDS), newName(), stamp);
-        Files.move(tree, Trees.withParents(treeOf(entry, root)), StandardCopyOption.ATOMIC_MOVE);
+        Manifest.write(arranged, sumsOf(entry));
+        Files.move(arranged, Trees.withParents(treeOf(entry, root)), StandardCopyOption.ATOMIC_MOVE);
         List<Index.Entry> after = without(name);
         after.add(entry);
-        changeTo(after);
-        return describe(entry, root);
+        List<String> kept = changeTo(after);
+        return describe(entry, root).withKept(kept);
     }
 
     public Installation remove(String name) throws IOException {
@@ -143,9 +155,7 @@ public final class Prefix implements AutoCloseable {
         if (entry.isEmpty()) {
             throw notInstalled(name, installed(root));
         }
-        Installation removed = describe(entry.get(), root);
-        changeTo(without(name));
-        return removed;
+        return describe(entry.get(), root).withKept(changeTo(without(name)));
     }
 
     public static Problem notInstalled(String name, List<Installation> installed) {
@@ -157,21 +167,35 @@ public final class Prefix implements AutoCloseable {
                                 + installed.stream().map(Installation::name).collect(Collectors.joining(", ")));
     }
 
-    private void changeTo(List<Index.Entry> after) throws IOException {
-        List<Index.Entry> before = entries();
-        Map<Path, Path> was = overlay(before);
-        Map<Path, Path> will = overlay(after);
+    /** Returns where the files are that the owner had changed. */
+    private List<String> changeTo(List<Index.Entry> after) throws IOException {
+        Map<Path, Manifest> was = overlay(entries());
+        Map<Path, Path> will = new HashMap<>();
+        overlay(after).forEach((path, manifest) -> will.put(path, manifest.file(path)));
         Set<Path> paths = new TreeSet<>(was.keySet());
         paths.addAll(will.keySet());
-        paths.removeIf(path -> will.containsKey(path) && will.get(path).equals(was.get(path)));
-
+        paths.removeIf(path -> was.containsKey(path) && was.get(path).file(path).equals(will.get(path)));
         Set<Path> directories = new HashSet<>();
-        Map<Path, Optional<Path>> wanted = new TreeMap<>();
         for (Path path : paths) {
             requireRoom(path, was.keySet(), directories);
+        }
+
+        List<Path> kept = new ArrayList<>();
+        Map<Path, Optional<Path>> wanted = new TreeMap<>();
+        for (Path path : paths) {
+            Path place = root.resolve(path);
             Path own = displaced.resolve(path);
-            if (!was.containsKey(path) && Trees.exists(root.resolve(path))) {
-                Trees.duplicate(root.resolve(path), own);
+            Manifest installed = was.get(path);
+            if (Trees.exists(place) && (installed == null || !installed.isUnchanged(path, root))) {
+                release(path).ifPresent(kept::add);
+                if (!will.containsKey(path)) {
+                    kept.add(place);
+                    continue;
+                }
+                Trees.duplicate(place, own);
+                if (installed != null) {
+                    kept.add(own);
+                }
             }
             wanted.put(
                     path,
@@ -184,9 +208,19 @@ public final class Prefix implements AutoCloseable {
                         ? Optional.empty()
                         : Optional.of(Index.write(after, newWorkDirectory().resolve("index"))));
         changeover.apply(wanted);
+        return kept.stream().map(root::relativize).map(Prefix::portable).toList();
     }
 
-    /** The owner's links to directories are followed. An installed one is not, or two archives could make a way out. */
+    /** Takes a file out of the displaced ones. Unless the prefix has it back, it is kept for good, where this returns. */
+    private Optional<Path> release(Path path) throws IOException {
+        Path own = displaced.resolve(path);
+        if (!Trees.exists(own) || Manifest.isCopy(own, root.resolve(path))) {
+            Files.deleteIfExists(own);
+            return Optional.empty();
+        }
+        return Optional.of(Files.move(own, Trees.withParents(keptNow.resolve(path))));
+    }
+
     private void requireRoom(Path path, Set<Path> installed, Set<Path> checked) throws Problem {
         String advice = "remove what is in the way, or use another prefix";
         if (Trees.isDirectory(root.resolve(path))) {
@@ -195,17 +229,17 @@ public final class Prefix implements AutoCloseable {
         for (Path above = path.getParent(); above != null && checked.add(above); above = above.getParent()) {
             Path place = root.resolve(above);
             if (Trees.exists(place) && (installed.contains(above) || !Files.isDirectory(place))) {
-                throw new Problem("has a directory '" + above + "', where " + root + " has a file or a link", advice);
+                throw Places.noRoomFor(above, root);
             }
         }
     }
 
-    /** Returns, for each path, the topmost file. */
-    private Map<Path, Path> overlay(List<Index.Entry> entries) throws IOException {
-        Map<Path, Path> files = new HashMap<>();
+    /** Returns, for each path, the topmost installation. */
+    private Map<Path, Manifest> overlay(List<Index.Entry> entries) throws IOException {
+        Map<Path, Manifest> files = new HashMap<>();
         for (Index.Entry entry : entries) {
-            Path tree = treeOf(entry, root);
-            Trees.leaves(tree).forEach(path -> files.put(path, tree.resolve(path)));
+            Manifest manifest = manifestOf(entry);
+            Trees.leaves(treeOf(entry, root)).forEach(path -> files.put(path, manifest));
         }
         return files;
     }
@@ -222,20 +256,27 @@ public final class Prefix implements AutoCloseable {
                 Trees.delete(tree);
             }
         }
+        Set<Path> sums = entries.stream().map(this::sumsOf).collect(Collectors.toSet());
+        for (Path file : Trees.children(records.resolve("sums"))) {
+            if (!sums.contains(file)) {
+                Files.delete(file);
+            }
+        }
         for (Path path : Trees.leaves(displaced)) {
             if (trees.stream().noneMatch(tree -> Trees.exists(tree.resolve(path)))) {
-                Files.delete(displaced.resolve(path));
+                release(path);
             }
         }
     }
 
-    /** Leaves no trace in a prefix that has no installation. */
+    /** Leaves no trace in a prefix that has no installation, but for what it keeps of the owner's. */
     @Override
     public void close() throws IOException {
         try (turn) {
             tidy();
             if (entries().isEmpty()) {
                 Trees.delete(records.resolve("trees"));
+                Trees.delete(records.resolve("sums"));
                 Trees.delete(displaced);
                 turn.retire();
                 // It stays if the next in turn has begun.
@@ -258,6 +299,18 @@ public final class Prefix implements AutoCloseable {
         return others;
     }
 
+    private Path sumsOf(Index.Entry entry) {
+        return records.resolve("sums").resolve(entry.tree());
+    }
+
+    private Manifest manifestOf(Index.Entry entry) throws IOException {
+        return Manifest.read(treeOf(entry, root), sumsOf(entry));
+    }
+
+    private static String portable(Path path) {
+        return path.toString().replace(File.separatorChar, '/');
+    }
+
     private static Path treeOf(Index.Entry entry, Path root) {
         return root.resolve(RECORDS).resolve("trees").resolve(entry.tree());
     }
@@ -268,7 +321,7 @@ public final class Prefix implements AutoCloseable {
                 entry.source(),
                 entry.time(),
                 Trees.leaves(treeOf(entry, root)).stream()
-                        .map(path -> path.toString().replace(File.separatorChar, '/'))
+                        .map(Prefix::portable)
                         .sorted()
                         .toList());
     }

@@ -30,6 +30,7 @@ import org.apache.commons.compress.compressors.xz.XZCompressorInputStream;
 import org.apache.commons.compress.compressors.zstandard.ZstdCompressorInputStream;
 import org.apache.commons.compress.compressors.zstandard.ZstdUtils;
 import org.apache.commons.io.input.ProxyInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** A tar or zip file. Its content tells its format, since a download's name often does not. */
 public final class Archive {
@@ -56,6 +57,22 @@ public final class Archive {
             if (left < 0) {
                 throw new Problem("has a header or a trailer of more than 1 MiB", "pack it anew with tar");
             }
+        }
+    }
+
+    /** Commons Compress takes a short or missing header for the end. */
+    private static final class Tar extends TarArchiveInputStream {
+        private boolean hasEndMarker;
+
+        Tar(InputStream in) {
+            super(in, StandardCharsets.UTF_8.name());
+        }
+
+        @Override
+        protected boolean isEOFRecord(byte @Nullable [] header) {
+            boolean isEnd = super.isEOFRecord(header);
+            hasEndMarker |= isEnd && header != null;
+            return isEnd;
         }
     }
 
@@ -111,10 +128,11 @@ public final class Archive {
 
     private void readTar(TreeWriter tree, Limits limits) throws IOException {
         try (InputStream raw = new BufferedInputStream(Files.newInputStream(file), BUFFER_BYTES);
-                InputStream plain = new BufferedInputStream(decompressed(raw), BUFFER_BYTES)) {
+                InputStream decoded = decompressed(raw);
+                InputStream plain = new BufferedInputStream(decoded, BUFFER_BYTES)) {
             requireTar(plain);
             Rationed rationed = new Rationed(plain);
-            TarArchiveInputStream tar = new TarArchiveInputStream(rationed, StandardCharsets.UTF_8.name());
+            Tar tar = new Tar(rationed);
             while (true) {
                 rationed.left = MAX_HEADER_BYTES;
                 TarArchiveEntry entry = tar.getNextEntry();
@@ -129,6 +147,9 @@ public final class Archive {
                 }
                 rationed.left = entry.getSize() + MAX_HEADER_BYTES;
                 add(entry, tar, tree);
+            }
+            if (!tar.hasEndMarker && decoded.equals(raw)) {
+                throw new IOException("it has no end marker");
             }
             // The compressor's checksum is at the very end.
             rationed.transferTo(OutputStream.nullOutputStream());

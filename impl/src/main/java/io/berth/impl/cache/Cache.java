@@ -66,6 +66,10 @@ public final class Cache implements AutoCloseable {
         this.trustAnyone = trustAnyone;
     }
 
+    public boolean trustsAnyone() {
+        return trustAnyone;
+    }
+
     /** Makes a directory whose real path no runtime has used or will use again. */
     public Path newDirectory(String label) throws Refusal {
         try {

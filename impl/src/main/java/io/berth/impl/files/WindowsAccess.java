@@ -115,16 +115,24 @@ final class WindowsAccess implements FileAccess {
     @Override
     public Optional<String> flaw(Path path) {
         try {
-            for (Path way : List.of(path.toAbsolutePath(), path.toRealPath())) {
-                for (Path each = way; each != null; each = each.getParent()) {
-                    Optional<String> flaw = ownFlaw(each);
-                    if (flaw.isPresent()) {
-                        return flaw;
-                    }
-                }
-            }
+            Optional<String> flaw = flawOnWay(path.toAbsolutePath());
+            return flaw.isPresent() ? flaw : flawOnWay(path.toRealPath());
         } catch (IOException e) {
             // What cannot be reached cannot be read either, and reading says why.
+            return Optional.empty();
+        }
+    }
+
+    private Optional<String> flawOnWay(Path way) {
+        for (Path each = way; each != null; each = each.getParent()) {
+            try {
+                Optional<String> flaw = ownFlaw(each);
+                if (flaw.isPresent()) {
+                    return flaw;
+                }
+            } catch (IOException e) {
+                // Users may pass through a directory whose list they cannot read, so those above it still count.
+            }
         }
         return Optional.empty();
     }
@@ -151,7 +159,12 @@ final class WindowsAccess implements FileAccess {
 
     private Set<AclEntryPermission> grantedToAnyone(Path path) throws IOException {
         Set<AclEntryPermission> granted = EnumSet.noneOf(AclEntryPermission.class);
-        for (AclEntry entry : acl(path).getAcl()) {
+        List<AclEntry> entries = acl(path).getAcl();
+        if (entries.isEmpty() && Files.isReadable(path)) {
+            // An empty list would let nobody read. So there is none, as on FAT, which lets everybody do anything.
+            return EnumSet.allOf(AclEntryPermission.class);
+        }
+        for (AclEntry entry : entries) {
             if (entry.type() == AclEntryType.ALLOW
                     && !entry.flags().contains(AclEntryFlag.INHERIT_ONLY)
                     && anyone.contains(entry.principal().getName())) {

@@ -82,7 +82,7 @@ final class Report {
         return dto;
     }
 
-    BackendDTO ofUndeclared(String name, Collection<String> declared) {
+    BackendDTO ofUndeclared(String name, Collection<String> declared, List<Path> ofSources) {
         BackendDTO dto = new BackendDTO();
         dto.name = name;
         dto.reason = "not found: nothing declares this name";
@@ -108,6 +108,7 @@ final class Report {
         dto.suggestions.addAll(directories.problems());
         NearNames.of(name, declared).forEach(near -> dto.suggestions.add("did you mean " + near + "?"));
         dto.searched.stream()
+                .filter(directory -> ofSources.stream().noneMatch(Path.of(directory)::startsWith))
                 .findFirst()
                 .ifPresent(directory -> dto.suggestions.add("put the library at " + Path.of(directory, fileName)
                         + ", or declare it in " + Path.of(directory, name + ".properties")));
@@ -132,6 +133,11 @@ final class Report {
         suggestions.add("install " + Text.join(plan.wanted()) + " in one of these directories, or add its prefix to "
                 + Text.join(variablesOf(plan)) + (variablesOf(plan).isEmpty() ? "" : ", ")
                 + "'prefixes' or BERTH_PATH");
+        if (plan.declarations().stream()
+                .flatMap(each -> Stream.ofNullable(each.declaration()))
+                .anyMatch(each -> each.url() != null)) {
+            suggestions.add("its default download is fetched with --source url://, or url:// in 'sources'");
+        }
     }
 
     private static List<String> variablesOf(Plan plan) {

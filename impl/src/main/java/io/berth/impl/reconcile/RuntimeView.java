@@ -218,6 +218,8 @@ public final class RuntimeView implements BackendRuntime {
                 .slot(name)
                 .map(report::of)
                 .orElseGet(() -> report.ofUndeclared(
-                        name, reconciler.slots().stream().map(Slot::name).toList()));
+                        name,
+                        reconciler.slots().stream().map(Slot::name).toList(),
+                        reconciler.sources().prefixesOfSettings()));
     }
 }

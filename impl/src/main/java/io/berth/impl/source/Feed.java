@@ -9,6 +9,7 @@ import io.berth.api.source.SourceInstaller;
 import io.berth.api.source.Subscription;
 import io.berth.api.source.Subscription.State;
 import io.berth.impl.cache.Cache;
+import io.berth.impl.files.FileAccess;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Log;
 import io.berth.impl.support.Text;
@@ -71,6 +72,15 @@ final class Feed {
                     : failed(prefix, "no such directory; check the path, or name an archive with src_file://");
             return;
         }
+        Optional<String> flaw = flaw(source);
+        if (flaw.isPresent()) {
+            close();
+            state = failed(
+                    state.prefix(),
+                    "is not trusted: " + flaw.get() + "; "
+                            + FileAccess.current().advice());
+            return;
+        }
         if (installer != null && !installer.equals(available)) {
             close();
             starting = Deadline.in(STARTING);
@@ -78,6 +88,17 @@ final class Feed {
         State latest = available == null ? withoutInstaller() : subscribed(source, available, wake);
         // What an earlier installer made serves on while the bundle is updated.
         state = latest.prefix() == null ? new State(state.prefix(), latest.work(), latest.failure()) : latest;
+    }
+
+    /** The check of a library sees only the cache's copy. A checksum makes this one needless. */
+    private Optional<String> flaw(Source valid) {
+        if (cache.trustsAnyone()
+                || valid.form() == Source.Form.URL
+                || valid.sha256().isPresent()) {
+            return Optional.empty();
+        }
+        Path path = Path.of(valid.location());
+        return FileAccess.current().flaw(valid.form() == Source.Form.SRC_DIR ? path.resolve("CMakeLists.txt") : path);
     }
 
     private State withoutInstaller() {
@@ -136,6 +157,10 @@ final class Feed {
             log.info(nameOf(work.step()) + " " + source);
         }
         SourceException failure = state.failure();
+        if (failure != null) {
+            // A retry is no news.
+            untoldSteps.clear();
+        }
         String message = failure == null ? null : failure.getMessage();
         if (failure != null && message != null && !message.equals(toldFailure)) {
             failure.output().lines().limit(MAX_LOGGED_LINES).forEach(line -> log.warn("  " + line));

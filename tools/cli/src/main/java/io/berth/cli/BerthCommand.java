@@ -10,6 +10,7 @@ import io.berth.commands.op.OpCall;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -197,7 +198,7 @@ final class BerthCommand {
     @Command(description = "Explain a backend. Exit 0 only if it is active.")
     int why(@Mixin SettingOptions settings, @Parameters(paramLabel = "NAME", description = "The backend.") String name)
             throws IOException, InterruptedException {
-        return settled(settings, name).why(name) ? ExitCode.OK : ExitCode.SOFTWARE;
+        return awaited(settings, name).why(name) ? ExitCode.OK : ExitCode.SOFTWARE;
     }
 
     @Command(description = "Print every file that matches, in search order.")
@@ -206,21 +207,34 @@ final class BerthCommand {
             @Parameters(arity = "1..*", paramLabel = "LIBRARY", description = "A base name or a file name.")
                     List<String> libraries)
             throws IOException, InterruptedException {
-        start(settings).find(libraries);
+        Commands commands = start(settings);
+        if (settings.namesAnySource()) {
+            commands.settle();
+            commands.checkSources(null, settings.sources());
+        }
+        commands.find(libraries);
     }
 
     /** Starts the runtime for one command, which tells the user itself whatever concerns it. */
     private Commands start(SettingOptions settings) throws IOException, InterruptedException {
         ConsoleLog.silence();
+        Map<String, Object> configuration = settings.configuration();
         settings.warnOfMissingPrefixes();
-        return new Commands(container.startRuntime(settings.configuration()), streams());
+        return new Commands(container.startRuntime(configuration), streams());
     }
 
     /** Starts the runtime, for one backend alone, and waits for that. */
-    private Commands settled(SettingOptions settings, String name) throws IOException, InterruptedException {
+    private Commands awaited(SettingOptions settings, String name) throws IOException, InterruptedException {
         settings.limitTo(name);
         Commands commands = start(settings);
         commands.settle(name);
+        return commands;
+    }
+
+    /** As {@link #awaited}, for a command that would not otherwise tell of a failed source. */
+    private Commands settled(SettingOptions settings, String name) throws IOException, InterruptedException {
+        Commands commands = awaited(settings, name);
+        commands.checkSources(name, settings.sources());
         return commands;
     }
 

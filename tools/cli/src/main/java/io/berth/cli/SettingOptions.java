@@ -1,5 +1,7 @@
 package io.berth.cli;
 
+import io.berth.api.source.Source;
+import io.berth.commands.InstallCommand;
 import io.berth.commands.Printable;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,7 +46,21 @@ final class SettingOptions {
         only = name;
     }
 
+    /** Returns those of {@code --source}. */
+    List<Source> sources() {
+        return sources.stream().map(Source::parse).toList();
+    }
+
+    boolean namesAnySource() {
+        return !sources.isEmpty()
+                || settings.keySet().stream().map(String::strip).anyMatch(SOURCES::equalsIgnoreCase)
+                || !System.getenv().getOrDefault("BERTH_SOURCE", "").isBlank();
+    }
+
     Map<String, Object> configuration() {
+        // A slip on the command line is wrong usage, and not a source that fails.
+        sources.forEach(Source::parse);
+        prefixes.forEach(prefix -> InstallCommand.requireNoSource("--prefix", prefix));
         Map<String, Object> configuration = new LinkedHashMap<>(settings);
         if (only != null) {
             configuration.putIfAbsent("only", new String[] {only});

@@ -10,6 +10,7 @@ import io.berth.api.dto.SearchDTO;
 import io.berth.api.dto.SourceDTO;
 import io.berth.api.op.Catalogue;
 import io.berth.api.op.OpSpec;
+import io.berth.api.source.Source;
 import io.berth.catalogue.CatalogueJson;
 import io.berth.commands.call.NativeCall;
 import io.berth.commands.op.OpCall;
@@ -56,6 +57,33 @@ public final class Commands {
     /** Waits until one backend has acted on the files that are there. */
     public void settle(String name) throws InterruptedException {
         await(name);
+    }
+
+    /**
+     * Warns of each failed source, so that an answer from another library is not taken for that source's.
+     *
+     * @param name the backend that they may bring, or null for any
+     * @param required those that the user has asked for in this very command
+     * @throws BackendException if one of those has failed
+     */
+    public void checkSources(@Nullable String name, List<Source> required) {
+        for (SourceDTO source : sources(runtime.status(), name)) {
+            if (source.failure == null) {
+                continue;
+            }
+            List<String> output = Objects.requireNonNullElse(source.output, "")
+                    .lines()
+                    .map(line -> "  " + Printable.line(line.replace('\t', ' ')))
+                    .toList();
+            if (required.stream().anyMatch(each -> each.toString().equals(source.source))) {
+                throw new BackendException((source.failure + "\n" + String.join("\n", output)).strip());
+            }
+            // The failure is part of the explanation of a backend that is not there.
+            if (name == null || runtime.lookup(name).isPresent()) {
+                warn(source.failure);
+                output.forEach(streams.err()::println);
+            }
+        }
     }
 
     /** Returns every backend, for a front end that draws its own tables. */

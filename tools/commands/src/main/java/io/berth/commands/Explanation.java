@@ -68,10 +68,17 @@ final class Explanation {
     }
 
     private void source(SourceDTO source) {
-        String state = source.prefix == null ? "has yielded nothing" : "is in " + source.prefix;
-        add(1, "source " + source.source + " " + state + (source.step == null ? "" : " (" + source.step + ")"));
-        if (source.failure != null) {
-            add(2, source.failure);
+        boolean yielded =
+                source.prefix != null && (source.failure == null || !source.source.startsWith("install_prefix:"));
+        if (source.failure != null && !yielded && source.step == null) {
+            // It names the source itself.
+            add(1, source.failure);
+        } else {
+            String state = yielded ? "is in " + source.prefix : "has yielded nothing";
+            add(1, "source " + source.source + " " + state + (source.step == null ? "" : " (" + source.step + ")"));
+            if (source.failure != null) {
+                add(2, source.failure);
+            }
         }
         quote(source.output);
     }

@@ -10,10 +10,15 @@ import io.berth.api.source.SourceInstaller;
 import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code install} command. It never prints what was typed for a source, which may hold a password. */
 public final class InstallCommand {
+    /** A source or a URL, of whose two slashes a path keeps one. */
+    private static final Pattern SOURCE =
+            Pattern.compile("(?i)(^|/)\\s*(url|src_file|src_dir|install_prefix|https?|ftp):/");
+
     private final Path prefix;
     private final @Nullable Source source;
     private final @Nullable String removal;
@@ -34,18 +39,40 @@ public final class InstallCommand {
         if (prefix.toString().isEmpty()) {
             throw new IllegalArgumentException("--into is empty; write . for the working directory");
         }
+        requireNoSource("--into", prefix);
         this.prefix = prefix.toAbsolutePath();
         this.source = sources.isEmpty() ? null : Source.parse(sources.get(0));
-        this.removal = removal;
+        this.removal = removal != null && removal.contains("://")
+                ? Source.parse(removal).toString()
+                : removal;
         this.json = json;
+    }
+
+    /** Refuses a source where a directory belongs, and does not repeat it. */
+    public static void requireNoSource(String option, Path directory) {
+        if (SOURCE.matcher(directory.toString()).find()) {
+            throw new IllegalArgumentException(
+                    option + " takes a directory; give a source with --source, or after install");
+        }
     }
 
     /** Installs, removes or lists. */
     public void run(SourceInstaller installer, Streams streams) throws InterruptedException {
         if (source != null) {
-            report("installed", install(installer, source, streams), "in", streams);
+            List<Installation> before = installer.installed(prefix);
+            Installation installed = install(installer, source, streams);
+            before.stream()
+                    .filter(old -> old.name().equals(installed.name()))
+                    .forEach(old -> streams.out()
+                            .println(Printable.line("replaced " + old.name() + " (" + old.source() + ")")));
+            report("installed", installed, "in", streams);
         } else if (removal != null) {
-            report("removed", installer.remove(removal, prefix), "from", streams);
+            String name = installer.installed(prefix).stream()
+                    .filter(each -> each.source().equals(removal))
+                    .map(Installation::name)
+                    .findFirst()
+                    .orElse(removal);
+            report("removed", installer.remove(name, prefix), "from", streams);
         } else if (json) {
             streams.out().println(json(installer.installed(prefix)));
         } else {
@@ -70,11 +97,16 @@ public final class InstallCommand {
     }
 
     private void report(String verb, Installation installation, String preposition, Streams streams) {
-        int files = installation.files().size();
+        long files = installation.files().stream()
+                .filter(file -> !installation.kept().contains(file))
+                .count();
         String count = files + (files == 1 ? " file" : " files");
         streams.out()
                 .println(Printable.line(
                         "%s %s: %s %s %s".formatted(verb, installation.name(), count, preposition, prefix)));
+        installation
+                .kept()
+                .forEach(file -> streams.out().println(Printable.line("kept your changed " + prefix.resolve(file))));
     }
 
     private static String json(List<Installation> installations) {

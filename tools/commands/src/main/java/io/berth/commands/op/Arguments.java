@@ -147,10 +147,10 @@ final class Arguments implements AutoCloseable {
     private Operand operand(String word, List<DataType> allowed) {
         // Where nothing but a string will do, 007 is one.
         if (allowed.equals(List.of(DataType.STRING)) && (Numerals.isReal(word) || Numerals.isInteger(word))) {
-            return new Operand.Typed(Literal.of(word));
+            return new Typed(Literal.of(word));
         }
         Operand operand = Operand.of(word, allowed.isEmpty() || allowed.contains(DataType.STRING), directory, tensors);
-        if (operand instanceof Operand.Stored stored) {
+        if (operand instanceof Stored stored) {
             made.add(stored.tensor());
             if (!allowed.isEmpty() && !allowed.contains(stored.type())) {
                 throw new BackendException(
@@ -161,12 +161,11 @@ final class Arguments implements AutoCloseable {
     }
 
     private Tensor tensor(Operand operand, DataType chosen) {
-        if (operand instanceof Operand.Stored stored) {
+        if (operand instanceof Stored stored) {
             return stored.tensor();
         }
-        Tensor tensor = ((Operand.Typed) operand)
-                .literal()
-                .toTensor(Objects.requireNonNullElse(operand.type(), chosen), tensors);
+        Tensor tensor =
+                ((Typed) operand).literal().toTensor(Objects.requireNonNullElse(operand.type(), chosen), tensors);
         made.add(tensor);
         return tensor;
     }

@@ -2,7 +2,6 @@ package io.berth.commands.op;
 
 import io.berth.api.BackendException;
 import io.berth.api.op.DataType;
-import io.berth.api.op.Tensor;
 import io.berth.api.op.Tensors;
 import io.berth.commands.npy.NpyReader;
 import io.berth.commands.tensor.Literal;
@@ -13,7 +12,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One tensor of a command line, before its type is settled. */
-sealed interface Operand {
+sealed interface Operand permits Stored, Typed {
     /** What is meant as a literal, so that a slip in it is an error and not a string. */
     Pattern LITERAL = Pattern.compile(
             "(?is)\\s*+(?:[\\[\"'(].*|[-+.]?\\d[\\d.e+-]*+|0x\\p{XDigit}++|true|false|nan|[+-]?inf(?:inity)?"
@@ -22,22 +21,6 @@ sealed interface Operand {
     /** Returns the type that it has whatever the op wants. */
     @Nullable
     DataType type();
-
-    /** A file's content. */
-    record Stored(Tensor tensor) implements Operand {
-        @Override
-        public DataType type() {
-            return tensor.type();
-        }
-    }
-
-    /** A literal. */
-    record Typed(Literal literal) implements Operand {
-        @Override
-        public @Nullable DataType type() {
-            return literal.type();
-        }
-    }
 
     /**
      * Reads a word.

@@ -34,9 +34,8 @@ final class TypeChoice {
         if (stated.isPresent()) {
             return stated.get();
         }
-        List<Literal> literals = operands.stream()
-                .map(operand -> ((Operand.Typed) operand).literal())
-                .toList();
+        List<Literal> literals =
+                operands.stream().map(operand -> ((Typed) operand).literal()).toList();
         Kind widest = literals.stream()
                 .map(Literal::kind)
                 .max(Comparator.naturalOrder())

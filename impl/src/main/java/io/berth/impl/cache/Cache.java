@@ -89,6 +89,11 @@ public final class Cache implements AutoCloseable {
         return privateDirectory("sources");
     }
 
+    /** Tells whether a file goes when this runtime stops, as those of a bundle do. */
+    public synchronized boolean isOfThisRun(Path file) {
+        return run != null && file.startsWith(run.directory());
+    }
+
     /** Explains a failure to write here. Nothing announces that a disk has room again, so it is retried. */
     public Refusal unusable(IOException e) {
         return refusal(

@@ -23,9 +23,15 @@ record Digests(Cache cache, boolean afresh) {
 
     String copy(Path original, OutputStream to) throws IOException {
         Stamp stamp = Stamp.of(original);
-        boolean memorable = !afresh && stamp.isConclusive();
-        String key = Sha256.of(List.of(original.toString(), new TreeMap<>(stamp.attributes()).toString()));
-        Optional<List<String>> known = memorable ? Notes.DIGESTS.find(cache, key) : Optional.empty();
+        boolean memorable = !afresh && stamp.isConclusive() && !cache.isOfThisRun(original);
+        // One note for each path, however often its file is replaced.
+        String key = Sha256.of(List.of(original.toString()));
+        String seen = new TreeMap<>(stamp.attributes()).toString();
+        Optional<List<String>> known = memorable
+                ? Notes.DIGESTS
+                        .find(cache, key)
+                        .filter(note -> note.size() == 2 && note.get(1).equals(seen))
+                : Optional.empty();
         if (known.isPresent()) {
             transfer(original, to);
             return known.get().get(0);
@@ -34,7 +40,7 @@ record Digests(Cache cache, boolean afresh) {
         transfer(original, hashing);
         String hash = HexFormat.of().formatHex(hashing.getMessageDigest().digest());
         if (memorable && Stamp.of(original).equals(stamp)) {
-            Notes.DIGESTS.store(cache, key, List.of(hash));
+            Notes.DIGESTS.store(cache, key, List.of(hash, seen));
         }
         return hash;
     }

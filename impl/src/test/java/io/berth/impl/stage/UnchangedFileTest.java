@@ -32,13 +32,18 @@ class UnchangedFileTest {
             Rig.await("the file to age").until(() -> Stamp.of(file).isConclusive());
             assertThat(copy(remembering, file)).isEqualTo(Sha256.of(List.of("one")));
 
-            Notes.DIGESTS.store(cache, new Directories().names(notes).get(0), List.of("from the note"));
+            String key = new Directories().names(notes).get(0);
+            String stamp = Notes.DIGESTS.find(cache, key).orElseThrow().get(1);
+            Notes.DIGESTS.store(cache, key, List.of("from the note", stamp));
             assertThat(copy(remembering, file)).isEqualTo("from the note");
             assertThat(copy(new Digests(cache, true), file)).isEqualTo(Sha256.of(List.of("one")));
 
             FileTime written = Files.getLastModifiedTime(file);
             Files.setLastModifiedTime(Files.writeString(file, "two"), written);
             assertThat(copy(remembering, file)).isEqualTo(Sha256.of(List.of("two")));
+            Rig.await("the file to age").until(() -> Stamp.of(file).isConclusive());
+            copy(remembering, file);
+            assertThat(new Directories().names(notes)).containsExactly(key);
         }
     }
 }

@@ -38,6 +38,9 @@ public final class Commands {
 
     private static final Duration GLANCE = Duration.ofMillis(500);
 
+    /** How long a report waits for work in progress, which it can also describe. */
+    private static final Duration MOMENT = Duration.ofSeconds(2);
+
     private final BackendRuntime runtime;
     private final Streams streams;
     private final PrintStream out;
@@ -88,6 +91,7 @@ public final class Commands {
 
     /** Returns every backend, for a front end that draws its own tables. */
     public Listing listing() {
+        waiting(() -> runtime.awaitSettled(MOMENT));
         RuntimeDTO status = runtime.status();
         status.problems.forEach(this::warn);
         return new Listing(status.backends);
@@ -105,6 +109,7 @@ public final class Commands {
 
     /** Explains a backend, and tells whether it is active. */
     public boolean why(String name) {
+        waiting(() -> runtime.awaitSettled(name, MOMENT));
         BackendDTO backend = runtime.status(name);
         explain(backend).forEach(out::println);
         return backend.state == BackendDTO.State.ACTIVE;
@@ -230,12 +235,28 @@ public final class Commands {
     }
 
     private BackendProvider provider(String name) {
+        if (runtime.lookup(name).isEmpty()) {
+            waiting(() -> settle(name));
+        }
         BackendProvider provider = runtime.lookup(name).orElseThrow(() -> unavailable(name));
         BackendDTO backend = runtime.status(name);
         if (backend.fallback) {
             warn(Explanation.headline(backend) + ": " + backend.reason);
         }
         return provider;
+    }
+
+    private interface Wait {
+        void run() throws InterruptedException;
+    }
+
+    /** A shell's first command may come before the runtime has looked. An interrupt ends the wait, and is kept. */
+    private static void waiting(Wait wait) {
+        try {
+            wait.run();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     private BackendUnavailableException unavailable(String name) {

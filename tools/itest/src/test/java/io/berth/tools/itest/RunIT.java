@@ -124,7 +124,8 @@ class RunIT {
             berth.type("rollback nobody");
             berth.awaitErr("error: ");
             berth.type("list | grep held");
-            berth.awaitOut("held  active  3");
+            // The longest name and state set the widths.
+            berth.awaitOut("held        active       3");
             berth.type("list --json");
             berth.awaitOut("\"generation\": 3");
             berth.type("why held");

@@ -20,9 +20,6 @@ import org.jspecify.annotations.Nullable;
 public sealed class Gate {
     private static final long CLOSED = Long.MIN_VALUE;
 
-    /** Unused elements after the lanes, so that an object which follows the array is not on a line that all read. */
-    private static final int SPARE_ELEMENTS = 16;
-
     private static final AtomicLongFieldUpdater<Gate> STATE = AtomicLongFieldUpdater.newUpdater(Gate.class, "state");
     private static final AtomicReferenceFieldUpdater<Gate, Gate[]> LANES =
             AtomicReferenceFieldUpdater.newUpdater(Gate.class, Gate[].class, "lanes");
@@ -35,14 +32,34 @@ public sealed class Gate {
 
     private final CompletableFuture<Boolean> drained = new CompletableFuture<>();
 
-    /** Its fields keep the next lane two cache lines away. */
+    /** Counts in the middle of its own fields: the collector may put something that every thread reads on either side. */
     @SuppressWarnings({"UnusedVariable", "MultiVariableDeclaration"})
     private static final class Lane extends Gate {
-        private long a, b, c, d, e, f, g, h, i, j, k, l, m, n;
+        private static final AtomicLongFieldUpdater<Lane> COUNT =
+                AtomicLongFieldUpdater.newUpdater(Lane.class, "count");
+
+        private long a, b, c, d, e, f, g, h, i, j, k, l, m, n, o;
+        private volatile long count;
+        private long p, q, r, s, t, u, v, w, x, y, z, aa, ab, ac, ad;
+
+        @Override
+        long state() {
+            return count;
+        }
+
+        @Override
+        boolean replace(long seen, long next) {
+            return COUNT.compareAndSet(this, seen, next);
+        }
+
+        @Override
+        long add(long change) {
+            return COUNT.addAndGet(this, change);
+        }
     }
 
     public boolean tryEnter() {
-        for (long seen = state; seen >= 0; seen = state) {
+        for (long seen = state(); seen >= 0; seen = state()) {
             if (replace(seen, seen + 1)) {
                 return true;
             }
@@ -58,11 +75,11 @@ public sealed class Gate {
     public @Nullable Gate tryEnterLane() {
         Gate[] all = lanes;
         if (all == null) {
-            long seen = state;
+            long seen = state();
             return seen >= 0 && replace(seen, seen + 1) ? this : tryEnterAfterCollision(false);
         }
         Gate lane = all[Seats.current()];
-        long seen = lane.state;
+        long seen = lane.state();
         return seen >= 0 && isOpen() && lane.replace(seen, seen + 1) ? lane : tryEnterAfterCollision(true);
     }
 
@@ -81,7 +98,7 @@ public sealed class Gate {
 
     /** The caller is inside. Either it sees that the gate has closed, or whoever closes it sees the lanes. */
     private void addLanes() {
-        Gate[] made = new Gate[Seats.COUNT + SPARE_ELEMENTS];
+        Gate[] made = new Gate[Seats.COUNT];
         for (int i = 0; i < Seats.COUNT; i++) {
             made[i] = new Lane();
             made[i].whenDrained(this::exit);
@@ -105,9 +122,9 @@ public sealed class Gate {
 
     /** Closes the gate, and tells whether it was open until now. */
     public boolean close() {
-        long before = state;
+        long before = state();
         while (before >= 0 && !replace(before, before | CLOSED)) {
-            before = state;
+            before = state();
         }
         if (before == 0) {
             drained.complete(true);
@@ -126,7 +143,7 @@ public sealed class Gate {
     }
 
     public boolean isOpen() {
-        return state >= 0;
+        return state() >= 0;
     }
 
     /** Runs an action on the thread that drains the gate, which may be a caller's: it must be short and not throw. */
@@ -147,11 +164,15 @@ public sealed class Gate {
         }
     }
 
-    private boolean replace(long seen, long next) {
+    long state() {
+        return state;
+    }
+
+    boolean replace(long seen, long next) {
         return STATE.compareAndSet(this, seen, next);
     }
 
-    private long add(long change) {
+    long add(long change) {
         return STATE.addAndGet(this, change);
     }
 }

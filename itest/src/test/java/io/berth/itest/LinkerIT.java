@@ -9,8 +9,9 @@ import org.junit.Test;
 public class LinkerIT extends InFramework {
     @Test
     public void linkerSuitsTheJvm() throws Exception {
-        Object linker =
-                berth.loadClass("io.berth.impl.linker.Linkers").getMethod("best").invoke(null);
+        Object linker = berth.loadClass("io.berth.impl.linker.Linkers")
+                .getMethod("best")
+                .invoke(null);
 
         assertThat(linker.getClass().getSimpleName())
                 .isEqualTo(Runtime.version().feature() >= 22 ? "FfmLinker" : "JnaLinker");

@@ -33,7 +33,7 @@ class SourceTest {
 
     @Test
     void takesAPathAsTyped() {
-        assertThat(Source.parse("src_dir:///work/c# 100%/a@b?").location()).isEqualTo("/work/c# 100%/a@b?");
+        assertThat(Source.parse("src_dir:///srv/c# 100%/a@b?").location()).isEqualTo("/srv/c# 100%/a@b?");
         assertThat(Source.parse("src_dir://~/x").location()).isEqualTo(System.getProperty("user.home") + "/x");
         assertThat(Source.parse("src_dir://x/").location())
                 .isEqualTo(Path.of("x").toAbsolutePath().toString());

@@ -264,7 +264,8 @@
           <forkedProcessTimeoutInSeconds>1200</forkedProcessTimeoutInSeconds>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <environmentVariables>
-            <BERTH_PATH>${project.build.directory}/berth-path</BERTH_PATH>
+            <!-- One for each JVM: a test drops a library there, which the others would serve. -->
+            <BERTH_PATH>${project.build.directory}/berth-path-${surefire.forkNumber}</BERTH_PATH>
           </environmentVariables>
           <excludedEnvironmentVariables>BERTH_CACHE</excludedEnvironmentVariables>
           <systemPropertyVariables>

@@ -150,7 +150,7 @@ abstract class TensorFlowOps {
         Op gradient = op("SymbolicGradient")
                 .with("Tout", List.of(FLOAT32))
                 .with("f", "name: 'Square' attr { key: 'T' value { type: DT_FLOAT } }");
-        assertThat(all(gradient, floats(2), floats(1)).get(0).toFloats()).containsExactly(4);
+        assertThat(gradient.call(floats(2), floats(1)).toFloats()).containsExactly(4);
     }
 
     private static String function(String name, String op) {

@@ -37,7 +37,7 @@ public class WithoutConfigurationAdminIT extends InFramework {
             install(Fixture.answering(1, work.resolve("built")), library);
             awaitAnswer(1);
         } finally {
-            // Every test's framework watches this prefix.
+            // Later tests in this JVM watch this prefix too.
             Files.deleteIfExists(library);
         }
     }

@@ -29,4 +29,4 @@ if [ "$jdk" = none ]; then
   exit
 fi
 exec "$jdk/bin/javac" -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC --release 22 -encoding UTF-8 -g -proc:none \
-  -Werror -Xlint:all,-restricted,-classfile,-path -cp "$classpath" -d "$output" src/main/java22/io/berth/impl/ffm/*.java
+  -Werror -Xlint:all,-restricted,-classfile,-path -cp "$classpath" -d "$output" src/main/java22/io/berth/impl/call/link/*.java

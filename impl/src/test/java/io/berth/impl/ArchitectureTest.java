@@ -4,14 +4,13 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -23,7 +22,7 @@ class ArchitectureTest {
 
     @Test
     void packagesHaveNoCycles() {
-        slices().matching("io.berth.impl.(*)..").should().beFreeOfCycles().check(CLASSES);
+        slices().matching("io.berth.impl.(**)").should().beFreeOfCycles().check(CLASSES);
     }
 
     @Test
@@ -36,10 +35,12 @@ class ArchitectureTest {
                         .replaceAll("[` ]", "")
                         .split(",")))
                 .toList();
-        List<String> packages = new ArrayList<>();
-        for (String root : List.of("java", "java22")) {
-            packages.addAll(List.of(new File("src/main/" + root + "/io/berth/impl").list()));
-        }
+        List<String> packages = CLASSES.stream()
+                .map(JavaClass::getPackageName)
+                .filter(name -> name.startsWith("io.berth.impl."))
+                .map(name -> name.substring("io.berth.impl.".length()))
+                .distinct()
+                .toList();
 
         assertThat(order).containsExactlyInAnyOrderElementsOf(packages);
         for (int i = 0; i < order.size() - 1; i++) {
@@ -52,8 +53,6 @@ class ArchitectureTest {
                             .skip(i + 1L)
                             .map(later -> "io.berth.impl." + later)
                             .toArray(String[]::new))
-                    // A build without a newer JDK has no ffm.
-                    .allowEmptyShould(true)
                     .check(CLASSES);
         }
     }
@@ -73,7 +72,11 @@ class ArchitectureTest {
     void onlyTheLinkerAndTheLoaderKnowJna() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages("..impl.jna", "..impl.process", "..impl.probe")
+                .resideOutsideOfPackage("..impl.probe")
+                .and()
+                .haveNameNotMatching(".*\\.call\\.link\\.(Jna\\w+|DynamicCall|StructCall|RegisterBug)(\\$.*)?")
+                .and()
+                .haveNameNotMatching(".*\\.os\\.(Libc|FirstUse|Win32|WindowsLoader)(\\$.*)?")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("com.sun.jna..")

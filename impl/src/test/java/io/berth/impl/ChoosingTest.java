@@ -9,7 +9,7 @@ import io.berth.api.dto.BackendDTO;
 import io.berth.api.dto.CandidateDTO.Verdict;
 import io.berth.fixtures.Fixture;
 import io.berth.impl.Rig.Answer;
-import io.berth.impl.find.Host;
+import io.berth.impl.find.Machine;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -83,7 +83,7 @@ class ChoosingTest {
 
     @Test
     void buildForThisProcessorIsPreferred() {
-        List<String> levels = Host.current().levels();
+        List<String> levels = Machine.current().levels();
         Fixture.answering(1, rig.dropIn("demo"));
         Fixture.answering(2, lib.resolve("berth/glibc-hwcaps/x86-64-v2/libdemo.so"));
         Fixture.answering(9, lib.resolve("berth/glibc-hwcaps/x86-64-v9/libdemo.so"));

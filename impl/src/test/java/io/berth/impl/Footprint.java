@@ -1,6 +1,6 @@
 package io.berth.impl;
 
-import io.berth.impl.process.Mappings;
+import io.berth.impl.os.Mappings;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -7,7 +7,7 @@ import io.berth.api.bind.Errno;
 import io.berth.api.bind.Length;
 import io.berth.api.bind.NullAllowed;
 import io.berth.fixtures.Fixture;
-import io.berth.impl.linker.Linkers;
+import io.berth.impl.call.link.Linkers;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;

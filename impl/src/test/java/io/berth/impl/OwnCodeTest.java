@@ -6,7 +6,7 @@ import io.berth.api.BackendProvider;
 import io.berth.api.dto.CandidateDTO;
 import io.berth.fixtures.Fixture;
 import io.berth.impl.Rig.Answer;
-import io.berth.impl.process.Mappings;
+import io.berth.impl.os.Mappings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

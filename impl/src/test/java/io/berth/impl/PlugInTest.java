@@ -37,7 +37,7 @@ class PlugInTest {
             int is_plug_in(void) { return 100 * is_host() + VERSION; }
             """;
 
-    interface Host {
+    interface Parent {
         int is_host();
 
         int enrol(int value);
@@ -67,7 +67,7 @@ class PlugInTest {
         public Session open(LoadedLibrary library) {
             Supplier<Integer> version = library.host().isPresent()
                     ? library.lease().bind(PlugIn.class)::is_plug_in
-                    : library.lease().bind(Host.class)::is_host;
+                    : library.lease().bind(Parent.class)::is_host;
             Argument number = new Argument("number", "", DataType.STRING, null, false, null, "");
             OpSpec op = new OpSpec("version", "", List.of(), List.of(number), List.of(), null, null);
             return new Session() {
@@ -141,13 +141,13 @@ class PlugInTest {
             earlier.adapters().put(adapter, 0);
             put("base", HOST, 1);
             put("extra", PLUG_IN, 1);
-            earlier.provider("base").bind(Host.class).enrol(40);
+            earlier.provider("base").bind(Parent.class).enrol(40);
             earlier.provider("extra");
         }
         rig.adapters().put(adapter, 0);
         rig.configure("prefixes", rig.prefix.toString());
 
-        assertThat(rig.provider("base").bind(Host.class).enrol(2)).isEqualTo(42);
+        assertThat(rig.provider("base").bind(Parent.class).enrol(2)).isEqualTo(42);
         assertThat(version(rig.provider("extra").op("version"))).isEqualTo(101);
         assertThat(put("extra", PLUG_IN, 2).reason)
                 .contains("waits for a restart or for isolation=process", "the op version");

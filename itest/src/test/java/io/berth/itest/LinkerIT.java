@@ -9,7 +9,7 @@ import org.junit.Test;
 public class LinkerIT extends InFramework {
     @Test
     public void linkerSuitsTheJvm() throws Exception {
-        Object linker = berth.loadClass("io.berth.impl.linker.Linkers")
+        Object linker = berth.loadClass("io.berth.impl.call.link.Linkers")
                 .getMethod("best")
                 .invoke(null);
 

@@ -3,14 +3,14 @@ package io.berth.testkit;
 import io.berth.api.BackendException;
 import io.berth.api.BackendProvider;
 import io.berth.api.bind.Pointer;
-import io.berth.impl.heap.PlainHeap;
+import io.berth.impl.call.op.CpuTensors;
+import io.berth.impl.call.op.PlainHeap;
 import io.berth.impl.serve.Backend;
-import io.berth.impl.serve.Fate;
 import io.berth.impl.serve.Generation;
+import io.berth.impl.serve.LossSignal;
 import io.berth.impl.support.Background;
 import io.berth.impl.support.Log;
 import io.berth.impl.support.Refusal;
-import io.berth.impl.tensor.HostTensors;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
@@ -46,7 +46,7 @@ public final class FakeBackend implements AutoCloseable {
         backend = new Backend(
                 name,
                 generations.get(0),
-                new HostTensors(new PlainHeap(HeapLinker.INSTANCE.memory())),
+                new CpuTensors(new PlainHeap(HeapLinker.INSTANCE.memory())),
                 background,
                 Log.SYSTEM);
         provider = backend.newClient("the test");
@@ -111,6 +111,7 @@ public final class FakeBackend implements AutoCloseable {
     }
 
     private Generation nextGeneration(Object fake) {
-        return new Generation(name, generations.size() + 1L, new FakeCode(fake, new Fate()), background, () -> {});
+        return new Generation(
+                name, generations.size() + 1L, new FakeCode(fake, new LossSignal()), background, () -> {});
     }
 }

@@ -2,15 +2,15 @@ package io.berth.testkit;
 
 import io.berth.api.bind.Pointer;
 import io.berth.api.bind.Symbol;
-import io.berth.impl.ffi.Linker;
-import io.berth.impl.marshal.BoundMethod;
-import io.berth.impl.marshal.Contract;
-import io.berth.impl.marshal.Linkage;
-import io.berth.impl.marshal.Pass;
-import io.berth.impl.marshal.Realm;
-import io.berth.impl.marshal.Source;
+import io.berth.impl.call.bind.BoundMethod;
+import io.berth.impl.call.bind.CallGuard;
+import io.berth.impl.call.bind.Contract;
+import io.berth.impl.call.bind.GenerationContext;
+import io.berth.impl.call.bind.Linkage;
+import io.berth.impl.call.bind.Source;
+import io.berth.impl.call.link.Linker;
 import io.berth.impl.serve.Code;
-import io.berth.impl.serve.Fate;
+import io.berth.impl.serve.LossSignal;
 import io.berth.impl.support.Refusal;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A Java object in the place of a library. */
-record FakeCode(Object fake, @Override Fate fate) implements Code {
+record FakeCode(Object fake, @Override LossSignal lossSignal) implements Code {
     @Override
     public Linker linker() {
         return HeapLinker.INSTANCE;
@@ -53,7 +53,7 @@ record FakeCode(Object fake, @Override Fate fate) implements Code {
     }
 
     @Override
-    public Linkage link(Contract contract, Realm realm) {
+    public Linkage link(Contract contract, GenerationContext realm) {
         return Linkage.toHandles(contract, method -> implementation(method).isPresent(), this::handle, realm);
     }
 
@@ -96,7 +96,7 @@ record FakeCode(Object fake, @Override Fate fate) implements Code {
 
     @Nullable
     Object call(BoundMethod bound, Method target, Object entered, @Nullable Object[] arguments) throws Throwable {
-        Pass pass = (Pass) entered;
+        CallGuard pass = (CallGuard) entered;
         return bound.standIn(pass, arguments, source -> invoke(target, arguments, source));
     }
 

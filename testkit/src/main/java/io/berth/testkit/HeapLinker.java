@@ -1,9 +1,9 @@
 package io.berth.testkit;
 
 import io.berth.api.BindException;
-import io.berth.impl.ffi.Linker;
-import io.berth.impl.ffi.Memory;
-import io.berth.impl.ffi.Signature;
+import io.berth.impl.call.link.Linker;
+import io.berth.impl.call.link.Memory;
+import io.berth.impl.call.link.Signature;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -1,23 +1,23 @@
 package io.berth.testkit;
 
-import io.berth.impl.marshal.Contract;
-import io.berth.impl.marshal.Contracts;
-import io.berth.impl.marshal.Owner;
-import io.berth.impl.marshal.Realm;
-import io.berth.impl.marshal.RetainedCallbacks;
+import io.berth.impl.call.bind.Contract;
+import io.berth.impl.call.bind.Contracts;
+import io.berth.impl.call.bind.GenerationContext;
+import io.berth.impl.call.bind.Owner;
+import io.berth.impl.call.bind.RetainedCallbacks;
 import io.berth.impl.support.Gate;
 import io.berth.impl.support.Lane;
 import org.jspecify.annotations.Nullable;
 
 /** Stands in for a lease while a pointer is still in the fake's hands. It never closes. */
 final class Unowned implements Owner {
-    private static final Realm REALM = new Realm("the fake", 0, HeapLinker.INSTANCE);
+    private static final GenerationContext REALM = new GenerationContext("the fake", 0, HeapLinker.INSTANCE);
 
     private final Contracts contracts = new Contracts();
     private final Gate gate = new Gate();
 
     @Override
-    public Realm realm() {
+    public GenerationContext realm() {
         return REALM;
     }
 

@@ -1,6 +1,6 @@
 package io.berth.impl.declare;
 
-import io.berth.impl.platform.Platform;
+import io.berth.impl.os.Platform;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

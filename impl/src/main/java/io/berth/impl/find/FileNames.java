@@ -1,7 +1,6 @@
 package io.berth.impl.find;
 
-import io.berth.impl.platform.Platform;
-import io.berth.impl.watch.Directories;
+import io.berth.impl.os.Platform;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;

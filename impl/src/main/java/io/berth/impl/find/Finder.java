@@ -1,12 +1,11 @@
 package io.berth.impl.find;
 
 import io.berth.impl.declare.Declaration;
+import io.berth.impl.declare.Declared;
 import io.berth.impl.declare.DropInPattern;
 import io.berth.impl.declare.Entry;
 import io.berth.impl.declare.Isolation;
 import io.berth.impl.declare.Settings;
-import io.berth.impl.watch.Directories;
-import io.berth.impl.watch.Glance;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,12 +36,12 @@ public final class Finder {
     /** A place, and the directories that stand for it. */
     private record Stop(Place place, List<Path> directories) {}
 
-    private final Host host;
+    private final Machine host;
     private final Settings settings;
     private final Directories directories;
     private final Map<Own, List<Stop>> routes = new HashMap<>();
 
-    public Finder(Host host, Settings settings, Directories directories) {
+    public Finder(Machine host, Settings settings, Directories directories) {
         this.host = host;
         this.settings = settings;
         this.directories = directories;
@@ -91,7 +90,7 @@ public final class Finder {
     }
 
     private static boolean isNew(Path file, Set<Path> seen) {
-        return seen.add(Objects.requireNonNullElse(Glance.at(file).real(), file));
+        return seen.add(Objects.requireNonNullElse(StampCache.at(file).real(), file));
     }
 
     /** A drop-in cannot carry keys, so it takes those of the name's first declaration, and cannot slip past them. */
@@ -147,7 +146,7 @@ public final class Finder {
 
     /** A toolkit's {@code stubs/} is for linking against. What is there loads, and does nothing. */
     private static boolean isStub(Path file) {
-        return Objects.requireNonNullElse(Glance.at(file).real(), file)
+        return Objects.requireNonNullElse(StampCache.at(file).real(), file)
                 .resolveSibling("")
                 .endsWith("stubs");
     }

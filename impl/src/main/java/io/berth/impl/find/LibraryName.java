@@ -1,6 +1,6 @@
 package io.berth.impl.find;
 
-import io.berth.impl.platform.Platform;
+import io.berth.impl.os.Platform;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -1,6 +1,7 @@
 package io.berth.impl.find;
 
 import io.berth.impl.declare.Declaration;
+import io.berth.impl.declare.Declared;
 import io.berth.impl.declare.Isolation;
 import java.nio.file.Path;
 import java.util.List;

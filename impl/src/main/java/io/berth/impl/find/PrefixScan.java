@@ -2,14 +2,12 @@ package io.berth.impl.find;
 
 import io.berth.impl.declare.Declaration;
 import io.berth.impl.declare.DeclarationFile;
+import io.berth.impl.declare.Declared;
 import io.berth.impl.declare.DropInPattern;
 import io.berth.impl.declare.InvalidInput;
 import io.berth.impl.declare.Settings;
-import io.berth.impl.files.FileAccess;
+import io.berth.impl.os.FileAccess;
 import io.berth.impl.support.Deadline;
-import io.berth.impl.watch.Directories;
-import io.berth.impl.watch.Observation;
-import io.berth.impl.watch.Stamp;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -38,12 +36,12 @@ public final class PrefixScan {
 
     private record DropIn(Path file, Path prefix, DropInPattern pattern) {}
 
-    private final Host host;
+    private final Machine host;
     private final Directories directories;
     private Map<Path, Reading> readings = Map.of();
     private Map<DropIn, Declared> dropIns = Map.of();
 
-    public PrefixScan(Host host, Directories directories) {
+    public PrefixScan(Machine host, Directories directories) {
         this.host = host;
         this.directories = directories;
     }

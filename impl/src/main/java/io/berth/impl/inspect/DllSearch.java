@@ -1,10 +1,6 @@
 package io.berth.impl.inspect;
 
-import io.berth.impl.binary.Binary;
-import io.berth.impl.binary.Malformed;
-import io.berth.impl.find.Host;
-import io.berth.impl.pe.PeFile;
-import io.berth.impl.pe.PeReader;
+import io.berth.impl.find.Machine;
 import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Refusal;
 import io.berth.impl.support.Text;
@@ -26,7 +22,7 @@ import java.util.stream.Stream;
  *
  * @param siblings the library directories of the candidate's prefix, and of its declaration's variables
  */
-record DllSearch(Host host, List<Path> path, List<Path> siblings) implements LoaderRules {
+record DllSearch(Machine host, List<Path> path, List<Path> siblings) implements LoaderRules {
     private static final Path JVM = Path.of(System.getProperty("java.home"), "bin");
 
     /** Windows takes its own, wherever else a copy lies. */

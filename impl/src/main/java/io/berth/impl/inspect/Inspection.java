@@ -1,15 +1,14 @@
 package io.berth.impl.inspect;
 
-import io.berth.impl.binary.Malformed;
 import io.berth.impl.declare.Declaration;
 import io.berth.impl.declare.Settings;
-import io.berth.impl.files.FileAccess;
 import io.berth.impl.find.Candidate;
-import io.berth.impl.find.Host;
+import io.berth.impl.find.Machine;
+import io.berth.impl.find.Stamp;
+import io.berth.impl.os.FileAccess;
 import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Refusal;
 import io.berth.impl.support.Text;
-import io.berth.impl.watch.Stamp;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
@@ -27,12 +26,13 @@ import org.jspecify.annotations.Nullable;
  */
 public record Inspection(
         Tree tree, Map<Path, Stamp> stamps, @Nullable Refusal refusal) {
-    public static Inspection of(Candidate candidate, Host host, Settings settings) {
+    public static Inspection of(Candidate candidate, Machine host, Settings settings) {
         return of(candidate, host, settings, List.of(), Tree.EMPTY);
     }
 
     /** Also takes the library path of the process that it will run in, and the tree of a plug-in's host. */
-    public static Inspection of(Candidate candidate, Host host, Settings settings, List<Path> ownPath, Tree hostTree) {
+    public static Inspection of(
+            Candidate candidate, Machine host, Settings settings, List<Path> ownPath, Tree hostTree) {
         List<Path> libraryPath = ownPath.isEmpty() ? settings.libraryPath() : ownPath;
         List<Path> siblings = Stream.concat(
                         Stream.ofNullable(candidate.prefix()),

@@ -1,8 +1,5 @@
 package io.berth.impl.inspect;
 
-import io.berth.impl.binary.Binary;
-import io.berth.impl.elf.ElfFile;
-import io.berth.impl.pe.PeFile;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

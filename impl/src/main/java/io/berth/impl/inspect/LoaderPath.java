@@ -1,10 +1,7 @@
 package io.berth.impl.inspect;
 
-import io.berth.impl.binary.Binary;
-import io.berth.impl.binary.Malformed;
-import io.berth.impl.elf.ElfReader;
-import io.berth.impl.find.Host;
-import io.berth.impl.process.Mappings;
+import io.berth.impl.find.Machine;
+import io.berth.impl.os.Mappings;
 import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Refusal;
 import io.berth.impl.support.Text;
@@ -25,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param siblings the library directories of the candidate's prefix, and of its declaration's variables
  */
-record LoaderPath(Host host, List<Path> libraryPath, List<Path> siblings, boolean besideNeeder) implements LoaderRules {
+record LoaderPath(Machine host, List<Path> libraryPath, List<Path> siblings, boolean besideNeeder)
+        implements LoaderRules {
     @Override
     public Binary read(Path real) throws IOException, Malformed {
         return ElfReader.read(real);
@@ -58,7 +56,7 @@ record LoaderPath(Host host, List<Path> libraryPath, List<Path> siblings, boolea
 
     @Override
     public boolean isSystems(Path real) {
-        return Host.isDistributions(real);
+        return Machine.isDistributions(real);
     }
 
     @Override

@@ -1,8 +1,6 @@
 package io.berth.impl.inspect;
 
-import io.berth.impl.binary.Binary;
-import io.berth.impl.binary.Malformed;
-import io.berth.impl.find.Host;
+import io.berth.impl.find.Machine;
 import io.berth.impl.support.Refusal;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -14,7 +12,7 @@ import java.util.stream.Stream;
 
 /** How one platform's loader reads libraries and finds their dependencies. */
 interface LoaderRules {
-    Host host();
+    Machine host();
 
     Binary read(Path real) throws IOException, Malformed;
 

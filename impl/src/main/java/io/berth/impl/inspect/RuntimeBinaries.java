@@ -1,8 +1,6 @@
 package io.berth.impl.inspect;
 
-import io.berth.impl.binary.Binary;
-import io.berth.impl.binary.Malformed;
-import io.berth.impl.watch.Stamp;
+import io.berth.impl.find.Stamp;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package io.berth.impl.inspect;
 
-import io.berth.impl.find.Host;
 import io.berth.impl.find.LibraryName;
+import io.berth.impl.find.Machine;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -50,7 +50,7 @@ public enum Sharing {
     }
 
     static Sharing of(String name, Path real, List<String> declared) {
-        boolean distributions = Host.isDistributions(real);
+        boolean distributions = Machine.isDistributions(real);
         if (isCRuntime(name) || (distributions && CXX_RUNTIME.matcher(name).matches())) {
             return RUNTIME;
         }

@@ -1,16 +1,13 @@
 package io.berth.impl.inspect;
 
-import io.berth.impl.binary.Binary;
-import io.berth.impl.binary.Malformed;
-import io.berth.impl.find.Host;
+import io.berth.impl.find.Directories;
 import io.berth.impl.find.LibraryName;
-import io.berth.impl.support.Deadline;
+import io.berth.impl.find.Machine;
+import io.berth.impl.find.Stamp;
 import io.berth.impl.support.Failure;
 import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Refusal;
 import io.berth.impl.support.Text;
-import io.berth.impl.watch.Directories;
-import io.berth.impl.watch.Stamp;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -188,7 +185,7 @@ final class TreeBuilder {
             }
             // Most directories have no builds by processor, and one absent path is less to keep watch on.
             for (Path directory :
-                    stamp(Host.levelsIn(place)).exists() ? rules.host().withLevels(place) : List.of(place)) {
+                    stamp(Machine.levelsIn(place)).exists() ? rules.host().withLevels(place) : List.of(place)) {
                 // A path that was valid only where the library was built may still name a sibling.
                 Path path = directory.resolve(Objects.requireNonNullElse(file.getFileName(), file));
                 if (stamp(path).exists() && (RuntimeBinaries.has(stamp(path)) || !rules.isForeign(path))) {
@@ -259,6 +256,6 @@ final class TreeBuilder {
         Refusal refusal = Step.INSPECT.unloadable(
                 subject + "cannot be read: " + Text.of((IOException) e), "let this process's user read it");
         // A writer on Windows keeps readers out, and no stamp shows when it has done.
-        return e instanceof AccessDeniedException ? refusal : refusal.until(Deadline.in(RETRY)::hasPassed);
+        return e instanceof AccessDeniedException ? refusal : refusal.retryAfter(RETRY);
     }
 }

@@ -1,17 +1,17 @@
 package io.berth.impl.load;
 
+import io.berth.impl.call.bind.Contract;
+import io.berth.impl.call.bind.GenerationContext;
+import io.berth.impl.call.bind.Linkage;
+import io.berth.impl.call.link.Linker;
 import io.berth.impl.declare.Declaration;
-import io.berth.impl.ffi.Linker;
-import io.berth.impl.marshal.Contract;
-import io.berth.impl.marshal.Linkage;
-import io.berth.impl.marshal.Realm;
+import io.berth.impl.os.Libc;
+import io.berth.impl.os.Loader;
+import io.berth.impl.os.Mappings;
 import io.berth.impl.probe.Verdict;
-import io.berth.impl.process.Libc;
-import io.berth.impl.process.Loader;
-import io.berth.impl.process.Mappings;
-import io.berth.impl.serve.Fate;
 import io.berth.impl.serve.LoaderThread;
 import io.berth.impl.serve.LoadingCode;
+import io.berth.impl.serve.LossSignal;
 import io.berth.impl.stage.Staged;
 import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Refusal;
@@ -35,7 +35,7 @@ public final class NativeCode extends LoadingCode {
     private final Linker linker;
     private final BiConsumer<Mappings, String> whenKeptMapped;
 
-    private final Fate fate = new Fate();
+    private final LossSignal lossSignal = new LossSignal();
     private volatile Declaration declaration;
     private volatile @Nullable OpenLibrary library;
     private volatile @Nullable String keptBecause;
@@ -86,8 +86,8 @@ public final class NativeCode extends LoadingCode {
     }
 
     @Override
-    public Fate fate() {
-        return fate;
+    public LossSignal lossSignal() {
+        return lossSignal;
     }
 
     /** Returns a file of its prefix that it seems to have opened by itself. */
@@ -107,7 +107,7 @@ public final class NativeCode extends LoadingCode {
     }
 
     @Override
-    public Linkage link(Contract contract, Realm realm) {
+    public Linkage link(Contract contract, GenerationContext realm) {
         return Objects.requireNonNull(library).link(contract, realm);
     }
 

@@ -1,11 +1,11 @@
 package io.berth.impl.load;
 
+import io.berth.impl.call.bind.Contract;
+import io.berth.impl.call.bind.GenerationContext;
+import io.berth.impl.call.bind.Linkage;
 import io.berth.impl.inspect.Sharing;
-import io.berth.impl.marshal.Contract;
-import io.berth.impl.marshal.Linkage;
-import io.berth.impl.marshal.Realm;
-import io.berth.impl.process.Libc;
-import io.berth.impl.process.Mappings;
+import io.berth.impl.os.Libc;
+import io.berth.impl.os.Mappings;
 import io.berth.impl.stage.Staged;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +53,7 @@ public record OpenLibrary(
         return code == null || code.at(address).isPresent() ? address : 0;
     }
 
-    public Linkage link(Contract contract, Realm realm) {
+    public Linkage link(Contract contract, GenerationContext realm) {
         return Linkage.toAddresses(
                 contract,
                 contract.methods().stream()

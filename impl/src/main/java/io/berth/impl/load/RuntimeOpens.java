@@ -1,8 +1,8 @@
 package io.berth.impl.load;
 
-import io.berth.impl.find.Host;
+import io.berth.impl.find.Machine;
 import io.berth.impl.inspect.Library;
-import io.berth.impl.process.Mappings;
+import io.berth.impl.os.Mappings;
 import io.berth.impl.stage.Mirror;
 import io.berth.impl.stage.Staged;
 import java.nio.file.Path;
@@ -48,7 +48,7 @@ final class RuntimeOpens {
     static Optional<String> inItsPrefix(Staged staged) {
         List<Path> directories = openers(staged)
                 // Everything is in the distribution's prefix, whoever opened it.
-                .filter(file -> !Host.isDistributions(file))
+                .filter(file -> !Machine.isDistributions(file))
                 .flatMap(file -> Stream.of(
                         file.resolveSibling(""),
                         Mirror.prefixOf(file).resolve("lib"),

@@ -1,12 +1,12 @@
 package io.berth.impl.load;
 
-import io.berth.impl.elf.ElfFile;
+import io.berth.impl.inspect.ElfFile;
 import io.berth.impl.inspect.Library;
 import io.berth.impl.inspect.Sharing;
-import io.berth.impl.platform.Platform;
-import io.berth.impl.process.Libc;
-import io.berth.impl.process.Loader;
-import io.berth.impl.process.Mappings;
+import io.berth.impl.os.Libc;
+import io.berth.impl.os.Loader;
+import io.berth.impl.os.Mappings;
+import io.berth.impl.os.Platform;
 import io.berth.impl.stage.Staged;
 import java.io.IOException;
 import java.nio.file.Files;

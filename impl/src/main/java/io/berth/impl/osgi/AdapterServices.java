@@ -1,7 +1,7 @@
 package io.berth.impl.osgi;
 
 import io.berth.api.adapter.Adapter;
-import io.berth.impl.adapt.Adapters;
+import io.berth.impl.load.Adapters;
 import io.berth.impl.support.Log;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;

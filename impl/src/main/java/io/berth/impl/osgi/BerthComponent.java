@@ -4,7 +4,7 @@ import io.berth.api.BackendDeclaration;
 import io.berth.api.BackendProvider;
 import io.berth.api.BackendRuntime;
 import io.berth.api.adapter.Adapter;
-import io.berth.impl.abi.BerthAdapter;
+import io.berth.impl.call.op.abi.BerthAdapter;
 import io.berth.impl.declare.InvalidInput;
 import io.berth.impl.declare.Settings;
 import io.berth.impl.reconcile.Reconciler;

@@ -1,7 +1,7 @@
 package io.berth.impl.osgi;
 
 import io.berth.api.source.SourceInstaller;
-import io.berth.impl.source.Sources;
+import io.berth.impl.declare.Sources;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;

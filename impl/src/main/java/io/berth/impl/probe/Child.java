@@ -1,7 +1,7 @@
 package io.berth.impl.probe;
 
-import io.berth.impl.platform.Platform;
-import io.berth.impl.process.Libc;
+import io.berth.impl.os.Libc;
+import io.berth.impl.os.Platform;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.OptionalInt;

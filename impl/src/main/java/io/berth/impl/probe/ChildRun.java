@@ -1,6 +1,6 @@
 package io.berth.impl.probe;
 
-import io.berth.impl.cache.Cache;
+import io.berth.impl.os.Cache;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Refusal;
 import java.io.IOException;
@@ -32,12 +32,12 @@ record ChildRun(List<String> report, boolean timedOut, int exitStatus, boolean c
     static ChildRun of(Cache cache, List<String> task, Duration timeout, BooleanSupplier wanted)
             throws Refusal, IOException, InterruptedException {
         Launch launch = null;
-        try (ChildTurn turn = ChildTurn.await(wanted)) {
+        try (ChildPermit turn = ChildPermit.await(wanted)) {
             launch = Standby.take(cache);
             launch.assign(task);
             Process child = launch.process();
             Path reportFile = launch.report();
-            Deadline turnEnds = Deadline.in(ChildTurn.LENGTH);
+            Deadline turnEnds = Deadline.in(ChildPermit.LENGTH);
             Deadline limit = Deadline.in(timeout);
             StringBuilder output = new StringBuilder();
             boolean ended = false;
@@ -66,8 +66,8 @@ record ChildRun(List<String> report, boolean timedOut, int exitStatus, boolean c
         }
     }
 
-    Ending ending() {
-        return new Ending(exitStatus, calledExit, output);
+    ChildExit exit() {
+        return new ChildExit(exitStatus, calledExit, output);
     }
 
     private static void requireWanted(BooleanSupplier wanted) {

@@ -1,7 +1,7 @@
 package io.berth.impl.probe;
 
 import io.berth.impl.stage.Staged;
-import io.berth.impl.support.Deadline;
+import io.berth.impl.support.Failure;
 import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Refusal;
 import io.berth.impl.support.Text;
@@ -9,15 +9,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the way in which a child ended into a verdict or a reason. */
 public final class Diagnosis {
-    /** Windows' loader catches a fault in a constructor, and reports it as one of these. */
-    private static final Pattern FAILED_DLL_MAIN = Pattern.compile("\\(error (998|1114)\\)$");
-
     /** After something that may have been the machine's fault: no memory, no time, no process. */
     private static final Duration RETRY = Duration.ofMinutes(1);
 
@@ -38,6 +34,9 @@ public final class Diagnosis {
             // Unmapping the code under its own threads is no fault of the library's.
             case ProbeMain.UNLOADING_THREADS, ProbeMain.RELEASED -> new Verdict(false, Set.of());
             case ProbeMain.REJECTED -> throw rejected(detail, output(run, staged), staged);
+            case ProbeMain.FAILED_CONSTRUCTOR ->
+                throw Step.PROBE.unloadable(
+                        "crashed or gave up while loading: " + detail, output(run, staged), Failure.ANOTHER_BUILD);
             case ProbeMain.TOOK_SIGNAL -> throw tookSignal(Integer.parseInt(detail), output(run, staged));
             case ProbeMain.LOADING, ProbeMain.INIT, ProbeMain.FINI, ProbeMain.UNLOADING ->
                 throw death(run, staged, during, timeout);
@@ -51,12 +50,6 @@ public final class Diagnosis {
     }
 
     public static Refusal rejected(String loadersText, @Nullable String output, Staged staged) {
-        if (FAILED_DLL_MAIN.matcher(loadersText).find()) {
-            return Step.PROBE.unloadable(
-                    "crashed or gave up while loading: " + loadersText,
-                    output,
-                    "install another build, or report it to the library's authors");
-        }
         return Step.PROBE.unloadable(
                 "is rejected by the loader: " + staged.translate(loadersText),
                 output,
@@ -65,7 +58,7 @@ public final class Diagnosis {
 
     public static Refusal tookSignal(int signal, @Nullable String output) {
         return Step.PROBE.unloadable(
-                "replaces the JVM's handler for " + Ending.SIGNALS.get(signal) + ", which would crash the JVM later",
+                "replaces the JVM's handler for " + ChildExit.SIGNALS.get(signal) + ", which would crash the JVM later",
                 output,
                 "turn that off in the library, declare it with isolation = process, or start the JVM with LD_PRELOAD="
                         + Path.of(System.getProperty("java.home"), "lib", "libjsig.so"));
@@ -78,7 +71,7 @@ public final class Diagnosis {
                         output,
                         "this process must be able to run " + Path.of(System.getProperty("java.home"), "bin", "java")
                                 + " within probe.timeout")
-                .until(Deadline.in(RETRY)::hasPassed);
+                .retryAfter(RETRY);
     }
 
     private static Refusal death(ChildRun run, Staged staged, String during, Duration timeout) {
@@ -89,38 +82,36 @@ public final class Diagnosis {
                             "hung " + during + ": no answer within " + Text.of(timeout),
                             output,
                             "if it is only slow, raise probe.timeout in configuration io.berth")
-                    .until(Deadline.in(RETRY.plus(timeout.multipliedBy(10)))::hasPassed);
+                    .retryAfter(RETRY.plus(timeout.multipliedBy(10)));
         }
-        String signal = run.ending().signal();
+        String signal = run.exit().signal();
         if (signal == null) {
             return Step.PROBE.unloadable(
                     "called exit(" + run.exitStatus() + ") " + during,
                     output,
                     "see what it printed; a library must not end its process");
         }
-        return switch (signal) {
-            case "SIGILL" ->
-                Step.PROBE.unloadable(
+        if (run.exit().wasKilled()) {
+            return Step.PROBE
+                    .unloadable(
+                            "was killed (" + signal + ") " + during,
+                            output,
+                            "check whether the machine ran out of memory")
+                    .retryAfter(RETRY);
+        }
+        return signal.equals("SIGILL")
+                ? Step.PROBE.unloadable(
                         "ran an illegal instruction (SIGILL) " + during,
                         output,
-                        "it traps on purpose or is built for a newer processor; put such builds under glibc-hwcaps/");
-            case "SIGKILL", "SIGTERM" ->
-                Step.PROBE
-                        .unloadable(
-                                "was killed (" + signal + ") " + during,
-                                output,
-                                "check whether the machine ran out of memory")
-                        .until(Deadline.in(RETRY)::hasPassed);
-            default ->
-                Step.PROBE.unloadable(
+                        "it traps on purpose or is built for a newer processor; put such builds under glibc-hwcaps/")
+                : Step.PROBE.unloadable(
                         (signal.equals("SIGABRT") ? "aborted (" : "crashed (") + signal + ") " + during,
                         output,
-                        "install another build, or report it to the library's authors");
-        };
+                        Failure.ANOTHER_BUILD);
     }
 
     private static @Nullable String output(ChildRun run, Staged staged) {
-        String text = run.ending().output();
+        String text = run.exit().output();
         return text.isEmpty() ? null : staged.translate(text);
     }
 

@@ -1,7 +1,7 @@
 package io.berth.impl.probe;
 
-import io.berth.impl.cache.Cache;
-import io.berth.impl.cache.FileTrees;
+import io.berth.impl.os.Cache;
+import io.berth.impl.os.FileTrees;
 import io.berth.impl.support.Refusal;
 import java.io.DataOutputStream;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package io.berth.impl.probe;
 
-import io.berth.impl.process.Libc;
-import io.berth.impl.process.Mappings;
+import io.berth.impl.os.Libc;
+import io.berth.impl.os.Mappings;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,9 +1,9 @@
 package io.berth.impl.probe;
 
-import io.berth.impl.process.Hooks;
-import io.berth.impl.process.Libc;
-import io.berth.impl.process.Loader;
-import io.berth.impl.process.Mappings;
+import io.berth.impl.os.Hooks;
+import io.berth.impl.os.Libc;
+import io.berth.impl.os.Loader;
+import io.berth.impl.os.Mappings;
 import java.io.DataInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -22,6 +22,7 @@ import java.util.Set;
 final class ProbeMain {
     static final String LOADING = "loading";
     static final String REJECTED = "rejected";
+    static final String FAILED_CONSTRUCTOR = "failed-constructor";
     static final String INIT = "init";
     static final String TOOK_SIGNAL = "took-signal";
     static final String FINI = "fini";
@@ -72,7 +73,7 @@ final class ProbeMain {
                 }
                 probe.run(Path.of(task[0]), task[1], task[2], task[3]);
             } catch (Libc.LoaderError e) {
-                probe.note(REJECTED, String.valueOf(e.getMessage()));
+                probe.note(e.inConstructor() ? FAILED_CONSTRUCTOR : REJECTED, String.valueOf(e.getMessage()));
             }
         }
         child.end();

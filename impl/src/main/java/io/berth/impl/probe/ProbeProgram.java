@@ -1,13 +1,13 @@
 package io.berth.impl.probe;
 
-import io.berth.impl.platform.Platform;
-import io.berth.impl.process.FirstUse;
-import io.berth.impl.process.Hooks;
-import io.berth.impl.process.Libc;
-import io.berth.impl.process.Loader;
-import io.berth.impl.process.Mappings;
-import io.berth.impl.process.Win32;
-import io.berth.impl.process.WindowsLoader;
+import io.berth.impl.os.FirstUse;
+import io.berth.impl.os.Hooks;
+import io.berth.impl.os.Libc;
+import io.berth.impl.os.Loader;
+import io.berth.impl.os.Mappings;
+import io.berth.impl.os.Platform;
+import io.berth.impl.os.Win32;
+import io.berth.impl.os.WindowsLoader;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,15 +1,15 @@
 package io.berth.impl.probe;
 
-import io.berth.impl.cache.Cache;
 import io.berth.impl.declare.Declaration;
-import io.berth.impl.find.Host;
+import io.berth.impl.find.Machine;
+import io.berth.impl.find.Stamp;
+import io.berth.impl.os.Cache;
 import io.berth.impl.stage.Notes;
 import io.berth.impl.stage.Sha256;
 import io.berth.impl.stage.Staged;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Refusal;
 import io.berth.impl.support.Text;
-import io.berth.impl.watch.Stamp;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -36,10 +36,10 @@ public final class Prober {
     private static final int MAX_FAILURES = 64;
     private static final Duration LEAD_TIME = Duration.ofSeconds(1);
 
-    private final Host host;
+    private final Machine host;
     private final Map<String, Refusal> failures = new ConcurrentHashMap<>();
 
-    public Prober(Host host) {
+    public Prober(Machine host) {
         this.host = host;
     }
 

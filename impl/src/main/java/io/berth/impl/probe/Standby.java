@@ -1,6 +1,6 @@
 package io.berth.impl.probe;
 
-import io.berth.impl.cache.Cache;
+import io.berth.impl.os.Cache;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Refusal;
 import java.io.IOException;

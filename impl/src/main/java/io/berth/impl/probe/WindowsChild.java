@@ -1,10 +1,10 @@
 package io.berth.impl.probe;
 
-import static io.berth.impl.process.Win32.KERNEL;
+import static io.berth.impl.os.Win32.KERNEL;
 
 import com.sun.jna.Function;
 import com.sun.jna.Native;
-import io.berth.impl.process.Win32;
+import io.berth.impl.os.Win32;
 import java.util.OptionalInt;
 
 final class WindowsChild implements Child {

@@ -1,19 +1,19 @@
 package io.berth.impl.reconcile;
 
 import io.berth.api.op.Catalogue;
-import io.berth.impl.adapt.AdaptedCode;
-import io.berth.impl.cache.Cache;
 import io.berth.impl.declare.Declaration;
 import io.berth.impl.declare.Isolation;
 import io.berth.impl.declare.Settings;
-import io.berth.impl.host.HostProcess;
-import io.berth.impl.host.RemoteCode;
+import io.berth.impl.load.AdaptedCode;
 import io.berth.impl.load.Copy;
 import io.berth.impl.load.NativeCode;
-import io.berth.impl.probe.ChildTurn;
-import io.berth.impl.process.Mappings;
+import io.berth.impl.load.isolated.HostProcess;
+import io.berth.impl.load.isolated.RemoteCode;
+import io.berth.impl.os.Cache;
+import io.berth.impl.os.Mappings;
+import io.berth.impl.probe.ChildPermit;
 import io.berth.impl.serve.Code;
-import io.berth.impl.serve.Fate;
+import io.berth.impl.serve.Loss;
 import io.berth.impl.support.Failure;
 import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Refusal;
@@ -105,7 +105,7 @@ record Assembly(Surroundings surroundings, Settings settings, Cache cache) {
         Code host = hosts == null ? null : inChild(hosts, process, null);
         Code code = inChild(build, process, host);
         Refusal refusal = null;
-        try (ChildTurn turn = ChildTurn.await(wanted)) {
+        try (ChildPermit turn = ChildPermit.await(wanted)) {
             process.awaitUp();
             turn.childIsUp();
             code.load();
@@ -123,7 +123,7 @@ record Assembly(Surroundings surroundings, Settings settings, Cache cache) {
         if (refusal != null) {
             throw refusal;
         }
-        Fate.Loss loss = process.fate().loss();
+        Loss loss = process.lossSignal().loss();
         if (loss != null) {
             Failure failure = loss.refusal().failure();
             throw Step.SURVEY.unloadable(

@@ -1,12 +1,12 @@
 package io.berth.impl.reconcile;
 
 import io.berth.impl.find.Candidate;
+import io.berth.impl.find.Observation;
 import io.berth.impl.inspect.Tree;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Failure;
 import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Refusal;
-import io.berth.impl.watch.Observation;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;

@@ -2,10 +2,10 @@ package io.berth.impl.reconcile;
 
 import io.berth.api.adapter.Adapter;
 import io.berth.api.op.Catalogue;
-import io.berth.impl.adapt.Adapters;
 import io.berth.impl.declare.Declaration;
 import io.berth.impl.declare.Isolation;
 import io.berth.impl.find.Candidate;
+import io.berth.impl.load.Adapters;
 import io.berth.impl.probe.Verdict;
 import io.berth.impl.stage.Staged;
 import java.nio.file.Path;

@@ -1,10 +1,10 @@
 package io.berth.impl.reconcile;
 
-import io.berth.impl.cache.Cache;
-import io.berth.impl.cache.FileTrees;
-import io.berth.impl.files.FileAccess;
 import io.berth.impl.find.LibraryName;
-import io.berth.impl.platform.Platform;
+import io.berth.impl.os.Cache;
+import io.berth.impl.os.FileAccess;
+import io.berth.impl.os.FileTrees;
+import io.berth.impl.os.Platform;
 import io.berth.impl.support.Refusal;
 import java.io.IOException;
 import java.io.InputStream;

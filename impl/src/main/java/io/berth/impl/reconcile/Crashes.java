@@ -1,6 +1,6 @@
 package io.berth.impl.reconcile;
 
-import io.berth.impl.host.HostProcess;
+import io.berth.impl.load.isolated.HostProcess;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Failure;
 import io.berth.impl.support.Failure.Step;

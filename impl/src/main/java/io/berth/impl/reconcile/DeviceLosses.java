@@ -32,7 +32,7 @@ final class DeviceLosses {
         forgotten = Deadline.in(MEMORY);
         latest = lost;
         verdict = count <= PAUSES.size()
-                ? loss.until(Deadline.in(PAUSES.get(count - 1))::hasPassed)
+                ? loss.retryAfter(PAUSES.get(count - 1))
                 : Step.LOAD.absent(
                         loss.getMessage() + ", " + count + " times in a row",
                         "run berth:reload when it is mended; if its driver needs a new process, declare it with isolation = process");

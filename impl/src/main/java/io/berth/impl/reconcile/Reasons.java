@@ -1,7 +1,7 @@
 package io.berth.impl.reconcile;
 
+import io.berth.impl.declare.Declared;
 import io.berth.impl.find.Candidate;
-import io.berth.impl.find.Declared;
 import io.berth.impl.find.Plan;
 import io.berth.impl.support.Failure;
 import io.berth.impl.support.Refusal;

@@ -1,29 +1,29 @@
 package io.berth.impl.reconcile;
 
 import io.berth.api.op.Tensors;
-import io.berth.impl.adapt.Adapters;
-import io.berth.impl.adapt.DeviceSigns;
-import io.berth.impl.cache.Cache;
+import io.berth.impl.call.link.Linker;
+import io.berth.impl.call.link.Linkers;
+import io.berth.impl.call.op.CpuTensors;
+import io.berth.impl.call.op.PlainHeap;
+import io.berth.impl.call.op.SharedHeap;
 import io.berth.impl.declare.InvalidInput;
 import io.berth.impl.declare.Settings;
-import io.berth.impl.ffi.Linker;
+import io.berth.impl.declare.Sources;
 import io.berth.impl.find.Candidate;
+import io.berth.impl.find.ChangeHints;
+import io.berth.impl.find.Directories;
 import io.berth.impl.find.Finder;
-import io.berth.impl.find.Host;
+import io.berth.impl.find.Machine;
 import io.berth.impl.find.Plan;
 import io.berth.impl.find.PrefixScan;
-import io.berth.impl.heap.PlainHeap;
-import io.berth.impl.heap.SharedHeap;
-import io.berth.impl.linker.Linkers;
-import io.berth.impl.platform.Platform;
-import io.berth.impl.source.Sources;
+import io.berth.impl.load.Adapters;
+import io.berth.impl.load.DeviceSigns;
+import io.berth.impl.os.Cache;
+import io.berth.impl.os.Platform;
 import io.berth.impl.support.Background;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Log;
 import io.berth.impl.support.Text;
-import io.berth.impl.tensor.HostTensors;
-import io.berth.impl.watch.ChangeHints;
-import io.berth.impl.watch.Directories;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -100,7 +100,7 @@ public final class Reconciler {
             throws InvalidInput {
         this.environment = environment;
         this.defaultCache = defaultCache;
-        Host host = Host.current();
+        Machine host = Machine.current();
         if (host.platform() == Platform.LINUX) {
             Linkers.tellSystemDirectories(host.systemDirectories());
         }
@@ -114,7 +114,7 @@ public final class Reconciler {
                 log,
                 pulse::wake,
                 shared,
-                new HostTensors(Platform.current() == Platform.LINUX ? shared : new PlainHeap(linker.memory())),
+                new CpuTensors(Platform.current() == Platform.LINUX ? shared : new PlainHeap(linker.memory())),
                 new Adapters(() -> settings().grace(), pulse::wake, log),
                 new DeviceSigns(environment),
                 new Peers(name -> Optional.ofNullable(slots.get(name))));
@@ -340,7 +340,7 @@ public final class Reconciler {
         return surroundings.tensors();
     }
 
-    Host host() {
+    Machine host() {
         return surroundings.host();
     }
 

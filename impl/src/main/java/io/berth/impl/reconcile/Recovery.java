@@ -2,7 +2,7 @@ package io.berth.impl.reconcile;
 
 import io.berth.impl.declare.Isolation;
 import io.berth.impl.find.Candidate;
-import io.berth.impl.serve.Fate;
+import io.berth.impl.serve.Loss;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Refusal;
 import java.util.Objects;
@@ -120,8 +120,8 @@ final class Recovery {
         if (active.target() == null && host != null && surroundings.peers().host(host.name()) == null) {
             return Peers.waitingFor(host.name());
         }
-        Fate.Loss loss = active.code().fate().loss();
-        if (loss != null && !loss.crash()) {
+        Loss loss = active.code().lossSignal().loss();
+        if (loss != null && !loss.isCrash()) {
             return losses.of(active, loss.refusal());
         }
         Refusal crash = active.crash();

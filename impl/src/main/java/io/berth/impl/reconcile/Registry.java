@@ -1,9 +1,9 @@
 package io.berth.impl.reconcile;
 
 import io.berth.impl.declare.Declaration;
+import io.berth.impl.declare.Declared;
 import io.berth.impl.declare.Entry;
 import io.berth.impl.declare.InvalidInput;
-import io.berth.impl.find.Declared;
 import io.berth.impl.support.Deadline;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package io.berth.impl.reconcile;
 
-import io.berth.impl.host.HostProcess;
 import io.berth.impl.load.NativeCode;
+import io.berth.impl.load.isolated.HostProcess;
 import io.berth.impl.serve.Code;
-import io.berth.impl.serve.Fate;
 import io.berth.impl.serve.Generation;
+import io.berth.impl.serve.Loss;
 import io.berth.impl.support.Refusal;
 import org.jspecify.annotations.Nullable;
 
@@ -75,18 +75,18 @@ final class Served {
     /** Returns why it cannot go on, unless a new process would mend that: a failed first use, or a lost device. */
     @Nullable
     Refusal failure() {
-        Fate.Loss loss = code().fate().loss();
+        Loss loss = code().lossSignal().loss();
         if (code().failure() != null) {
             return code().failure();
         }
-        return loss != null && !loss.crash() ? loss.refusal() : origin().condemned;
+        return loss != null && !loss.isCrash() ? loss.refusal() : origin().condemned;
     }
 
     /** Returns how its process has ended, if it has. */
     @Nullable
     Refusal crash() {
-        Fate.Loss loss = code().fate().loss();
-        return loss != null && loss.crash() && failure() == null ? loss.refusal() : null;
+        Loss loss = code().lossSignal().loss();
+        return loss != null && loss.isCrash() && failure() == null ? loss.refusal() : null;
     }
 
     boolean works() {

@@ -1,10 +1,10 @@
 package io.berth.impl.reconcile;
 
-import io.berth.impl.cache.Cache;
 import io.berth.impl.declare.Isolation;
 import io.berth.impl.declare.Settings;
 import io.berth.impl.find.Candidate;
 import io.berth.impl.find.Plan;
+import io.berth.impl.os.Cache;
 import io.berth.impl.probe.Prober;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Failure.Step;

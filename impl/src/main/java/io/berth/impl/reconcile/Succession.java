@@ -1,7 +1,7 @@
 package io.berth.impl.reconcile;
 
-import io.berth.impl.host.HostProcess;
-import io.berth.impl.process.Mappings;
+import io.berth.impl.load.isolated.HostProcess;
+import io.berth.impl.os.Mappings;
 import io.berth.impl.serve.AliasCode;
 import io.berth.impl.serve.Backend;
 import io.berth.impl.serve.Code;
@@ -139,7 +139,7 @@ final class Succession {
             process.hasAnswered();
         }
         unwatch.run();
-        unwatch = next.code().fate().watch(loss -> surroundings.wake().run());
+        unwatch = next.code().lossSignal().watch(loss -> surroundings.wake().run());
     }
 
     /** A rollback goes to other content, however often the same has been started anew, and not to what was left dead. */
@@ -187,8 +187,8 @@ final class Succession {
         draining.put(old, new Draining(System.nanoTime(), false));
         if (old.target() == null && old.build().host() == null && old.crash() == null) {
             // The slot tells only of the active generation's crash.
-            old.code().fate().watch(loss -> {
-                if (loss.crash()) {
+            old.code().lossSignal().watch(loss -> {
+                if (loss.isCrash()) {
                     surroundings
                             .log()
                             .warn(name + ": the process of the draining generation "

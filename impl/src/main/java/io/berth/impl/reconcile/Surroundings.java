@@ -1,13 +1,13 @@
 package io.berth.impl.reconcile;
 
-import io.berth.impl.adapt.Adapters;
-import io.berth.impl.adapt.DeviceSigns;
-import io.berth.impl.ffi.Linker;
-import io.berth.impl.find.Host;
-import io.berth.impl.heap.SharedHeap;
+import io.berth.impl.call.link.Linker;
+import io.berth.impl.call.op.CpuTensors;
+import io.berth.impl.call.op.SharedHeap;
+import io.berth.impl.find.Machine;
+import io.berth.impl.load.Adapters;
+import io.berth.impl.load.DeviceSigns;
 import io.berth.impl.support.Background;
 import io.berth.impl.support.Log;
-import io.berth.impl.tensor.HostTensors;
 
 /**
  * What every name of a runtime shares.
@@ -15,14 +15,14 @@ import io.berth.impl.tensor.HostTensors;
  * @param wake asks for another pass
  */
 record Surroundings(
-        Host host,
+        Machine host,
         Linker linker,
         Publisher publisher,
         Background background,
         Log log,
         Runnable wake,
         SharedHeap sharedHeap,
-        HostTensors tensors,
+        CpuTensors tensors,
         Adapters adapters,
         DeviceSigns deviceSigns,
         Peers peers) {}

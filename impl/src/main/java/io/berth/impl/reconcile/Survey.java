@@ -1,9 +1,9 @@
 package io.berth.impl.reconcile;
 
-import io.berth.impl.cache.Cache;
-import io.berth.impl.find.Declared;
+import io.berth.impl.declare.Declared;
+import io.berth.impl.declare.Sources;
 import io.berth.impl.find.PrefixScan;
-import io.berth.impl.source.Sources;
+import io.berth.impl.os.Cache;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Refusal;
 import java.nio.file.Path;

@@ -1,20 +1,20 @@
 package io.berth.impl.reconcile;
 
-import io.berth.impl.adapt.Adapters;
 import io.berth.impl.declare.Isolation;
 import io.berth.impl.declare.Settings;
 import io.berth.impl.find.Candidate;
+import io.berth.impl.find.Observation;
 import io.berth.impl.inspect.Inspection;
 import io.berth.impl.inspect.Library;
 import io.berth.impl.inspect.Tree;
+import io.berth.impl.load.Adapters;
 import io.berth.impl.load.Copy;
-import io.berth.impl.platform.Platform;
+import io.berth.impl.os.Platform;
 import io.berth.impl.probe.Prober;
 import io.berth.impl.stage.Staged;
 import io.berth.impl.stage.Stager;
 import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Refusal;
-import io.berth.impl.watch.Observation;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;

@@ -5,7 +5,7 @@ import io.berth.impl.find.LibraryName;
 import io.berth.impl.inspect.Sharing;
 import io.berth.impl.inspect.Tree;
 import io.berth.impl.load.Copy;
-import io.berth.impl.platform.Platform;
+import io.berth.impl.os.Platform;
 import io.berth.impl.probe.Prober;
 import io.berth.impl.probe.Verdict;
 import io.berth.impl.stage.Staged;

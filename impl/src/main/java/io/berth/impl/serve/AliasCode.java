@@ -1,11 +1,11 @@
 package io.berth.impl.serve;
 
 import io.berth.api.op.Catalogue;
-import io.berth.impl.ffi.Linker;
-import io.berth.impl.marshal.Contract;
-import io.berth.impl.marshal.Linkage;
-import io.berth.impl.marshal.Realm;
-import io.berth.impl.op.Engine;
+import io.berth.impl.call.bind.Contract;
+import io.berth.impl.call.bind.GenerationContext;
+import io.berth.impl.call.bind.Linkage;
+import io.berth.impl.call.link.Linker;
+import io.berth.impl.call.op.Engine;
 import io.berth.impl.support.Refusal;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -46,8 +46,8 @@ public final class AliasCode implements Code {
     }
 
     @Override
-    public Fate fate() {
-        return target.fate();
+    public LossSignal lossSignal() {
+        return target.lossSignal();
     }
 
     @Override
@@ -56,7 +56,7 @@ public final class AliasCode implements Code {
     }
 
     @Override
-    public Linkage link(Contract contract, Realm realm) {
+    public Linkage link(Contract contract, GenerationContext realm) {
         return target.link(contract, realm);
     }
 

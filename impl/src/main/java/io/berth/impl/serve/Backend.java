@@ -3,13 +3,13 @@ package io.berth.impl.serve;
 import io.berth.api.BackendException;
 import io.berth.api.BackendUnavailableException;
 import io.berth.api.op.Catalogue;
+import io.berth.impl.call.op.CpuTensors;
 import io.berth.impl.support.Background;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Log;
 import io.berth.impl.support.Refusal;
 import io.berth.impl.support.Text;
-import io.berth.impl.tensor.HostTensors;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -38,7 +38,7 @@ public final class Backend {
     private static final Duration STEP_LIMIT = Duration.ofMinutes(1);
 
     private final String name;
-    private final HostTensors tensors;
+    private final CpuTensors tensors;
     private final Background background;
     private final Log log;
     private final Object lock = new Object();
@@ -53,12 +53,12 @@ public final class Backend {
     private volatile Generation active;
 
     /** Guarded by lock. Set while the active generation is lost. */
-    private Fate.@Nullable Loss loss;
+    private @Nullable Loss loss;
 
     /** Guarded by lock. */
     private @Nullable String withdrawnBecause;
 
-    public Backend(String name, Generation first, HostTensors tensors, Background background, Log log) {
+    public Backend(String name, Generation first, CpuTensors tensors, Background background, Log log) {
         this.tensors = tensors;
         this.name = name;
         this.background = background;
@@ -161,7 +161,7 @@ public final class Backend {
 
     private void meet(Requirement requirement, Generation next) throws Refusal, InterruptedException {
         Client client = requirement.client();
-        Tenancy tenancy;
+        ClientUse tenancy;
         synchronized (lock) {
             if (!stillCounts(requirement)) {
                 return;
@@ -191,7 +191,7 @@ public final class Backend {
         }
     }
 
-    private static void check(Requirement requirement, Tenancy tenancy) throws Refusal {
+    private static void check(Requirement requirement, ClientUse tenancy) throws Refusal {
         try {
             if (requirement instanceof Requirement.Uses uses) {
                 Optional<String> flaw = uses.usage().flawIn(catalogueOf(tenancy.generation()));
@@ -210,7 +210,7 @@ public final class Backend {
         }
     }
 
-    private void runWithinLimit(Requirement.Prepares prepares, Tenancy tenancy) throws Refusal, InterruptedException {
+    private void runWithinLimit(Requirement.Prepares prepares, ClientUse tenancy) throws Refusal, InterruptedException {
         FutureTask<Boolean> run = new FutureTask<>(() -> prepares.client().run(prepares.step(), tenancy), true);
         background.execute(run);
         String subject = "was refused by a step of " + prepares.client().holder() + ", which ";
@@ -231,8 +231,8 @@ public final class Backend {
     }
 
     /** Returns the client's tenancy of the active generation, entered and loaded, and records a requirement with it. */
-    Tenancy enter(Client client, @Nullable Requirement requirement) {
-        Tenancy tenancy = requirement == null ? active.tryEnterAgain(client) : null;
+    ClientUse enter(Client client, @Nullable Requirement requirement) {
+        ClientUse tenancy = requirement == null ? active.tryEnterAgain(client) : null;
         if (tenancy == null) {
             synchronized (lock) {
                 requireServing(client);
@@ -257,13 +257,13 @@ public final class Backend {
 
     /** The caller holds the lock. */
     private void awaitSuccessor(Client client) {
-        Deadline limit = loss == null ? null : Deadline.in(loss.patience());
+        Deadline limit = loss == null ? null : Deadline.in(loss.callsWait());
         while (loss != null && limit != null) {
             try {
                 if (limit.hasPassed()) {
                     throw new BackendUnavailableException(
                             "backend " + name + " " + loss.refusal().getMessage() + ", and has not come back within "
-                                    + Text.of(loss.patience()));
+                                    + Text.of(loss.callsWait()));
                 }
                 TimeUnit.NANOSECONDS.timedWait(lock, limit.remaining().toNanos());
             } catch (InterruptedException e) {
@@ -321,7 +321,7 @@ public final class Backend {
         }
     }
 
-    HostTensors tensors() {
+    CpuTensors tensors() {
         return tensors;
     }
 

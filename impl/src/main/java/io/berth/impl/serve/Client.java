@@ -8,9 +8,9 @@ import io.berth.api.op.Device;
 import io.berth.api.op.Op;
 import io.berth.api.op.Tensor;
 import io.berth.api.op.Tensors;
-import io.berth.impl.marshal.CallStack;
-import io.berth.impl.marshal.Contract;
-import io.berth.impl.marshal.Contracts;
+import io.berth.impl.call.bind.CallStack;
+import io.berth.impl.call.bind.Contract;
+import io.berth.impl.call.bind.Contracts;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Log;
 import java.util.List;
@@ -26,7 +26,7 @@ public final class Client implements BackendProvider {
     private final String holder;
     private final Contracts contracts = new Contracts();
     private final Map<Contract, Object> bindings = new ConcurrentHashMap<>();
-    private final Set<Tenancy> tenancies = ConcurrentHashMap.newKeySet();
+    private final Set<ClientUse> tenancies = ConcurrentHashMap.newKeySet();
     private final Set<GenerationLease> leases = ConcurrentHashMap.newKeySet();
     private final FollowingOps ops;
     private volatile boolean ended;
@@ -47,7 +47,7 @@ public final class Client implements BackendProvider {
         Contract contract = contracts.ofLibrary(type);
         contract.requireStateless();
         Requirement requirement = new Requirement.Binds(this, contract);
-        Tenancy tenancy = backend.enter(this, requirement);
+        ClientUse tenancy = backend.enter(this, requirement);
         try {
             Object binding = contract.newBinding(tenancy.realm(), new FollowingDoor(backend, this, contract, tenancy));
             Object earlier = bindings.putIfAbsent(contract, binding);
@@ -83,7 +83,7 @@ public final class Client implements BackendProvider {
     @Override
     public Registration prepare(Consumer<Lease> step) {
         Requirement requirement = new Requirement.Prepares(this, Objects.requireNonNull(step), new Object());
-        Tenancy tenancy = backend.enter(this, requirement);
+        ClientUse tenancy = backend.enter(this, requirement);
         try {
             run(step, tenancy);
         } catch (RuntimeException | Error e) {
@@ -127,7 +127,7 @@ public final class Client implements BackendProvider {
         ended = true;
         backend.forget(this);
         List.copyOf(leases).forEach(lease -> lease.close(deadline));
-        List<Tenancy> ending = List.copyOf(tenancies);
+        List<ClientUse> ending = List.copyOf(tenancies);
         ending.forEach(tenancy -> tenancy.gate().close());
         ending.forEach(tenancy -> List.copyOf(tenancy.residents()).forEach(Tensor::close));
         bindings.clear();
@@ -138,13 +138,13 @@ public final class Client implements BackendProvider {
     }
 
     /** Runs a step on a lease that takes over the caller's entry into the tenancy. */
-    void run(Consumer<Lease> step, Tenancy entered) {
+    void run(Consumer<Lease> step, ClientUse entered) {
         try (Lease lease = open(entered)) {
             step.accept(lease);
         }
     }
 
-    private GenerationLease open(Tenancy entered) {
+    private GenerationLease open(ClientUse entered) {
         GenerationLease lease = new GenerationLease(backend, this, entered);
         leases.add(lease);
         entered.generation().leases().add(lease);
@@ -167,7 +167,7 @@ public final class Client implements BackendProvider {
         return contracts;
     }
 
-    Set<Tenancy> tenancies() {
+    Set<ClientUse> tenancies() {
         return tenancies;
     }
 

@@ -1,11 +1,11 @@
 package io.berth.impl.serve;
 
 import io.berth.api.op.Catalogue;
-import io.berth.impl.ffi.Linker;
-import io.berth.impl.marshal.Contract;
-import io.berth.impl.marshal.Linkage;
-import io.berth.impl.marshal.Realm;
-import io.berth.impl.op.Engine;
+import io.berth.impl.call.bind.Contract;
+import io.berth.impl.call.bind.GenerationContext;
+import io.berth.impl.call.bind.Linkage;
+import io.berth.impl.call.link.Linker;
+import io.berth.impl.call.op.Engine;
 import io.berth.impl.support.Refusal;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +22,7 @@ public interface Code {
     @Nullable
     Refusal failure();
 
-    Fate fate();
+    LossSignal lossSignal();
 
     /** Returns what it says of itself, if an adapter knows it. This loads nothing. */
     default @Nullable Catalogue catalogue() {
@@ -38,7 +38,7 @@ public interface Code {
     boolean has(String symbol);
 
     /** Asked only once it is loaded. */
-    Linkage link(Contract contract, Realm realm);
+    Linkage link(Contract contract, GenerationContext realm);
 
     /** Ends it, when no call is running and none can follow. Returns whether it is still mapped. */
     boolean retire();

@@ -1,15 +1,15 @@
 package io.berth.impl.serve;
 
-import io.berth.impl.marshal.Contract;
-import io.berth.impl.marshal.Door;
-import io.berth.impl.marshal.Linkage;
-import io.berth.impl.marshal.Pass;
-import io.berth.impl.marshal.Redelivery;
+import io.berth.impl.call.bind.CallGuard;
+import io.berth.impl.call.bind.Contract;
+import io.berth.impl.call.bind.Door;
+import io.berth.impl.call.bind.Linkage;
+import io.berth.impl.call.bind.Redelivery;
 import org.jspecify.annotations.Nullable;
 
 /** Lets a client's binding into the active generation. The first call to find its gate closed moves on to the next one. */
 final class FollowingDoor implements Door {
-    private record Way(Tenancy tenancy, Linkage linkage) {}
+    private record Way(ClientUse tenancy, Linkage linkage) {}
 
     private final Backend backend;
     private final Client client;
@@ -17,7 +17,7 @@ final class FollowingDoor implements Door {
     private volatile Way latest;
 
     /** The caller is inside the tenancy. */
-    FollowingDoor(Backend backend, Client client, Contract contract, Tenancy first) {
+    FollowingDoor(Backend backend, Client client, Contract contract, ClientUse first) {
         this.backend = backend;
         this.client = client;
         this.contract = contract;
@@ -25,14 +25,14 @@ final class FollowingDoor implements Door {
     }
 
     @Override
-    public Pass apply(int method) {
+    public CallGuard apply(int method) {
         Way known = latest;
         Way way = known.tenancy().gate().isOpen() ? known : moveOn();
-        return new Pass(way.tenancy().gate(), way.tenancy(), way.linkage(), method);
+        return new CallGuard(way.tenancy().gate(), way.tenancy(), way.linkage(), method);
     }
 
     private Way moveOn() {
-        Tenancy tenancy = backend.enter(client, null);
+        ClientUse tenancy = backend.enter(client, null);
         try {
             Way way = wayInto(tenancy);
             latest = way;
@@ -42,14 +42,14 @@ final class FollowingDoor implements Door {
         }
     }
 
-    private Way wayInto(Tenancy entered) {
+    private Way wayInto(ClientUse entered) {
         return new Way(entered, Redelivery.of(entered.link(contract), entered, this::redeliver));
     }
 
     private @Nullable Object redeliver(int method, Redelivery.Call call) throws Throwable {
-        Tenancy tenancy = backend.enter(client, null);
+        ClientUse tenancy = backend.enter(client, null);
         try {
-            return call.through(new Pass(tenancy.gate(), tenancy, tenancy.link(contract), method));
+            return call.through(new CallGuard(tenancy.gate(), tenancy, tenancy.link(contract), method));
         } finally {
             tenancy.gate().exit();
         }

@@ -3,9 +3,9 @@ package io.berth.impl.serve;
 import io.berth.api.op.Device;
 import io.berth.api.op.Op;
 import io.berth.api.op.Tensor;
-import io.berth.impl.op.Access;
-import io.berth.impl.op.ConfiguredOp;
-import io.berth.impl.op.Usage;
+import io.berth.impl.call.op.Access;
+import io.berth.impl.call.op.ConfiguredOp;
+import io.berth.impl.call.op.Usage;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,7 +27,7 @@ final class FollowingOps implements Access {
         List<String> key = signature == null ? List.of(name) : List.of(name, signature);
         Requirement.Uses fresh = new Requirement.Uses(client, new Usage(name, signature));
         Requirement.Uses requirement = used.getOrDefault(key, fresh);
-        Tenancy tenancy = backend.enter(client, requirement);
+        ClientUse tenancy = backend.enter(client, requirement);
         boolean first = false;
         try {
             OpStay stay = OpStay.of(tenancy, tenancy, client, null, name);
@@ -45,7 +45,7 @@ final class FollowingOps implements Access {
     }
 
     Tensor toDevice(Tensor tensor, Device device) {
-        Tenancy tenancy = backend.enter(client, null);
+        ClientUse tenancy = backend.enter(client, null);
         try {
             OpStay stay = OpStay.of(tenancy, tenancy, client, null, "toDevice");
             return stay.engine().toDevice(tensor, device, stay);
@@ -62,7 +62,7 @@ final class FollowingOps implements Access {
 
     @Override
     public Stay next() {
-        Tenancy tenancy = backend.enter(client, null);
+        ClientUse tenancy = backend.enter(client, null);
         try {
             Stay stay = OpStay.of(tenancy, tenancy, client, null, "an op");
             latest = stay;

@@ -1,7 +1,7 @@
 package io.berth.impl.serve;
 
 import io.berth.api.BackendUnavailableException;
-import io.berth.impl.marshal.Realm;
+import io.berth.impl.call.bind.GenerationContext;
 import io.berth.impl.support.Background;
 import io.berth.impl.support.Gate;
 import io.berth.impl.support.Refusal;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Generation {
     private final Code code;
-    private final Realm realm;
+    private final GenerationContext realm;
     private final Background background;
 
     /** Entered once by each tenancy, alias and plug-in. */
@@ -31,7 +31,7 @@ public final class Generation {
     private final Set<GenerationLease> leases = ConcurrentHashMap.newKeySet();
 
     /** Changed under the backend's lock. */
-    private final Map<Client, Tenancy> tenancies = new ConcurrentHashMap<>();
+    private final Map<Client, ClientUse> tenancies = new ConcurrentHashMap<>();
 
     private volatile boolean retired;
 
@@ -39,7 +39,7 @@ public final class Generation {
     public Generation(String backend, long number, Code code, Background background, Runnable whenRetired) {
         this.code = code;
         this.background = background;
-        realm = new Realm(backend, number, code.linker());
+        realm = new GenerationContext(backend, number, code.linker());
         tenants.whenDrained(() -> background.paced().execute(() -> {
             try {
                 realm.close(code.retire());
@@ -77,15 +77,15 @@ public final class Generation {
     }
 
     /** Tells of its code's loss, until it has drained. */
-    void whenLost(Consumer<Fate.Loss> watcher) {
-        tenants.whenDrained(code.fate().watch(watcher));
+    void whenLost(Consumer<Loss> watcher) {
+        tenants.whenDrained(code.lossSignal().watch(watcher));
     }
 
     Code code() {
         return code;
     }
 
-    Realm realm() {
+    GenerationContext realm() {
         return realm;
     }
 
@@ -103,8 +103,8 @@ public final class Generation {
     }
 
     /** Returns a client's tenancy, entered. The caller holds the backend's lock, and this is not superseded. */
-    Tenancy enter(Client client) {
-        Tenancy tenancy = tenancies.computeIfAbsent(client, this::newTenancy);
+    ClientUse enter(Client client) {
+        ClientUse tenancy = tenancies.computeIfAbsent(client, this::newTenancy);
         if (!tenancy.gate().tryEnter()) {
             throw new IllegalStateException(realm + " is draining");
         }
@@ -113,8 +113,8 @@ public final class Generation {
 
     /** Returns the tenancy that a client has already, entered, if it is still open. This needs no lock. */
     @Nullable
-    Tenancy tryEnterAgain(Client client) {
-        Tenancy tenancy = tenancies.get(client);
+    ClientUse tryEnterAgain(Client client) {
+        ClientUse tenancy = tenancies.get(client);
         return tenancy != null
                         && !client.hasEnded()
                         && !isSuperseded()
@@ -123,11 +123,11 @@ public final class Generation {
                 : null;
     }
 
-    private Tenancy newTenancy(Client client) {
+    private ClientUse newTenancy(Client client) {
         if (!tenants.tryEnter()) {
             throw new IllegalStateException(realm + " is draining");
         }
-        Tenancy tenancy = new Tenancy(this, client);
+        ClientUse tenancy = new ClientUse(this, client);
         client.tenancies().add(tenancy);
         tenancy.gate()
                 .whenDrained(() -> background.execute(() -> {

@@ -8,22 +8,22 @@ import io.berth.api.op.Device;
 import io.berth.api.op.Op;
 import io.berth.api.op.Tensor;
 import io.berth.api.op.Tensors;
-import io.berth.impl.marshal.CallStack;
-import io.berth.impl.marshal.Contract;
-import io.berth.impl.marshal.Contracts;
-import io.berth.impl.marshal.Linkage;
-import io.berth.impl.marshal.Owner;
-import io.berth.impl.marshal.Pass;
-import io.berth.impl.marshal.Realm;
-import io.berth.impl.marshal.RetainedCallbacks;
-import io.berth.impl.marshal.Scope;
-import io.berth.impl.op.Access;
-import io.berth.impl.op.ConfiguredOp;
-import io.berth.impl.op.Usage;
+import io.berth.impl.call.bind.CallGuard;
+import io.berth.impl.call.bind.CallStack;
+import io.berth.impl.call.bind.Contract;
+import io.berth.impl.call.bind.Contracts;
+import io.berth.impl.call.bind.GenerationContext;
+import io.berth.impl.call.bind.Linkage;
+import io.berth.impl.call.bind.Owner;
+import io.berth.impl.call.bind.RetainedCallbacks;
+import io.berth.impl.call.bind.Scope;
+import io.berth.impl.call.op.Access;
+import io.berth.impl.call.op.ConfiguredOp;
+import io.berth.impl.call.op.ResidentTensor;
+import io.berth.impl.call.op.Usage;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Gate;
 import io.berth.impl.support.Lane;
-import io.berth.impl.tensor.ResidentTensor;
 import java.time.Duration;
 import java.util.Deque;
 import java.util.List;
@@ -49,7 +49,7 @@ final class GenerationLease implements Lease, Owner {
 
     private final Backend backend;
     private final Client client;
-    private final Tenancy tenancy;
+    private final ClientUse tenancy;
     private final Gate calls = new Gate();
     private final Gate life = new Gate();
     private final RetainedCallbacks callbacks = new RetainedCallbacks(this, life);
@@ -62,7 +62,7 @@ final class GenerationLease implements Lease, Owner {
     private volatile @Nullable Thread cleaner;
 
     /** Takes over the caller's entry into the tenancy. */
-    GenerationLease(Backend backend, Client client, Tenancy tenancy) {
+    GenerationLease(Backend backend, Client client, ClientUse tenancy) {
         this.backend = backend;
         this.client = client;
         this.tenancy = tenancy;
@@ -85,7 +85,7 @@ final class GenerationLease implements Lease, Owner {
 
     private <T> T binding(Class<T> type, Contract contract, Linkage linkage) {
         return type.cast(
-                contract.newBinding(realm(), method -> whileOpen(() -> new Pass(calls, this, linkage, method))));
+                contract.newBinding(realm(), method -> whileOpen(() -> new CallGuard(calls, this, linkage, method))));
     }
 
     private void require(Requirement requirement) {
@@ -262,7 +262,7 @@ final class GenerationLease implements Lease, Owner {
     }
 
     @Override
-    public Realm realm() {
+    public GenerationContext realm() {
         return tenancy.realm();
     }
 

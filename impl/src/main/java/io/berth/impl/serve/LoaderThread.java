@@ -1,6 +1,6 @@
 package io.berth.impl.serve;
 
-import io.berth.impl.process.Libc;
+import io.berth.impl.os.Libc;
 import io.berth.impl.support.Gate;
 import java.time.Duration;
 

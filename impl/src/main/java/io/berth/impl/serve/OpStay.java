@@ -2,11 +2,11 @@ package io.berth.impl.serve;
 
 import io.berth.api.BackendCrashedException;
 import io.berth.api.OpException;
-import io.berth.impl.marshal.Owner;
-import io.berth.impl.op.Access;
-import io.berth.impl.op.Engine;
+import io.berth.impl.call.bind.Owner;
+import io.berth.impl.call.op.Access;
+import io.berth.impl.call.op.Engine;
+import io.berth.impl.call.op.ResidentTensor;
 import io.berth.impl.support.Lane;
-import io.berth.impl.tensor.ResidentTensor;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -18,14 +18,14 @@ import org.jspecify.annotations.Nullable;
  * @param handles where handles are noted that end with that lease
  */
 record OpStay(
-        Tenancy tenancy,
+        ClientUse tenancy,
         Owner owner,
         @Override Engine engine,
         Client client,
         @Nullable Set<ResidentTensor> handles) implements Access.Stay {
 
     /** The caller is inside the tenancy. */
-    static OpStay of(Tenancy tenancy, Owner owner, Client client, @Nullable Set<ResidentTensor> handles, String op) {
+    static OpStay of(ClientUse tenancy, Owner owner, Client client, @Nullable Set<ResidentTensor> handles, String op) {
         Engine engine = tenancy.generation().code().engine();
         if (engine == null) {
             throw new OpException(
@@ -54,7 +54,7 @@ record OpStay(
             release(tensor);
         });
         if (client.hasEnded()) {
-            // Ending may have missed it.
+            // The client's end may have missed it.
             tensor.close();
         }
     }

@@ -1,8 +1,8 @@
 package io.berth.impl.serve;
 
 import io.berth.api.Lease;
-import io.berth.impl.marshal.Contract;
-import io.berth.impl.op.Usage;
+import io.berth.impl.call.bind.Contract;
+import io.berth.impl.call.op.Usage;
 import java.util.function.Consumer;
 
 /** Something that a client needs of every generation before it serves. */

@@ -1,7 +1,7 @@
 package io.berth.impl.stage;
 
-import io.berth.impl.cache.Cache;
-import io.berth.impl.watch.Stamp;
+import io.berth.impl.find.Stamp;
+import io.berth.impl.os.Cache;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

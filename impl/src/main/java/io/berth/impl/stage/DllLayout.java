@@ -1,9 +1,9 @@
 package io.berth.impl.stage;
 
 import io.berth.impl.inspect.Library;
+import io.berth.impl.inspect.PePatch;
 import io.berth.impl.inspect.Sharing;
 import io.berth.impl.inspect.Tree;
-import io.berth.impl.pe.PePatch;
 import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Refusal;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package io.berth.impl.stage;
 
-import io.berth.impl.elf.ElfPatch;
-import io.berth.impl.elf.ElfStub;
+import io.berth.impl.inspect.ElfPatch;
+import io.berth.impl.inspect.ElfStub;
 import io.berth.impl.inspect.Library;
 import io.berth.impl.inspect.Sharing;
 import io.berth.impl.inspect.Tree;

@@ -1,8 +1,8 @@
 package io.berth.impl.stage;
 
 import io.berth.impl.inspect.Library;
+import io.berth.impl.inspect.PeFile;
 import io.berth.impl.inspect.Tree;
-import io.berth.impl.pe.PeFile;
 import io.berth.impl.support.Refusal;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,9 +1,9 @@
 package io.berth.impl.stage;
 
+import io.berth.impl.find.Directories;
+import io.berth.impl.find.Stamp;
 import io.berth.impl.inspect.Library;
 import io.berth.impl.inspect.Tree;
-import io.berth.impl.watch.Directories;
-import io.berth.impl.watch.Stamp;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

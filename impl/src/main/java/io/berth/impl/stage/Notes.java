@@ -1,6 +1,6 @@
 package io.berth.impl.stage;
 
-import io.berth.impl.cache.Cache;
+import io.berth.impl.os.Cache;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package io.berth.impl.stage;
 
-import io.berth.impl.cache.FileTrees;
 import io.berth.impl.inspect.Library;
 import io.berth.impl.inspect.Tree;
+import io.berth.impl.os.FileTrees;
 import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Gate;
 import io.berth.impl.support.Refusal;

@@ -1,10 +1,10 @@
 package io.berth.impl.stage;
 
-import io.berth.impl.cache.Cache;
-import io.berth.impl.cache.FileTrees;
 import io.berth.impl.declare.Declaration;
 import io.berth.impl.inspect.Library;
 import io.berth.impl.inspect.Tree;
+import io.berth.impl.os.Cache;
+import io.berth.impl.os.FileTrees;
 import io.berth.impl.support.Refusal;
 import java.io.IOException;
 import java.io.OutputStream;

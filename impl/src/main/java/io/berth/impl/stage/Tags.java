@@ -1,6 +1,6 @@
 package io.berth.impl.stage;
 
-import io.berth.impl.process.Loader;
+import io.berth.impl.os.Loader;
 import java.util.Collection;
 import java.util.function.BinaryOperator;
 

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record Failure(
         Step step, Kind kind, String cause, @Nullable String output, String advice) {
+    /** The advice for a fault in the library itself. */
+    public static final String ANOTHER_BUILD = "install another build, or report it to the library's authors";
+
     /** Where on its way a candidate was stopped. */
     public enum Step {
         FIND,
@@ -32,7 +35,7 @@ public record Failure(
             return new Refusal(new Failure(this, Kind.UNSUITABLE, cause, null, advice));
         }
 
-        /** Returns a refusal that is no fault: something that it needs is not on this host now. */
+        /** Returns a refusal that is no fault: something that it needs is not on this machine now. */
         public Refusal absent(String cause, String advice) {
             return new Refusal(new Failure(this, Kind.NOT_FOUND, cause, null, advice));
         }

@@ -1,5 +1,6 @@
 package io.berth.impl.support;
 
+import java.time.Duration;
 import java.util.function.BooleanSupplier;
 
 /** Carries a {@link Failure} out of the step that found it. */
@@ -20,6 +21,11 @@ public final class Refusal extends Exception {
     /** Returns a refusal that can end without the candidate's files changing. */
     public Refusal until(BooleanSupplier condition) {
         return new Refusal(failure, condition);
+    }
+
+    /** Returns a refusal that ends after a time, because its cause may pass with no sign. */
+    public Refusal retryAfter(Duration pause) {
+        return until(Deadline.in(pause)::hasPassed);
     }
 
     public Failure failure() {

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.berth.impl.declare.Declaration;
+import io.berth.impl.declare.Declared;
 import io.berth.impl.declare.Entry;
 import io.berth.impl.declare.Environment;
 import io.berth.impl.declare.InvalidInput;
 import io.berth.impl.declare.Settings;
-import io.berth.impl.platform.Platform;
-import io.berth.impl.watch.Directories;
+import io.berth.impl.os.Platform;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,8 +49,8 @@ class SearchTest {
         return Settings.parse(configured, new Environment(platform, variables), root);
     }
 
-    private Host host() {
-        return new Host(platform, "x86_64", List.of(root.resolve("system")), List.of(), Set.of());
+    private Machine host() {
+        return new Machine(platform, "x86_64", List.of(root.resolve("system")), List.of(), Set.of());
     }
 
     private Plan plan(Map<String, String> keys) throws InvalidInput {

@@ -3,12 +3,9 @@ package io.berth.impl.inspect;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.berth.fixtures.Shell;
-import io.berth.impl.binary.Malformed;
-import io.berth.impl.elf.ElfFile;
-import io.berth.impl.elf.ElfReader;
-import io.berth.impl.find.Host;
+import io.berth.impl.find.Machine;
+import io.berth.impl.find.Stamp;
 import io.berth.impl.support.Refusal;
-import io.berth.impl.watch.Stamp;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,7 +19,7 @@ import org.junit.jupiter.api.Test;
 /** Holds the reader against binutils, and the tree against the loader, on every shared library that is installed. */
 class MachineLibrariesIT {
     private static final Path ROOT = Path.of("/");
-    private static final Host HOST = Host.current();
+    private static final Machine HOST = Machine.current();
     private static final Pattern SYMBOL = Pattern.compile(
             "(?m)^ *\\d+: \\p{XDigit}+ +\\S+ (?:<[^>]*>: \\d+|\\S+) +(<[^>]*>: \\d+|\\S+) +\\S+ +(?:\\[.*] +)?(\\S+) ([^@\\s]+)");
 

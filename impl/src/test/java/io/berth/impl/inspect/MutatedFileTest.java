@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import io.berth.fixtures.Fixture;
-import io.berth.impl.cache.FileTrees;
 import io.berth.impl.declare.Declaration;
 import io.berth.impl.declare.Entry;
 import io.berth.impl.declare.InvalidInput;
 import io.berth.impl.declare.Settings;
 import io.berth.impl.find.Candidate;
-import io.berth.impl.find.Host;
+import io.berth.impl.find.Machine;
+import io.berth.impl.os.FileTrees;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,7 +32,7 @@ import net.jqwik.api.statistics.Statistics;
 class MutatedFileTest {
     record Mutation(int offset, long value, int width) {}
 
-    private static final Host HOST = Host.current();
+    private static final Machine HOST = Machine.current();
     private static Path directory;
     private static byte[] valid;
 

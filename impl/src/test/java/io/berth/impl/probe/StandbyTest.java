@@ -3,7 +3,7 @@ package io.berth.impl.probe;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.berth.impl.Rig;
-import io.berth.impl.cache.Cache;
+import io.berth.impl.os.Cache;
 import io.berth.impl.support.Deadline;
 import java.nio.file.Files;
 import java.nio.file.Path;

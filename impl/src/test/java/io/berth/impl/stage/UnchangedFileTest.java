@@ -3,9 +3,9 @@ package io.berth.impl.stage;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.berth.impl.Rig;
-import io.berth.impl.cache.Cache;
-import io.berth.impl.watch.Directories;
-import io.berth.impl.watch.Stamp;
+import io.berth.impl.find.Directories;
+import io.berth.impl.find.Stamp;
+import io.berth.impl.os.Cache;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;

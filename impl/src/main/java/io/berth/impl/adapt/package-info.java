@@ -1,5 +1,0 @@
-/** Joins adapters to the libraries that they know. */
-@NullMarked
-package io.berth.impl.adapt;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,69 @@
+package io.berth.impl.call.bind;
+
+import io.berth.impl.support.Gate;
+import io.berth.impl.support.Lane;
+import java.lang.invoke.MethodHandle;
+import java.util.concurrent.Callable;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A way into one function of one generation. It is made once and used by many calls, and holds what they need directly,
+ * since a call spends most of its time following references.
+ *
+ * <p>A {@link BindingClass} cannot see this class, so it speaks to it through interfaces of the JDK.
+ */
+public final class CallGuard
+        implements Supplier<@Nullable Lane>, Callable<MethodHandle>, BiConsumer<@Nullable Throwable, Lane> {
+
+    private final @Nullable Lane[] lanes;
+    private final Owner owner;
+    private final MethodHandle handle;
+    private final long address;
+    private final CallbackFailures failures;
+
+    /** Takes the gate that the owner would try first. */
+    public CallGuard(Gate gate, Owner owner, Linkage linkage, int method) {
+
+        this.owner = owner;
+        lanes = gate.lanes();
+        handle = linkage.handles()[method];
+        address = linkage.address(method);
+        failures = owner.realm().failures();
+    }
+
+    Owner owner() {
+        return owner;
+    }
+
+    long address() {
+        return address;
+    }
+
+    /** Starts a call. Returns null if this way has closed. */
+    @Override
+    public @Nullable Lane get() {
+        Lane lane = Gate.tryUsualLane(lanes);
+        return lane != null ? lane : owner.tryEnter();
+    }
+
+    @Override
+    public MethodHandle call() {
+        return handle;
+    }
+
+    /** Ends the call, given what it has thrown, and throws what a retained callback threw during it. */
+    @Override
+    public void accept(@Nullable Throwable thrown, Lane entered) {
+        Throwable fromCallback = failures.take(owner);
+        entered.exit();
+        if (fromCallback == null || fromCallback.equals(thrown)) {
+            return;
+        }
+        if (thrown == null) {
+            throw CallbackFailures.unchecked(fromCallback);
+        }
+        thrown.addSuppressed(fromCallback);
+    }
+}

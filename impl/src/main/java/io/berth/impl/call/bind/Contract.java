@@ -1,0 +1,121 @@
+package io.berth.impl.call.bind;
+
+import io.berth.api.BindException;
+import io.berth.api.bind.Stateful;
+import io.berth.impl.call.link.Linker;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles.Lookup;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** An interface that has been read as a C API. */
+public final class Contract {
+    /** The binding class, and each method's handle for all generations on one linker, where it has one. */
+    private record Implementation(Constructor<?> constructor, Linker linker, List<@Nullable MethodHandle> shared) {}
+
+    private final Class<?> type;
+    private final List<BoundMethod> methods;
+    private final @Nullable String whyLeaseOnly;
+    private final Lookup host;
+
+    /** Set by the first link, since the linker decides what it has for constants. */
+    private final AtomicReference<@Nullable Implementation> implementation = new AtomicReference<>();
+
+    Contract(Class<?> type, boolean table) {
+        if (!type.isInterface() || type.isAnnotation() || type.isSealed()) {
+            throw new BindException(type.getTypeName() + " cannot be bound: it must be an interface, and not sealed");
+        }
+        this.type = type;
+        for (Method method : type.getMethods()) {
+            BoundMethod.checkNotMisplaced(method);
+        }
+        List<Method> declared = abstractMethods(type);
+        methods = declared.stream()
+                .map(method -> new BoundMethod(type, method, table))
+                .toList();
+        whyLeaseOnly = isStateful(type)
+                ? "it is @Stateful"
+                : methods.stream()
+                        .flatMap(method -> method.whyLeaseOnly().stream())
+                        .findFirst()
+                        .orElse(null);
+        host = BindingLookup.beside(type);
+    }
+
+    /** Returns each method once, in an order that is the same in every run. */
+    static List<Method> abstractMethods(Class<?> type) {
+        Map<String, Method> byDescriptor = new TreeMap<>();
+        Arrays.stream(type.getMethods())
+                .filter(method -> Modifier.isAbstract(method.getModifiers()) && !isOfObject(method))
+                .sorted(Comparator.comparing(
+                        method -> method.getDeclaringClass().getName()))
+                .forEach(method -> byDescriptor.putIfAbsent(
+                        method.getName() + typeOf(method).descriptorString(), method));
+        return List.copyOf(byDescriptor.values());
+    }
+
+    static MethodType typeOf(Method method) {
+        return MethodType.methodType(method.getReturnType(), method.getParameterTypes());
+    }
+
+    private static boolean isOfObject(Method method) {
+        return Arrays.stream(Object.class.getMethods())
+                .anyMatch(own ->
+                        own.getName().equals(method.getName()) && typeOf(own).equals(typeOf(method)));
+    }
+
+    private static boolean isStateful(Class<?> type) {
+        return type.isAnnotationPresent(Stateful.class)
+                || Arrays.stream(type.getInterfaces()).anyMatch(Contract::isStateful);
+    }
+
+    public List<BoundMethod> methods() {
+        return methods;
+    }
+
+    /** Throws unless the interface's calls may go to one generation after another. */
+    public void requireStateless() {
+        if (whyLeaseOnly != null) {
+            throw new BindException(type.getSimpleName() + " binds on a lease only, because " + whyLeaseOnly
+                    + ", and native state belongs to one generation: use provider.acquire().bind(...)");
+        }
+    }
+
+    /** Returns the handle that serves a method in every generation on this linker, or null if each needs its own. */
+    @Nullable
+    MethodHandle sharedHandle(int method, Linker linker) {
+        Implementation known = implementedOn(linker);
+        return known.linker().equals(linker) ? known.shared().get(method) : null;
+    }
+
+    /** Defining a class loads others, so it happens under no lock. */
+    private Implementation implementedOn(Linker linker) {
+        if (implementation.get() == null) {
+            List<@Nullable MethodHandle> shared = new ArrayList<>();
+            methods.forEach(method -> shared.add(Invokers.shared(method, linker)));
+            implementation.compareAndSet(
+                    null, new Implementation(BindingClass.define(host, type, methods, shared), linker, shared));
+        }
+        return Objects.requireNonNull(implementation.get());
+    }
+
+    /** Returns an implementation that gets its passes from the door. */
+    public Object newBinding(GenerationContext realm, Door door) {
+        try {
+            return implementedOn(realm.linker()).constructor().newInstance(door);
+        } catch (ReflectiveOperationException e) {
+            throw BindingClass.cannotImplement(type, e);
+        }
+    }
+}

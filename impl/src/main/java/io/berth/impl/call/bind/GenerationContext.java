@@ -1,0 +1,94 @@
+package io.berth.impl.call.bind;
+
+import io.berth.impl.call.link.Linker;
+import io.berth.impl.call.link.Signature;
+import io.berth.impl.support.Background;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/** One generation as the binding rules see it: whose pointers these are, and the function pointers it was given. */
+public final class GenerationContext {
+    private final String backend;
+    private final long generation;
+    private final Linker linker;
+    private final Map<Signature, Queue<Trampoline>> idle = new ConcurrentHashMap<>();
+    private final Queue<Trampoline> retained = new ConcurrentLinkedQueue<>();
+    private final CallbackFailures failures = new CallbackFailures();
+
+    public GenerationContext(String backend, long generation, Linker linker) {
+        this.backend = backend;
+        this.generation = generation;
+        this.linker = linker;
+    }
+
+    public String backend() {
+        return backend;
+    }
+
+    public long generation() {
+        return generation;
+    }
+
+    public Linker linker() {
+        return linker;
+    }
+
+    CallbackFailures failures() {
+        return failures;
+    }
+
+    boolean isOtherGenerationOf(GenerationContext other) {
+        return this != other && backend.equals(other.backend);
+    }
+
+    /** Lends a trampoline for one call; making one costs far more than the call. */
+    Trampoline borrow(Signature signature) {
+        Trampoline spare = idle(signature).poll();
+        return spare != null ? spare : new Trampoline(signature, linker);
+    }
+
+    void giveBack(Signature signature, Trampoline trampoline) {
+        trampoline.disconnect();
+        idle(signature).add(trampoline);
+    }
+
+    /** Returns a trampoline that is never used for anything else, since C may call it at any later time. */
+    Trampoline retain(Signature signature) {
+        Trampoline trampoline = new Trampoline(signature, linker);
+        retained.add(trampoline);
+        return trampoline;
+    }
+
+    /** Drops the function pointers, except those that code which is still mapped may have kept. */
+    public void close(boolean stillMapped) {
+        idle.clear();
+        List<Trampoline> kept = List.copyOf(retained);
+        retained.clear();
+        if (stillMapped && !kept.isEmpty()) {
+            keepForever(kept);
+        }
+    }
+
+    /** A static field would go when this bundle is refreshed; a shutdown hook lasts as long as the process. */
+    private static void keepForever(List<Trampoline> kept) {
+        try {
+            Runtime.getRuntime()
+                    .addShutdownHook(
+                            Background.newThread("berth-callbacks", () -> kept.forEach(Trampoline::disconnect)));
+        } catch (IllegalStateException exiting) {
+            // The process is ending already.
+        }
+    }
+
+    private Queue<Trampoline> idle(Signature signature) {
+        return idle.computeIfAbsent(signature, unused -> new ConcurrentLinkedQueue<>());
+    }
+
+    @Override
+    public String toString() {
+        return "generation " + generation + " of " + backend;
+    }
+}

@@ -1,0 +1,105 @@
+package io.berth.impl.call.bind;
+
+import io.berth.api.MissingSymbolException;
+import io.berth.impl.call.link.Linker;
+import io.berth.impl.support.Text;
+import java.lang.invoke.MethodHandle;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/** A contract linked to one generation: for each method, a handle that takes a {@link CallGuard} and the arguments. */
+public final class Linkage implements AutoCloseable {
+
+    private final MethodHandle[] handles;
+    private final long[] addresses;
+    private final Runnable release;
+
+    private Linkage(MethodHandle[] handles, long[] addresses, Runnable release) {
+        this.handles = handles;
+        this.addresses = addresses;
+        this.release = release;
+    }
+
+    /** Links to native functions, given in the order of the contract's methods, with zero for an absent one. */
+    public static Linkage toAddresses(Contract contract, long[] addresses, GenerationContext realm) {
+        List<BoundMethod> methods = contract.methods();
+        Predicate<Integer> present = index -> addresses[index] != 0;
+        requirePresent(methods, present, realm);
+        if (realm.linker().memory().isRemote()) {
+            IntStream.range(0, methods.size())
+                    .filter(present::test)
+                    .forEach(index -> methods.get(index).requireCrossing(realm));
+        }
+        Linker.Downcalls downcalls = realm.linker().openDowncalls();
+        try {
+            Function<Integer, MethodHandle> link = index -> Objects.requireNonNullElseGet(
+                    contract.sharedHandle(index, realm.linker()),
+                    () -> Invokers.at(methods.get(index), addresses[index], downcalls));
+            return new Linkage(handles(methods, present, link, realm), addresses, downcalls::close);
+        } catch (RuntimeException | Error e) {
+            downcalls.close();
+            throw e;
+        }
+    }
+
+    /** Links to Java code that stands in for a library. */
+    public static Linkage toHandles(
+            Contract contract,
+            Predicate<BoundMethod> has,
+            Function<BoundMethod, MethodHandle> handle,
+            GenerationContext realm) {
+        List<BoundMethod> methods = contract.methods();
+        Predicate<Integer> present = index -> has.test(methods.get(index));
+        requirePresent(methods, present, realm);
+        return new Linkage(
+                handles(methods, present, handle.compose(methods::get), realm), new long[methods.size()], () -> {});
+    }
+
+    private static MethodHandle[] handles(
+            List<BoundMethod> methods,
+            Predicate<Integer> present,
+            Function<Integer, MethodHandle> link,
+            GenerationContext realm) {
+        return IntStream.range(0, methods.size())
+                .mapToObj(index -> present.test(index)
+                        ? link.apply(index)
+                        : Invokers.absent(
+                                methods.get(index), realm + " lacks the optional " + wanted(methods.get(index))))
+                .toArray(MethodHandle[]::new);
+    }
+
+    private static void requirePresent(List<BoundMethod> methods, Predicate<Integer> present, GenerationContext realm) {
+        List<String> missing = IntStream.range(0, methods.size())
+                .filter(index -> !present.test(index) && !methods.get(index).isOptional())
+                .mapToObj(index -> wanted(methods.get(index)))
+                .toList();
+        if (!missing.isEmpty()) {
+            throw new MissingSymbolException(realm + " lacks " + Text.joinFew(missing));
+        }
+    }
+
+    private static String wanted(BoundMethod method) {
+        return (method.slot() < 0 ? "symbol " + method.symbol() : "slot " + method.slot()) + " (for " + method + ")";
+    }
+
+    Linkage with(MethodHandle[] others) {
+        return new Linkage(others, addresses, release);
+    }
+
+    MethodHandle[] handles() {
+        return handles;
+    }
+
+    long address(int method) {
+        return addresses[method];
+    }
+
+    /** No call may be running, and none may follow. */
+    @Override
+    public void close() {
+        release.run();
+    }
+}

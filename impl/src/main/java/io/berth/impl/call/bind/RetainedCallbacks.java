@@ -1,0 +1,64 @@
+package io.berth.impl.call.bind;
+
+import io.berth.impl.support.Gate;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The callbacks that C keeps on one lease. An object passed twice has one address, by which C can unregister it. */
+public final class RetainedCallbacks {
+    private record Key(CallbackType.Shape shape, Object callback) {
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Key key && key.shape.type() == shape.type() && key.callback == callback;
+        }
+
+        @Override
+        public int hashCode() {
+            return System.identityHashCode(callback);
+        }
+    }
+
+    private final Owner owner;
+    private final Gate life;
+    private final Map<Key, Trampoline> trampolines = new ConcurrentHashMap<>();
+
+    /** The gate is held while a callback runs, and is closed when none may reach Java any more. */
+    public RetainedCallbacks(Owner owner, Gate life) {
+        this.owner = owner;
+        this.life = life;
+    }
+
+    long addressOf(CallbackType.Shape shape, Object callback) {
+        Key key = new Key(shape, callback);
+        Trampoline known = trampolines.get(key);
+        if (known != null) {
+            return known.address();
+        }
+        GenerationContext realm = owner.realm();
+        Trampoline made = realm.retain(shape.signature());
+        made.connect(arguments -> {
+            if (!life.tryEnter()) {
+                return null;
+            }
+            try {
+                return shape.invoke(
+                        callback, arguments, owner, e -> realm.failures().add(owner, e));
+            } finally {
+                life.exit();
+            }
+        });
+        known = trampolines.putIfAbsent(key, made);
+        if (known != null) {
+            made.disconnect();
+        }
+        return (known != null ? known : made).address();
+    }
+
+    /** Lets go of the Java objects, and returns the exceptions from them that no call has rethrown. */
+    public List<Throwable> drop() {
+        trampolines.values().forEach(Trampoline::disconnect);
+        trampolines.clear();
+        return owner.realm().failures().takeAll(owner);
+    }
+}

@@ -1,0 +1,64 @@
+package io.berth.impl.call.link;
+
+import io.berth.impl.os.Platform;
+import java.util.List;
+
+/**
+ * The libffi in JNA copies a whole struct into the register of its first half. On x86-64 outside Windows, when that is the last integer
+ * register, the second half lands on the first floating-point argument. Such a struct is passed as its two halves, which
+ * take the same registers.
+ */
+final class RegisterBug {
+    private static final boolean AFFECTED =
+            System.getProperty("os.arch").equals("amd64") && Platform.current() != Platform.WINDOWS;
+    private static final int INTEGER_REGISTERS = 6;
+    private static final int FLOAT_REGISTERS = 8;
+    private static final int MAX_IN_REGISTERS = 2 * Long.BYTES;
+
+    private RegisterBug() {}
+
+    /** Returns the index of the parameter to pass in halves, or -1. */
+    static int parameterToSplit(Signature signature) {
+        Layout result = signature.result();
+        // A large result is written through a hidden first argument.
+        int integers = result != null && result.size() > MAX_IN_REGISTERS ? 1 : 0;
+        int floats = 0;
+        List<Layout> parameters = signature.parameters();
+        for (int i = 0; AFFECTED && i < parameters.size(); i++) {
+            Layout parameter = parameters.get(i);
+            if (parameter.size() > MAX_IN_REGISTERS) {
+                continue;
+            }
+            int halves = parameter.size() > Long.BYTES ? 2 : 1;
+            int integerHalves = integerHalves(parameter, 0);
+            int needed = Integer.bitCount(integerHalves);
+            if (integers + needed <= INTEGER_REGISTERS && floats + halves - needed <= FLOAT_REGISTERS) {
+                if (halves == 2 && integerHalves == 1 && integers == INTEGER_REGISTERS - 1) {
+                    return i;
+                }
+                integers += needed;
+                floats += halves - needed;
+            }
+        }
+        return -1;
+    }
+
+    /** Returns a bit for each eight bytes that hold something other than a floating-point number. */
+    private static int integerHalves(Layout layout, long offset) {
+        int bits = 0;
+        if (layout instanceof Layout.Struct struct) {
+            for (int i = 0; i < struct.members().size(); i++) {
+                bits |= integerHalves(
+                        struct.members().get(i), offset + struct.offsets().get(i));
+            }
+        } else if (layout instanceof Layout.Repeated array) {
+            for (int i = 0; i < array.count(); i++) {
+                bits |= integerHalves(
+                        array.element(), offset + i * array.element().size());
+            }
+        } else if (!layout.equals(Scalar.FLOAT) && !layout.equals(Scalar.DOUBLE)) {
+            bits = 1 << (offset / Long.BYTES);
+        }
+        return bits;
+    }
+}

@@ -1,0 +1,5 @@
+/** The seam between Berth and whatever makes native calls. It knows addresses and layouts, and no user type. */
+@NullMarked
+package io.berth.impl.call.link;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,228 @@
+package io.berth.impl.call.op;
+
+import io.berth.api.OpException;
+import io.berth.api.StalePointerException;
+import io.berth.api.adapter.Request;
+import io.berth.api.op.Attribute;
+import io.berth.api.op.Op;
+import io.berth.api.op.OpSpec;
+import io.berth.api.op.Shape;
+import io.berth.api.op.Tensor;
+import io.berth.impl.support.Lane;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** An op with the attributes that its caller has set. It checks a call only when that differs from the one before. */
+public final class ConfiguredOp implements Op {
+    private final Access access;
+    private final Usage usage;
+    private final Map<String, Object> attributes;
+    private volatile @Nullable CheckedCall latest;
+
+    private ConfiguredOp(Access access, Usage usage, Map<String, Object> attributes) {
+        this.access = access;
+        this.usage = usage;
+        this.attributes = attributes;
+    }
+
+    /** Returns the op as the given generation has it, or throws. */
+    public static Op of(Access access, Usage usage, Engine engine) {
+        usage.start(engine.catalogue(), engine.toString());
+        return new ConfiguredOp(access, usage, Map.of());
+    }
+
+    @Override
+    public OpSpec spec() {
+        Access.Stay stay = access.current();
+        Lane entered;
+        while ((entered = stay.tryEnter()) == null) {
+            stay = access.next();
+        }
+        try {
+            return specIn(stay.engine());
+        } finally {
+            entered.exit();
+        }
+    }
+
+    private OpSpec specIn(Engine engine) {
+        return engine.catalogue()
+                .op(usage.op())
+                .orElseThrow(() -> new OpException(usage.op(), OpException.NOT_FOUND, engine + " has no such op"));
+    }
+
+    @Override
+    public Op with(String name, Object value) {
+        OpSpec spec = spec();
+        Attribute attribute = CallCheck.attributeOf(spec, name);
+        Map<String, Object> more = new HashMap<>(attributes);
+        try {
+            more.put(name, AttributeValues.convert(attribute, value));
+        } catch (IllegalArgumentException e) {
+            throw CallCheck.invalid(spec.name(), "attribute " + name + " " + e.getMessage());
+        }
+        usage.noteAttribute(spec, attribute);
+        return new ConfiguredOp(access, usage, more);
+    }
+
+    @Override
+    public Tensor call(Tensor... inputs) {
+        return run(inputs, null, true).get(0).get(0);
+    }
+
+    @Override
+    public List<List<Tensor>> invoke(List<? extends List<? extends Tensor>> inputs) {
+        Tensor[] row = inputs.stream().flatMap(List::stream).toArray(Tensor[]::new);
+        return run(row, inputs.stream().mapToInt(List::size).toArray(), false);
+    }
+
+    private List<List<Tensor>> run(Tensor[] inputs, int @Nullable [] lengths, boolean single) {
+        Access.Stay stay = access.current();
+        Lane entered;
+        while ((entered = stay.tryEnter()) == null) {
+            stay = access.next();
+        }
+        try {
+            Engine engine = stay.engine();
+            Call call = engine.borrow();
+            try {
+                call.begin(usage.op(), stay);
+                for (Tensor input : inputs) {
+                    add(input, call, engine, inputs.length, lengths);
+                }
+                CheckedCall checked = checked(engine, call, lengths, single);
+                call.run(checked);
+                List<List<Tensor>> outputs = checked.grouped(call.outputs());
+                if (single && call.outputs().size() != 1) {
+                    throw CallCheck.invalid(
+                            usage.op(), "gave " + call.outputs().size() + " tensors, not one: use invoke");
+                }
+                call.handOver();
+                return outputs;
+            } finally {
+                call.end();
+            }
+        } finally {
+            entered.exit();
+        }
+    }
+
+    @Override
+    public void callInto(Tensor output, Tensor... inputs) {
+        runInto(output, inputs.length, null, null, inputs);
+    }
+
+    @Override
+    public void callInto(Tensor output, Tensor input) {
+        runInto(output, 1, input, null, null);
+    }
+
+    @Override
+    public void callInto(Tensor output, Tensor first, Tensor second) {
+        runInto(output, 2, first, second, null);
+    }
+
+    /** Repeats the frame of {@link #run}, since a lambda for its body would be an allocation. */
+    private void runInto(
+            Tensor output, int count, @Nullable Tensor first, @Nullable Tensor second, Tensor @Nullable [] all) {
+        Access.Stay stay = access.current();
+        Lane entered;
+        while ((entered = stay.tryEnter()) == null) {
+            stay = access.next();
+        }
+        try {
+            Engine engine = stay.engine();
+            Call call = engine.borrow();
+            try {
+                call.begin(usage.op(), stay);
+                for (int i = 0; i < count; i++) {
+                    add(all != null ? all[i] : i == 0 ? first : second, call, engine, count, null);
+                }
+                aim(output, call);
+                call.run(checked(engine, call, null, true));
+            } finally {
+                call.end();
+            }
+        } finally {
+            entered.exit();
+        }
+    }
+
+    private void add(@Nullable Tensor input, Call call, Engine engine, int count, int @Nullable [] lengths) {
+        String flaw;
+        try {
+            flaw = call.add(input);
+        } catch (StalePointerException e) {
+            throw stale(nameOfNext(call, engine, count, lengths), e);
+        }
+        if (flaw != null) {
+            throw CallCheck.invalid(usage.op(), nameOfNext(call, engine, count, lengths) + " " + flaw);
+        }
+    }
+
+    private void aim(Tensor output, Call call) {
+        String flaw;
+        try {
+            flaw = call.aim(output);
+        } catch (StalePointerException e) {
+            throw stale("the output", e);
+        }
+        if (flaw != null) {
+            throw CallCheck.invalid(usage.op(), "the output " + flaw);
+        }
+    }
+
+    private StalePointerException stale(String argument, StalePointerException unnamed) {
+        return new StalePointerException(usage.op() + ": " + argument + " " + unnamed.getMessage());
+    }
+
+    private String nameOfNext(Call call, Engine engine, int count, int @Nullable [] lengths) {
+        OpSpec spec = specIn(engine);
+        return Grouping.nameAt(spec, lengthsOf(spec, count, lengths), call.inputCount());
+    }
+
+    private static int[] lengthsOf(OpSpec spec, int count, int @Nullable [] given) {
+        if (given == null) {
+            return Grouping.ofRow(spec, count);
+        }
+        Grouping.requireFit(spec, given);
+        return given;
+    }
+
+    private CheckedCall checked(Engine engine, Call call, int @Nullable [] lengths, boolean single) {
+        CheckedCall known = latest;
+        return known != null && known.standsFor(engine, call, lengths) ? known : check(engine, call, lengths, single);
+    }
+
+    private CheckedCall check(Engine engine, Call call, int @Nullable [] lengths, boolean single) {
+        OpSpec spec = specIn(engine);
+        List<List<Request.Form>> inputs = new ArrayList<>();
+        int next = 0;
+        for (int length : lengthsOf(spec, call.inputCount(), lengths)) {
+            inputs.add(IntStream.range(next, next + length)
+                    .mapToObj(call::input)
+                    .map(input -> new Request.Form(
+                            input.type(), Shape.of(input.shape()).dimensions()))
+                    .toList());
+            next += length;
+        }
+        Request request = CallCheck.request(spec, attributes, List.copyOf(inputs));
+        if (single && spec.outputs().size() != 1) {
+            throw CallCheck.invalid(spec.name(), "has " + spec.outputs().size() + " outputs, not one: use invoke");
+        }
+        CheckedCall checked = new CheckedCall(engine, request, engine.session().prepare(request), call, lengths);
+        usage.noteCall(request);
+        latest = checked;
+        return checked;
+    }
+
+    @Override
+    public String toString() {
+        return "op " + usage.op() + (attributes.isEmpty() ? "" : " with " + new TreeMap<>(attributes));
+    }
+}

@@ -1,0 +1,146 @@
+package io.berth.impl.call.op;
+
+import io.berth.api.adapter.Resident;
+import io.berth.api.op.DataType;
+import io.berth.api.op.Device;
+import io.berth.impl.support.Gate;
+import java.lang.ref.Cleaner;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Numbers in a block of the heap, or strings on Java's. */
+public final class CpuTensor extends GuardedTensor {
+    private static final byte[] EMPTY = {};
+    private static final byte[][] NO_STRINGS = {};
+
+    /** Follows the elements, to show an op that writes too far. No arithmetic is likely to produce it. */
+    private static final long GUARD = 0x7ff4_be27_7fb4_a9d1L;
+
+    private final CpuTensors maker;
+    private final long address;
+    private final ByteBuffer guard;
+    private final byte[][] strings;
+    private final Cleaner.Cleanable closing;
+
+    CpuTensor(CpuTensors maker, DataType type, long[] shape, boolean zeroed) {
+        super(type, shape);
+        this.maker = maker;
+        if (type.carrier() == void.class) {
+            throw new IllegalArgumentException("only an op can make a tensor of " + type);
+        }
+        if (type == DataType.STRING && count() > MAX_ARRAY_LENGTH) {
+            throw new IllegalArgumentException("a tensor has up to " + MAX_ARRAY_LENGTH + " strings, not " + count());
+        }
+        strings = type == DataType.STRING ? new byte[(int) count()][] : NO_STRINGS;
+        Arrays.fill(strings, EMPTY);
+        // Neither action may refer to this tensor, or it would never become unreachable.
+        Heap heap = maker.heap();
+        long bytes = Math.min(bytes(), Long.MAX_VALUE - Long.BYTES) + Long.BYTES;
+        long block = zeroed ? heap.allocateZeroed(bytes) : heap.allocate(bytes);
+        Gate uses = uses();
+        uses.whenDrained(() -> heap.free(block, bytes));
+        closing = maker.cleaner().register(this, uses::close);
+        address = block;
+        guard = heap.view(block + bytes(), Long.BYTES).putLong(0, GUARD);
+    }
+
+    /** Tells whether something has written just past the elements, and undoes that. The caller is inside the gate. */
+    public boolean mendGuard() {
+        boolean damaged = guard.getLong(0) != GUARD;
+        if (damaged) {
+            guard.putLong(0, GUARD);
+        }
+        return damaged;
+    }
+
+    public boolean isFrom(CpuTensors tensors) {
+        return maker == tensors;
+    }
+
+    @Override
+    public Optional<Device> device() {
+        return Optional.empty();
+    }
+
+    @Override
+    public CpuTensor toHost() {
+        enter();
+        try {
+            CpuTensor copy = maker.uninitialised(type(), shape());
+            System.arraycopy(strings, 0, copy.strings, 0, strings.length);
+            maker.heap().memory().copy(copy.address, address, bytes());
+            return copy;
+        } finally {
+            uses().exit();
+        }
+    }
+
+    @Override
+    public void read(long offset, Object target) {
+        copy(offset, target, false);
+    }
+
+    @Override
+    public void write(long offset, Object source) {
+        copy(offset, source, true);
+    }
+
+    private void copy(long offset, Object container, boolean toTensor) {
+        int elementBytes = Values.requireFit(type(), container.getClass());
+        Objects.checkFromIndexSize(offset, Values.lengthOf(container), capacityIn(elementBytes));
+        enter();
+        try {
+            if (elementBytes == 0) {
+                copyStrings((int) offset, (Object[]) container, toTensor);
+            } else {
+                Values.copy(maker.heap(), address + offset * elementBytes, container, elementBytes, toTensor);
+            }
+        } finally {
+            uses().exit();
+        }
+    }
+
+    long capacityIn(int elementBytes) {
+        return elementBytes == 0 ? count() : bytes() / elementBytes;
+    }
+
+    /** A string's bytes never change once they are here, so copies of a tensor share them. */
+    private void copyStrings(int first, Object[] values, boolean toTensor) {
+        for (int i = 0; i < values.length; i++) {
+            if (!toTensor) {
+                byte[] own = strings[first + i];
+                values[i] = values instanceof String[] ? new String(own, StandardCharsets.UTF_8) : own.clone();
+            } else if (values[i] instanceof String text) {
+                strings[first + i] = text.getBytes(StandardCharsets.UTF_8);
+            } else if (values[i] instanceof byte[] bytes) {
+                strings[first + i] = bytes.clone();
+            } else {
+                throw new IllegalArgumentException("string " + i + " is null");
+            }
+        }
+    }
+
+    @Override
+    public @Nullable Resident resident() {
+        return null;
+    }
+
+    @Override
+    public long address() {
+        return address;
+    }
+
+    @Override
+    public byte[][] strings() {
+        return strings;
+    }
+
+    @Override
+    public void close() {
+        closing.clean();
+    }
+}

@@ -1,0 +1,56 @@
+package io.berth.impl.call.op;
+
+import io.berth.api.op.DataType;
+import io.berth.api.op.Tensors;
+import java.lang.ref.Cleaner;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the host tensors of one runtime. */
+public final class CpuTensors implements Tensors {
+    private final Heap heap;
+
+    /** Guarded by this. It has a thread, so it is made for the first tensor. */
+    private @Nullable Cleaner cleaner;
+
+    public CpuTensors(Heap heap) {
+        this.heap = heap;
+    }
+
+    @Override
+    public CpuTensor allocate(DataType type, long... shape) {
+        return new CpuTensor(this, type, shape, true);
+    }
+
+    /** Returns a tensor for someone who will write every element. */
+    public CpuTensor uninitialised(DataType type, long[] shape) {
+        return new CpuTensor(this, type, shape, false);
+    }
+
+    @Override
+    public CpuTensor copyOf(DataType type, Object values, long[] shape) {
+        int elementBytes = Values.requireFit(type, values.getClass());
+        CpuTensor tensor = uninitialised(type, shape);
+        try {
+            if (Values.lengthOf(values) != tensor.capacityIn(elementBytes)) {
+                throw new IllegalArgumentException(tensor + " takes " + tensor.capacityIn(elementBytes)
+                        + " values, not " + Values.lengthOf(values));
+            }
+            tensor.write(0, values);
+            return tensor;
+        } catch (RuntimeException e) {
+            tensor.close();
+            throw e;
+        }
+    }
+
+    public Heap heap() {
+        return heap;
+    }
+
+    synchronized Cleaner cleaner() {
+        if (cleaner == null) {
+            cleaner = Cleaner.create();
+        }
+        return cleaner;
+    }
+}

@@ -1,0 +1,95 @@
+package io.berth.impl.call.op;
+
+import io.berth.impl.os.Libc;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * An anonymous file, mapped with room to grow. Only the pages in use take memory, a write past its end faults, and it has no
+ * name that could be left behind.
+ *
+ * @param descriptor by which another process of this user can open it, through {@code /proc}
+ */
+public record SharedRegion(int descriptor, long base, long size) {
+    private static final long MIN_BYTES = 64 << 20;
+
+    /** Neither a JVM nor the loader maps anything here, so a child will find the place free. */
+    private static final long QUIET_START = 0x2000_0000_0000L;
+
+    private static final long QUIET_END = 0x5000_0000_0000L;
+    private static final long GIB = 1 << 30;
+    private static final int READ_WRITE = 3;
+    private static final int SHARED_NORESERVE = 0x4001;
+    private static final int FIXED_NOREPLACE = 0x10_0000;
+    private static final int CLOSE_ON_EXEC = 1;
+    private static final int OPEN_READ_WRITE_CLOEXEC = 0x8_0002;
+    private static final int PAGE_SIZE = 30;
+    private static final int PHYSICAL_PAGES = 85;
+    private static final int ADDRESS_SPACE_LIMIT = 9;
+    private static final int DONT_DUMP = 16;
+    private static final int REMOVE = 9;
+
+    /** Takes twice the machine's memory, against fragmentation, or as much as the process's limits allow. */
+    static SharedRegion create() {
+        int descriptor = (int) Libc.call("memfd_create", Libc.terminated("berth-tensors"), CLOSE_ON_EXEC);
+        long memory = Libc.call("sysconf", PAGE_SIZE) * Libc.call("sysconf", PHYSICAL_PAGES);
+        long hint = ThreadLocalRandom.current().nextLong(QUIET_START, QUIET_END) & -GIB;
+        for (long size = Math.min((2 * memory + GIB) & -GIB, shareOfAddressSpace());
+                descriptor >= 0 && size >= MIN_BYTES;
+                size = size / 2 & -MIN_BYTES) {
+            long base = map(descriptor, hint, size, 0);
+            if (base != -1) {
+                return new SharedRegion(descriptor, base, size);
+            }
+        }
+        Libc.call("close", descriptor);
+        throw new IllegalStateException(
+                "cannot map shared memory; check ulimit -v and -n, and that memfd_create is allowed");
+    }
+
+    /** Maps another process's region at the same address here, and tells whether that worked. */
+    public boolean attach(long owner) {
+        // A host is just starting, and linking a concatenation would slow that.
+        String path = String.join("/", "/proc", Long.toString(owner), "fd", Integer.toString(descriptor));
+        int own = (int) Libc.call("open", Libc.terminated(path), OPEN_READ_WRITE_CLOEXEC);
+        long mapped = map(own, base, size, FIXED_NOREPLACE);
+        Libc.call("close", own);
+        return mapped == base;
+    }
+
+    /** Under {@code ulimit -v}, this process and its children need most of what is allowed for themselves. */
+    private static long shareOfAddressSpace() {
+        long[] limits = {-1, -1};
+        Libc.call("getrlimit", ADDRESS_SPACE_LIMIT, limits);
+        return Math.max(MIN_BYTES, (limits[0] >>> 4) & -MIN_BYTES);
+    }
+
+    private static long map(int descriptor, long address, long size, int flags) {
+        long base = Libc.call("mmap", address, size, READ_WRITE, SHARED_NORESERVE | flags, descriptor, 0L);
+        if (base != -1) {
+            // Writing a core would touch every page.
+            Libc.call("madvise", base, size, DONT_DUMP);
+        }
+        return base;
+    }
+
+    /** Makes the file reach an address, and tells whether that worked. */
+    boolean extendTo(long end) {
+        return (int) Libc.call("ftruncate", descriptor, end - base) == 0;
+    }
+
+    boolean contains(long address) {
+        return address >= base && address - base < size;
+    }
+
+    /** Gives whole pages back to the system if it takes them. They read as zeros afterwards. */
+    void discard(long address, long bytes) {
+        if ((int) Libc.call("madvise", address, bytes, REMOVE) != 0) {
+            Libc.call("memset", address, 0, bytes);
+        }
+    }
+
+    void unmap() {
+        Libc.call("munmap", base, size);
+        Libc.call("close", descriptor);
+    }
+}

@@ -1,0 +1,38 @@
+package io.berth.impl.call.op.abi;
+
+import io.berth.api.OpException;
+import io.berth.api.adapter.LoadedLibrary;
+import io.berth.impl.call.op.abi.Header.BerthError;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+
+/** Turns a status and a {@code BerthError} into an exception. */
+record Statuses(LoadedLibrary library) {
+    static byte[] newError() {
+        return ByteBuffer.allocate(BerthError.SIZE)
+                .order(ByteOrder.nativeOrder())
+                .putLong(BerthError.SIZE)
+                .array();
+    }
+
+    static String messageOf(byte[] error) {
+        int end = BerthError.MESSAGE;
+        while (end < error.length && error[end] != 0) {
+            end++;
+        }
+        String message = new String(error, BerthError.MESSAGE, end - BerthError.MESSAGE, StandardCharsets.UTF_8);
+        return message.isBlank() ? "it failed and gave no message" : message;
+    }
+
+    void check(int status, byte[] error, String op) {
+        if (status != 0) {
+            String code =
+                    status > 0 && status < Header.STATUSES.size() ? Header.STATUSES.get(status) : "STATUS_" + status;
+            if (code.equals("DEVICE_LOST")) {
+                library.lost("has lost its device: " + messageOf(error));
+            }
+            throw new OpException(op, code, messageOf(error));
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package io.berth.impl.declare;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * One list of sources through its changes. A source that is replaced stays behind the others until its successors have
+ * taken over, so a new address that is wrong, slow or broken leaves the old backend serving.
+ */
+final class SourceList {
+    private final List<TrackedSource> replaced = new ArrayList<>();
+    private final Set<TrackedSource> successors = new HashSet<>();
+    private List<TrackedSource> named = List.of();
+
+    void name(List<TrackedSource> latest) {
+        named.stream()
+                .filter(feed -> !latest.contains(feed) && feed.prefix().isPresent())
+                .forEach(replaced::add);
+        latest.stream()
+                .filter(feed -> !named.contains(feed) && !replaced.contains(feed))
+                .forEach(successors::add);
+        replaced.removeAll(latest);
+        successors.retainAll(latest);
+        named = latest;
+        if (successors.isEmpty() || replaced.isEmpty()) {
+            successors.clear();
+            replaced.clear();
+        }
+    }
+
+    /** Drops the replaced sources that no backend needs, once their successors are there. Tells whether there were any. */
+    boolean dropReplaced(Predicate<Path> needed) {
+        return successors.stream()
+                        .allMatch(feed ->
+                                feed.prefix().isPresent() && feed.failure().isEmpty())
+                && replaced.removeIf(feed -> feed.prefix().filter(needed).isEmpty());
+    }
+
+    List<TrackedSource> named() {
+        return named;
+    }
+
+    Stream<TrackedSource> all() {
+        return Stream.concat(named.stream(), replaced.stream());
+    }
+
+    List<Path> prefixes() {
+        return all().flatMap(feed -> feed.prefix().stream()).distinct().toList();
+    }
+}

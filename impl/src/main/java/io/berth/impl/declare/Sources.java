@@ -1,0 +1,211 @@
+package io.berth.impl.declare;
+
+import io.berth.api.dto.SourceDTO;
+import io.berth.api.source.SourceInstaller;
+import io.berth.api.source.Subscription;
+import io.berth.impl.os.Cache;
+import io.berth.impl.support.Deadline;
+import io.berth.impl.support.Log;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sources that the settings and the declarations name. Each pass names them afresh, from {@link #beginPass} to
+ * {@link #endPass}, and what it no longer names is dropped. Nothing here waits. Only the reconciler's thread may call a
+ * method, unless that says otherwise.
+ */
+public final class Sources {
+    /** Among the unsettled names, stands for all: a source of the settings may bring any backend. */
+    public static final String ANY_NAME = "*";
+
+    private static final String URL = "url://";
+    private static final Owner SETTINGS = new Owner(null, "");
+
+    /**
+     * What a declaration's own sources have come to.
+     *
+     * @param ready false while a prefix is still expected, or has not been scanned
+     */
+    public record Own(
+            List<Path> prefixes, boolean ready, @Nullable String failure) {}
+
+    private record Owner(@Nullable String backend, String origin) {}
+
+    private record Key(String text, Cache cache) {}
+
+    private record Use(Owner owner, TrackedSource feed) {}
+
+    private final Runnable wake;
+    private final Map<Key, TrackedSource> feeds = new HashMap<>();
+    private Map<Owner, SourceList> lineups = new LinkedHashMap<>();
+    private Map<Owner, SourceList> earlier = Map.of();
+    private List<Path> ofDeclarations = List.of();
+    private boolean defaultDownloads;
+    private volatile @Nullable SourceInstaller installer;
+    private volatile List<Path> ofSettings = List.of();
+    private volatile List<Use> uses = List.of();
+
+    public Sources(Runnable wake) {
+        this.wake = wake;
+    }
+
+    /** Any thread may call this. */
+    public void use(@Nullable SourceInstaller service) {
+        installer = service;
+        wake.run();
+    }
+
+    /** Takes the sources of the settings. */
+    public void beginPass(List<String> texts, Cache cache) {
+        feeds.values().forEach(feed -> feed.update(installer, wake));
+        earlier = lineups;
+        lineups = new LinkedHashMap<>();
+        defaultDownloads = texts.stream().anyMatch(URL::equalsIgnoreCase);
+        ofSettings = line(SETTINGS, texts, cache).prefixes();
+    }
+
+    /** Any thread may call this. */
+    public List<Path> prefixesOfSettings() {
+        return ofSettings;
+    }
+
+    /** Returns the prefixes that declarations' sources had yielded at the end of the last pass. */
+    public List<Path> prefixesOfDeclarations() {
+        return ofDeclarations;
+    }
+
+    public Own of(Declaration declaration, String origin, Cache cache) {
+        List<String> texts = new ArrayList<>(declaration.sources());
+        String url = declaration.url();
+        if (url != null && (defaultDownloads || texts.stream().anyMatch(URL::equalsIgnoreCase))) {
+            texts.add(isUrl(url) ? url : URL + url);
+        }
+        if (texts.isEmpty()) {
+            return new Own(List.of(), true, null);
+        }
+        SourceList lineup = line(new Owner(declaration.name(), origin), texts, cache);
+        return new Own(
+                lineup.prefixes(),
+                lineup.named().stream().noneMatch(TrackedSource::isUndecided)
+                        && ofDeclarations.containsAll(lineup.prefixes()),
+                lineup.named().stream()
+                        .flatMap(feed -> feed.failure().stream())
+                        .findFirst()
+                        .orElse(null));
+    }
+
+    private SourceList line(Owner owner, List<String> texts, Cache cache) {
+        List<TrackedSource> named = new ArrayList<>();
+        boolean followsUrl = false;
+        for (String text : texts) {
+            if (URL.equalsIgnoreCase(text)) {
+                continue;
+            }
+            Key key = new Key(text, cache);
+            TrackedSource feed = feeds.get(key);
+            if (feed == null) {
+                feed = TrackedSource.of(text, followsUrl, cache);
+                feed.update(installer, wake);
+                feeds.put(key, feed);
+            }
+            named.add(feed);
+            followsUrl = isUrl(text) || (followsUrl && !text.contains("://"));
+        }
+        SourceList lineup = lineups.computeIfAbsent(owner, unused -> earlier.getOrDefault(owner, new SourceList()));
+        lineup.name(named.stream().distinct().toList());
+        return lineup;
+    }
+
+    private static boolean isUrl(String text) {
+        return text.regionMatches(true, 0, URL, 0, URL.length());
+    }
+
+    /** Returns how long a first load should wait, so that a lesser candidate does not get ahead of a cached source. */
+    public Optional<Deadline> imminent() {
+        return lineups.getOrDefault(SETTINGS, new SourceList()).named().stream()
+                .flatMap(feed -> feed.imminent().stream())
+                .findFirst();
+    }
+
+    public List<String> problems() {
+        return named().stream().flatMap(use -> use.feed().failure().stream()).toList();
+    }
+
+    /**
+     * Returns the names that a source may yet change.
+     *
+     * @param needed whether a backend has to stay with a prefix for now
+     */
+    public Set<String> endPass(Predicate<Path> needed, Log log) {
+        List<Path> yielded = lineups.entrySet().stream()
+                .filter(each -> !each.getKey().equals(SETTINGS))
+                .flatMap(each -> each.getValue().prefixes().stream())
+                .distinct()
+                .toList();
+        boolean again = !yielded.equals(ofDeclarations);
+        ofDeclarations = yielded;
+        Set<TrackedSource> kept =
+                lineups.values().stream().flatMap(SourceList::all).collect(Collectors.toSet());
+        feeds.values().stream().filter(feed -> !kept.contains(feed)).forEach(TrackedSource::close);
+        feeds.values().retainAll(kept);
+        if (!again) {
+            for (SourceList lineup : lineups.values()) {
+                again |= lineup.dropReplaced(needed);
+            }
+        }
+
+        uses = named();
+        Set<String> unsettled = new HashSet<>();
+        for (Use use : uses) {
+            use.feed().tell(log);
+            if (use.feed().isAtWork()) {
+                unsettled.add(Optional.ofNullable(use.owner().backend()).orElse(ANY_NAME));
+            }
+        }
+        if (again) {
+            unsettled.add(ANY_NAME);
+            wake.run();
+        }
+        return unsettled;
+    }
+
+    private List<Use> named() {
+        return lineups.entrySet().stream()
+                .flatMap(each -> each.getValue().named().stream().map(feed -> new Use(each.getKey(), feed)))
+                .toList();
+    }
+
+    /** Has the local sources look at their files now. Any thread may call this. */
+    public void look() {
+        uses.forEach(use -> use.feed().ask(Subscription::look));
+    }
+
+    /** Tries again the failed sources that may bring a backend. Any thread may call this. */
+    public void retry(String name) {
+        uses.stream()
+                .filter(use ->
+                        use.owner().equals(SETTINGS) || name.equals(use.owner().backend()))
+                .forEach(use -> use.feed().ask(Subscription::retry));
+    }
+
+    /** Any thread may call this. */
+    public List<SourceDTO> describe() {
+        return uses.stream()
+                .map(use -> use.feed().describe(use.owner().backend()))
+                .toList();
+    }
+
+    public void close() {
+        feeds.values().forEach(TrackedSource::close);
+    }
+}

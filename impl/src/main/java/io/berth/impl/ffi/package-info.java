@@ -1,5 +1,0 @@
-/** The seam between Berth and whatever makes native calls. It knows addresses and layouts, and no user type. */
-@NullMarked
-package io.berth.impl.ffi;
-
-import org.jspecify.annotations.NullMarked;

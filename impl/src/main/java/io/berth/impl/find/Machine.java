@@ -1,0 +1,72 @@
+package io.berth.impl.find;
+
+import io.berth.impl.os.Platform;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * What the dynamic loader knows of this machine.
+ *
+ * @param architecture as GNU tools spell it
+ * @param levels the subdirectories of {@code glibc-hwcaps} that this processor can run, best first
+ */
+public record Machine(
+        Platform platform,
+        String architecture,
+        List<Path> systemDirectories,
+        List<String> levels,
+        Set<String> processorFlags) {
+    public static Machine current() {
+        return of(Platform.current());
+    }
+
+    public static Machine of(Platform platform) {
+        String architecture = System.getProperty("os.arch").replace("amd64", "x86_64");
+        return switch (platform) {
+            case LINUX -> LinuxMachine.read(architecture);
+            case MACOS -> {
+                Stream<Path> usual = Stream.of("/opt/homebrew/lib", "/usr/local/lib", "/usr/lib")
+                        .map(Path::of);
+                yield new Machine(platform, architecture, usual.toList(), List.of(), Set.of());
+            }
+            case WINDOWS -> {
+                Path windows = Path.of(Objects.requireNonNullElse(System.getenv("SystemRoot"), "C:/Windows"));
+                Set<String> processor = Set.of(System.getenv().getOrDefault("PROCESSOR_IDENTIFIER", ""));
+                yield new Machine(
+                        platform, architecture, List.of(windows.resolve("System32"), windows), List.of(), processor);
+            }
+        };
+    }
+
+    /** Returns the directories of a prefix that hold libraries. */
+    public List<Path> libraryDirectories(Path prefix) {
+        Path lib = prefix.resolve("lib");
+        Path bin = prefix.resolve("bin");
+        return switch (platform) {
+            case LINUX -> List.of(lib, prefix.resolve("lib64"), lib.resolve(architecture + "-linux-gnu"), bin, prefix);
+            case MACOS -> List.of(lib, bin, prefix);
+            // CUDA has the second, and conda the third.
+            case WINDOWS -> List.of(bin, bin.resolve("x64"), prefix.resolve("Library/bin"), lib, prefix);
+        };
+    }
+
+    /** Returns a directory after those of its builds for this processor. */
+    public List<Path> withLevels(Path directory) {
+        Path builds = levelsIn(directory);
+        return Stream.concat(levels.stream().map(builds::resolve), Stream.of(directory))
+                .toList();
+    }
+
+    /** Returns where a directory has its builds by processor. */
+    public static Path levelsIn(Path directory) {
+        return directory.resolve("glibc-hwcaps");
+    }
+
+    /** Tells whether the distribution owns a file, given by its real path. */
+    public static boolean isDistributions(Path file) {
+        return Stream.of("/lib", "/lib64", "/usr/lib", "/usr/lib64").anyMatch(file::startsWith);
+    }
+}

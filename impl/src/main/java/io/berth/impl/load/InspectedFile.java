@@ -1,0 +1,47 @@
+package io.berth.impl.load;
+
+import io.berth.api.adapter.LibraryFile;
+import io.berth.impl.inspect.ElfReader;
+import io.berth.impl.inspect.Library;
+import io.berth.impl.inspect.Malformed;
+import io.berth.impl.inspect.PeFile;
+import io.berth.impl.inspect.PeReader;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+
+/** A candidate's own file. If it cannot be read any more it has changed, and will be looked at anew. */
+record InspectedFile(@Override Path path, Library library) implements LibraryFile {
+    @Override
+    public boolean exports(String symbol) {
+        try {
+            return !(library.binary() instanceof PeFile
+                            ? PeReader.exported(library.real(), List.of(symbol))
+                            : ElfReader.exported(library.real(), List.of(symbol)))
+                    .isEmpty();
+        } catch (IOException | Malformed changed) {
+            return false;
+        }
+    }
+
+    @Override
+    public Set<String> functions() {
+        try {
+            return library.binary() instanceof PeFile ? Set.of() : ElfReader.functions(library.real());
+        } catch (IOException | Malformed changed) {
+            return Set.of();
+        }
+    }
+
+    @Override
+    public Set<String> imports() {
+        return Collections.unmodifiableSet(library.binary().imports());
+    }
+
+    @Override
+    public List<String> needed() {
+        return List.copyOf(library.binary().needed());
+    }
+}

@@ -1,5 +1,0 @@
-/** Checks op calls against their descriptions, and takes them to an adapter. */
-@NullMarked
-package io.berth.impl.op;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,9 @@
 package io.berth.impl;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.berth.api.StalePointerException;
 import io.berth.api.adapter.Adapter;
 import io.berth.api.adapter.Kernel;
 import io.berth.api.adapter.LibraryFile;
@@ -9,6 +11,8 @@ import io.berth.api.adapter.LoadedLibrary;
 import io.berth.api.adapter.Request;
 import io.berth.api.adapter.Role;
 import io.berth.api.adapter.Session;
+import io.berth.api.bind.NullAllowed;
+import io.berth.api.bind.Pointer;
 import io.berth.api.dto.BackendDTO;
 import io.berth.api.op.Argument;
 import io.berth.api.op.Catalogue;
@@ -27,18 +31,18 @@ import org.junit.jupiter.api.Test;
 
 /** Adapters that come later, plug-ins, and libraries that load only once. */
 class PlugInTest {
-    private static final String HOST = """
+    private static final String PARENT = """
             static int total;
-            int is_host(void) { return VERSION; }
+            int is_parent(void) { return VERSION; }
             int enrol(int value) { return total += value; }
             """;
     private static final String PLUG_IN = """
-            int is_host(void);
-            int is_plug_in(void) { return 100 * is_host() + VERSION; }
+            int is_parent(void);
+            int is_plug_in(void) { return 100 * is_parent() + VERSION; }
             """;
 
     interface Parent {
-        int is_host();
+        int is_parent();
 
         int enrol(int value);
     }
@@ -60,14 +64,14 @@ class PlugInTest {
             if (file.functions().contains("is_plug_in")) {
                 return Optional.of(new Role("base", once));
             }
-            return file.exports("is_host") ? Optional.of(new Role(null, once)) : Optional.empty();
+            return file.exports("is_parent") ? Optional.of(new Role(null, once)) : Optional.empty();
         }
 
         @Override
         public Session open(LoadedLibrary library) {
             Supplier<Integer> version = library.host().isPresent()
                     ? library.lease().bind(PlugIn.class)::is_plug_in
-                    : library.lease().bind(Parent.class)::is_host;
+                    : library.lease().bind(Parent.class)::is_parent;
             Argument number = new Argument("number", "", DataType.STRING, null, false, null, "");
             OpSpec op = new OpSpec("version", "", List.of(), List.of(number), List.of(), null, null);
             return new Session() {
@@ -102,7 +106,7 @@ class PlugInTest {
 
     @Test
     void adapterThatComesLaterPicksUpWhatIsThereAndItsGoingLeavesAPlainLibrary() {
-        put("base", HOST, 1);
+        put("base", PARENT, 1);
         assertThat(rig.properties.get("base")).doesNotContainKey("berth.ops");
         Versions adapter = new Versions(false);
 
@@ -115,15 +119,15 @@ class PlugInTest {
     }
 
     @Test
-    void plugInWaitsForItsHostFollowsItsSwapsAndGoesWithIt() throws InterruptedException {
+    void plugInWaitsForItsParentFollowsItsSwapsAndGoesWithIt() throws InterruptedException {
         rig.adapters().put(new Versions(false), 0);
         assertThat(put("extra", PLUG_IN, 1).reason).endsWith("is a plug-in that waits for the backend base");
-        put("base", HOST, 1);
+        put("base", PARENT, 1);
         Op op = rig.provider("extra").op("version");
 
         try (Traffic traffic = Traffic.start(2, () -> assertThat(version(op)).isIn(101, 102, 202))) {
             put("extra", PLUG_IN, 2);
-            put("base", HOST, 2);
+            put("base", PARENT, 2);
             rig.settled("extra");
         }
         assertThat(version(op)).isEqualTo(202);
@@ -134,12 +138,51 @@ class PlugInTest {
     }
 
     @Test
+    void pointerOfAParentDoesNotReachThePlugInOfItsNextGeneration() {
+        interface Pointers {
+            Pointer same(@NullAllowed Pointer pointer);
+        }
+        String same = "void *same(void *pointer) { return pointer; }";
+        rig.adapters().put(new Versions(false), 0);
+        put("base", PARENT + same, 1);
+        put("extra", PLUG_IN + same, 1);
+        Pointer old = rig.provider("base").acquire().openScope().allocate(8);
+        assertThat(rig.provider("extra").acquire().bind(Pointers.class).same(old))
+                .isEqualTo(old);
+
+        put("base", PARENT + same, 2);
+
+        Pointers newer = rig.provider("extra").acquire().bind(Pointers.class);
+        assertThatThrownBy(() -> newer.same(old)).isInstanceOf(StalePointerException.class);
+    }
+
+    @Test
+    void finiOfWhatLoadsOnlyOnceWaitsForItsLastGeneration() throws InterruptedException {
+        rig.adapters().put(new Versions(true), 0);
+        rig.declare("base", Map.of("init", "setup", "fini", "teardown"));
+        put("base", PARENT + SharedMappingsTest.LIFE, 1);
+        SharedMappingsTest.Life life = rig.provider("base").bind(SharedMappingsTest.Life.class);
+
+        rig.runtime.renew("base");
+        rig.retired("base", 1);
+        assertThat(life.state()).as("started once, and up").isEqualTo(11);
+
+        rig.sh("mv prefix/lib/berth/libbase.so .");
+        rig.retired("base", 2);
+        rig.undeclare("base");
+        rig.sh("mv libbase.so prefix/lib/berth");
+        assertThat(rig.provider("base").bind(SharedMappingsTest.Life.class).state())
+                .as("started once, and down")
+                .isEqualTo(10);
+    }
+
+    @Test
     void whatLoadsOnlyOnceIsHeldBackAndIsOpenedAgainByALaterRuntime() throws InterruptedException {
         Versions adapter = new Versions(true);
         try (Rig earlier = new Rig("prefixes", rig.prefix.toString())) {
             rig.configure("prefixes", "/nowhere");
             earlier.adapters().put(adapter, 0);
-            put("base", HOST, 1);
+            put("base", PARENT, 1);
             put("extra", PLUG_IN, 1);
             earlier.provider("base").bind(Parent.class).enrol(40);
             earlier.provider("extra");
@@ -151,7 +194,7 @@ class PlugInTest {
         assertThat(version(rig.provider("extra").op("version"))).isEqualTo(101);
         assertThat(put("extra", PLUG_IN, 2).reason)
                 .contains("waits for a restart or for isolation=process", "the op version");
-        assertThat(put("base", HOST, 2).reason).contains("waits for a restart or for isolation=process");
+        assertThat(put("base", PARENT, 2).reason).contains("waits for a restart or for isolation=process");
         assertThat(version(rig.provider("extra").op("version"))).isEqualTo(101);
     }
 
@@ -159,14 +202,14 @@ class PlugInTest {
     void isolatedHostGetsANewProcessWhenAPlugInChangesAndPlugInsComeBackAfterACrash() throws InterruptedException {
         rig.adapters().put(new Versions(true), 0);
         rig.declare("base", Map.of("isolation", "process", "restart.wait", "60s"));
-        put("base", HOST, 1);
+        put("base", PARENT, 1);
         put("extra", PLUG_IN, 1);
         Op op = rig.provider("extra").op("version");
 
         try (Traffic traffic = Traffic.start(2, () -> assertThat(version(op)).isIn(101, 102, 202))) {
             assertThat(put("extra", PLUG_IN, 2).reason).isNull();
             assertThat(version(op)).isEqualTo(102);
-            put("base", HOST, 2);
+            put("base", PARENT, 2);
             rig.settled("extra");
         }
         long process = rig.settled("extra").generations.get(0).process;

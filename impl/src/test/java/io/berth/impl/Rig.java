@@ -9,15 +9,15 @@ import io.berth.api.dto.GenerationDTO;
 import io.berth.fixtures.Fixture;
 import io.berth.fixtures.Shell;
 import io.berth.impl.call.op.abi.BerthAdapter;
+import io.berth.impl.declare.CarriedFiles;
 import io.berth.impl.declare.InvalidInput;
+import io.berth.impl.declare.Registry;
 import io.berth.impl.load.Adapters;
 import io.berth.impl.os.FileTrees;
-import io.berth.impl.reconcile.CarriedFiles;
-import io.berth.impl.reconcile.Publisher;
-import io.berth.impl.reconcile.Reconciler;
-import io.berth.impl.reconcile.Registry;
-import io.berth.impl.reconcile.RuntimeView;
+import io.berth.impl.osgi.Core;
+import io.berth.impl.osgi.RuntimeView;
 import io.berth.impl.serve.Backend;
+import io.berth.impl.serve.Publisher;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 
@@ -50,15 +51,18 @@ public final class Rig implements AutoCloseable {
     public final Map<String, Map<String, Object>> properties = new ConcurrentHashMap<>();
     public final RuntimeView runtime;
 
+    /** Runs inside each service event, as a consumer's listener does. */
+    public volatile Consumer<String> listener = event -> {};
+
     private final Map<String, Backend> published = new ConcurrentHashMap<>();
     private final Map<String, Object> settings = new HashMap<>();
-    private final Reconciler reconciler;
+    private final Core core;
 
     /** Takes settings as keys and values. */
     public Rig(String... overrides) {
         try {
             Files.createDirectories(prefix.resolve("lib/berth"));
-            reconciler = new Reconciler(Map.of(), cache, this::publish, (level, line, cause) -> {
+            core = new Core(Map.of(), cache, this::publish, (level, line, cause) -> {
                 lines.add(line);
                 if (level == Level.WARNING) {
                     warnings.add(line);
@@ -69,9 +73,9 @@ public final class Rig implements AutoCloseable {
         }
         settings.putAll(Map.of("prefixes", prefix.toString(), "settle", "30ms"));
         configure(overrides);
-        runtime = new RuntimeView(reconciler, "bundle test");
-        reconciler.adapters().put(new BerthAdapter(), 0);
-        reconciler.start();
+        runtime = new RuntimeView(core, "bundle test");
+        core.adapters().put(new BerthAdapter(), 0);
+        core.reconciler().start();
     }
 
     public static ConditionFactory await(String what) {
@@ -86,21 +90,21 @@ public final class Rig implements AutoCloseable {
         for (int i = 0; i < keysAndValues.length; i += 2) {
             settings.put(keysAndValues[i], keysAndValues[i + 1]);
         }
-        reconciler.configure(settings);
+        core.configure(settings);
     }
 
     /** Declares a backend as a configuration would. */
     public void declare(String name, Map<String, ?> keys) {
         Registry.Source source = new Registry.Source("configuration " + name, true, 0, 0, new CarriedFiles(Map.of()));
-        reconciler.registry().put(name, source, List.of(new Registry.Given(name, keys)));
+        core.registry().put(name, source, List.of(new Registry.Given(name, keys)));
     }
 
     public Adapters adapters() {
-        return reconciler.adapters();
+        return core.adapters();
     }
 
     public void undeclare(String name) {
-        reconciler.registry().remove(name);
+        core.registry().remove(name);
     }
 
     public Path dropIn(String name) {
@@ -166,22 +170,27 @@ public final class Rig implements AutoCloseable {
 
     private Publisher.Publication publish(Backend backend, Map<String, Object> initial) {
         String name = backend.name();
-        events.add("registered " + name);
         published.put(name, backend);
         properties.put(name, initial);
+        fire("registered " + name);
         return new Publisher.Publication() {
             @Override
             public void update(Map<String, Object> changed) {
-                events.add("modified " + name);
                 properties.put(name, changed);
+                fire("modified " + name);
             }
 
             @Override
             public void retract() {
-                events.add("unregistered " + name);
                 published.remove(name);
+                fire("unregistered " + name);
             }
         };
+    }
+
+    private void fire(String event) {
+        events.add(event);
+        listener.accept(event);
     }
 
     private static Path temporaryDirectory() {
@@ -195,7 +204,7 @@ public final class Rig implements AutoCloseable {
     @Override
     public void close() throws InterruptedException {
         runtime.end();
-        reconciler.stop();
+        core.reconciler().stop();
         FileTrees.delete(root);
         assertThat(warnings)
                 .as("faults of Berth's own")

@@ -8,6 +8,8 @@ import io.berth.api.Lease;
 import io.berth.api.StalePointerException;
 import io.berth.api.bind.MemoryScope;
 import io.berth.api.bind.Pointer;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -35,6 +37,28 @@ class SharedPointersTest {
                 .hasMessageContaining("has closed");
         assertThatThrownBy(() -> otherBackend.counter_next(counter)).isInstanceOf(StalePointerException.class);
         assertThatThrownBy(() -> counter.withLength(4).get(0, int.class)).isInstanceOf(StalePointerException.class);
+    }
+
+    @Test
+    void pointerReachesOnlyItsOwnGenerationUnderAnyOfItsNames() {
+        rig.declare("alias", Map.of("backends", "handles"));
+        rig.declare("outer", Map.of("backends", "alias"));
+        List<String> names = List.of("handles", "alias", "outer");
+        List<Handles> first = names.stream().map(this::onALease).toList();
+        rig.install("handles", "handles.c", "-DVERSION=2");
+        List<Handles> second = names.stream().map(this::onALease).toList();
+
+        for (Handles maker : first) {
+            Pointer counter = maker.open(0);
+            assertThat(first.stream().map(same -> same.counter_next(counter))).containsExactly(1, 2, 3);
+            assertThat(second)
+                    .allSatisfy(newer -> assertThatThrownBy(() -> newer.counter_next(counter))
+                            .isInstanceOf(StalePointerException.class));
+        }
+    }
+
+    private Handles onALease(String name) {
+        return rig.provider(name).acquire().bind(Handles.class);
     }
 
     @Test

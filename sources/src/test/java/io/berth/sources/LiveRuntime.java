@@ -6,9 +6,9 @@ import io.berth.api.BackendProvider;
 import io.berth.api.dto.BackendDTO;
 import io.berth.api.source.SourceInstaller;
 import io.berth.impl.declare.InvalidInput;
-import io.berth.impl.reconcile.Publisher;
-import io.berth.impl.reconcile.Reconciler;
-import io.berth.impl.reconcile.RuntimeView;
+import io.berth.impl.osgi.Core;
+import io.berth.impl.osgi.RuntimeView;
+import io.berth.impl.serve.Publisher;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +26,7 @@ final class LiveRuntime implements AutoCloseable {
     final List<String> log = new CopyOnWriteArrayList<>();
     final List<String> withdrawn = new CopyOnWriteArrayList<>();
     final RuntimeView view;
-    final Reconciler reconciler;
+    final Core core;
     final Path prefix;
 
     LiveRuntime(Path root, SourceInstaller installer, String... sources) throws InvalidInput {
@@ -40,15 +40,15 @@ final class LiveRuntime implements AutoCloseable {
                 withdrawn.add(backend.name());
             }
         };
-        reconciler = new Reconciler(Map.of(), root.resolve("cache"), publisher, (level, line, cause) -> log.add(line));
-        reconciler.sources().use(installer);
-        view = new RuntimeView(reconciler, "bundle test");
+        core = new Core(Map.of(), root.resolve("cache"), publisher, (level, line, cause) -> log.add(line));
+        core.sources().use(installer);
+        view = new RuntimeView(core, "bundle test");
         setSources(sources);
-        reconciler.start();
+        core.reconciler().start();
     }
 
     void setSources(String... sources) {
-        reconciler.configure(Map.of("prefixes", prefix.toString(), "settle", "30ms", "grace", "0", "sources", sources));
+        core.configure(Map.of("prefixes", prefix.toString(), "settle", "30ms", "grace", "0", "sources", sources));
     }
 
     void declare(String name, String keys) throws IOException {
@@ -74,7 +74,7 @@ final class LiveRuntime implements AutoCloseable {
     @Override
     public void close() throws InterruptedException {
         view.end();
-        reconciler.stop();
+        core.reconciler().stop();
         assertThat(log).noneMatch(line -> line.matches(".*(task failed|pass over|still going on).*"));
     }
 }

@@ -204,13 +204,13 @@ class ServingIT extends Workbench {
                     .asString()
                     .contains("needs the bundle io.berth.sources");
 
-            runtime.reconciler.sources().use(installer);
+            runtime.core.sources().use(installer);
             assertThat(runtime.answer()).isEqualTo(1);
 
-            runtime.reconciler.sources().use(null);
+            runtime.core.sources().use(null);
             await("the loss to show").until(() -> runtime.view.status().sources.get(0).step != null);
             try (Installer updated = new Installer()) {
-                runtime.reconciler.sources().use(updated);
+                runtime.core.sources().use(updated);
                 assertThat(runtime.settled("demo").generation).isEqualTo(1);
             }
             assertThat(runtime.withdrawn).isEmpty();

@@ -86,7 +86,7 @@ public final class FakeBackend implements AutoCloseable {
         provider.acquire().close();
         Generation next = nextGeneration(fake);
         try {
-            backend.swapTo(next);
+            backend.swapTo(next, () -> true);
             generations.add(next);
         } catch (Refusal refusal) {
             throw new BackendException("the new fake " + refusal.getMessage());
@@ -112,6 +112,11 @@ public final class FakeBackend implements AutoCloseable {
 
     private Generation nextGeneration(Object fake) {
         return new Generation(
-                name, generations.size() + 1L, new FakeCode(fake, new LossSignal()), background, () -> {});
+                name,
+                generations.size() + 1L,
+                new FakeCode(fake, new LossSignal()),
+                List.of(),
+                background,
+                retired -> {});
     }
 }

@@ -11,6 +11,7 @@ import io.berth.impl.call.bind.Source;
 import io.berth.impl.call.link.Linker;
 import io.berth.impl.serve.Code;
 import io.berth.impl.serve.LossSignal;
+import io.berth.impl.serve.Retirement;
 import io.berth.impl.support.Refusal;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -53,13 +54,13 @@ record FakeCode(Object fake, @Override LossSignal lossSignal) implements Code {
     }
 
     @Override
-    public Linkage link(Contract contract, GenerationContext realm) {
-        return Linkage.toHandles(contract, method -> implementation(method).isPresent(), this::handle, realm);
+    public Linkage link(Contract contract, GenerationContext context) {
+        return Linkage.toHandles(contract, method -> implementation(method).isPresent(), this::handle, context);
     }
 
     @Override
-    public boolean retire() {
-        return false;
+    public Retirement retire() {
+        return Retirement.COMPLETE;
     }
 
     private Stream<Method> methods() {
@@ -96,8 +97,8 @@ record FakeCode(Object fake, @Override LossSignal lossSignal) implements Code {
 
     @Nullable
     Object call(BoundMethod bound, Method target, Object entered, @Nullable Object[] arguments) throws Throwable {
-        CallGuard pass = (CallGuard) entered;
-        return bound.standIn(pass, arguments, source -> invoke(target, arguments, source));
+        CallGuard guard = (CallGuard) entered;
+        return bound.standIn(guard, arguments, source -> invoke(target, arguments, source));
     }
 
     private @Nullable Object invoke(Method target, @Nullable Object[] arguments, Source source) throws Throwable {

@@ -7,17 +7,18 @@ import io.berth.impl.call.bind.Owner;
 import io.berth.impl.call.bind.RetainedCallbacks;
 import io.berth.impl.support.Gate;
 import io.berth.impl.support.Lane;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Stands in for a lease while a pointer is still in the fake's hands. It never closes. */
 final class Unowned implements Owner {
-    private static final GenerationContext REALM = new GenerationContext("the fake", 0, HeapLinker.INSTANCE);
+    private static final GenerationContext REALM = new GenerationContext("the fake", 0, HeapLinker.INSTANCE, List.of());
 
     private final Contracts contracts = new Contracts();
     private final Gate gate = new Gate();
 
     @Override
-    public GenerationContext realm() {
+    public GenerationContext context() {
         return REALM;
     }
 

@@ -1,35 +1,31 @@
 package io.berth.impl.declare;
 
+import static io.berth.impl.declare.Key.Trait.ALSO_FOR_AN_ALIAS;
+import static io.berth.impl.declare.Key.Trait.NEEDS_A_NEW_GENERATION;
+import static io.berth.impl.declare.Key.Trait.ONLY_WITH_ISOLATION;
+
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
-/** A backend's name, and how to find and treat its library. */
-public record Declaration(
-        String name,
-        List<String> libraries,
-        List<String> symbols,
-        boolean optional,
-        List<String> shared,
-        @Nullable String init,
-        @Nullable String fini,
-        boolean lazy,
-        boolean manual,
-        Unload unload,
-        @Nullable String sha256,
-        List<String> backends,
-        List<String> sources,
-        @Nullable String url,
-        @Nullable String host,
-        @Nullable Isolation isolation,
-        List<String> variables) {
+/** A backend's name, and how to find and treat its library. Each key is defined here, by one constant. */
+public record Declaration(String name, Keys.Values values) {
+    /** When a library is mapped. */
+    public enum Load {
+        EAGER,
+        LAZY
+    }
+
+    /** Whether an upgrade waits for an operator. */
+    public enum Swap {
+        AUTO,
+        MANUAL
+    }
 
     /** What becomes of a retired generation's mapping. */
     public enum Unload {
@@ -38,81 +34,159 @@ public record Declaration(
         NEVER
     }
 
-    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_+.-]{0,99}");
+    /** Where a library runs. */
+    public enum IsolationMode {
+        NONE,
+        PROCESS
+    }
+
+    public static final Keys KEYS = new Keys();
+
+    private static final Pattern BACKEND_NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_+.-]{0,99}");
     private static final Pattern SYMBOL = Pattern.compile("[\\w.$]+");
     private static final Pattern VARIABLE = Pattern.compile("[$%]?\\{?([A-Za-z_]\\w*)[}%]?");
-    private static final Pattern SHA_256 = Pattern.compile("[0-9a-f]{64}");
-    private static final Pattern WORDS = Pattern.compile("[,;\\s]");
-    private static final Set<String> KEYS_OF_AN_ALIAS = Set.of("name", "backends", "optional");
-    private static final Map<String, String> KEYS = new TreeMap<>();
+    private static final Pattern HEX_DIGITS = Pattern.compile("[0-9a-f]{64}");
 
-    static {
-        List.of(
-                        "name",
-                        "library",
-                        "symbols",
-                        "optional",
-                        "shared",
-                        "init",
-                        "fini",
-                        "load",
-                        "swap",
-                        "unload",
-                        "isolation",
-                        "sha256",
-                        "backends",
-                        "sources",
-                        "url",
-                        "host",
-                        "variables")
-                .forEach(key -> KEYS.put(key, ""));
-        Isolation.KEYS.forEach(key -> KEYS.put(key, ""));
-    }
+    /** It only confirms the name, so it has no value of its own. */
+    private static final Key<Boolean> NAME = KEYS.text(
+            "name", "", "The backend's name, if the PID does not end in ~name.", entry -> true, ALSO_FOR_AN_ALIAS);
+
+    private static final Key<List<String>> LIBRARY = KEYS.list(
+            "library", "", "Base names, file names or paths, in order of preference.", Declaration::libraries);
+    public static final Key<List<String>> SYMBOLS =
+            KEYS.list("symbols", "", "Symbols that a candidate must export.", Declaration::symbols);
+    public static final Key<Boolean> OPTIONAL =
+            KEYS.flag("optional", "Whether it is normal for the library to be absent.", ALSO_FOR_AN_ALIAS);
+    public static final Key<List<String>> SHARED =
+            KEYS.list("shared", "", "Dependencies to take from the process, and not to copy.", Entry::words);
+    public static final Key<Optional<String>> INIT = KEYS.text(
+            "init",
+            "",
+            "A function to run when a generation has been mapped.",
+            Declaration::function,
+            NEEDS_A_NEW_GENERATION);
+    public static final Key<Optional<String>> FINI = KEYS.text(
+            "fini", "", "A function to run when a generation retires.", Declaration::function, NEEDS_A_NEW_GENERATION);
+    public static final Key<Load> LOAD = KEYS.choice("load", Load.class, "When the library is mapped.");
+    public static final Key<Swap> SWAP = KEYS.choice("swap", Swap.class, "Whether an upgrade waits for berth:reload.");
+    public static final Key<Unload> UNLOAD =
+            KEYS.choice("unload", Unload.class, "Whether a retired generation is unmapped.");
+    public static final Key<Optional<String>> SHA256 =
+            KEYS.text("sha256", "", "The SHA-256 of the only content that may load.", Declaration::checksum);
+    public static final Key<List<String>> VARIABLES = KEYS.list(
+            "variables",
+            "",
+            "Environment variables that list more prefixes or directories to search.",
+            Declaration::variables);
+    public static final Key<List<String>> BACKENDS = KEYS.list(
+            "backends",
+            "",
+            "Makes the name an alias for the first active one of these backends.",
+            Declaration::backends,
+            ALSO_FOR_AN_ALIAS);
+    public static final Key<Optional<String>> PARENT =
+            KEYS.text("host", "", "The backend that this library is a plug-in of.", Declaration::backend);
+    static final Key<List<String>> SOURCES = KEYS.list(
+            "sources", "", "Archives, URLs or source trees that yield prefixes for this backend alone.", Entry::list);
+    public static final Key<Optional<String>> URL =
+            KEYS.text("url", "", "Its default download, used when sources holds a bare url://.", Entry::optionalText);
+    static final Key<IsolationMode> ISOLATION = KEYS.choice(
+            "isolation", IsolationMode.class, "Whether the library runs in the container or in a process of its own.");
+    private static final Key<Map<String, String>> ENVIRONMENT = KEYS.list(
+            "environment",
+            "",
+            "NAME=VALUE for each variable to add to an isolated process.",
+            Isolation::environment,
+            ONLY_WITH_ISOLATION);
+    private static final Key<Long> STACK = KEYS.text(
+            "stack",
+            "",
+            "The stack size for calls in an isolated process, such as 16m.",
+            Isolation::stack,
+            ONLY_WITH_ISOLATION);
+    private static final Key<Duration> CALL_TIMEOUT = KEYS.text(
+            "call.timeout",
+            "",
+            "How long a call into an isolated process may take. Empty for no limit.",
+            entry -> entry.durationOr(Isolation.DEFAULT.callTimeout()),
+            ONLY_WITH_ISOLATION);
+    private static final Key<Duration> RESTART_WAIT = KEYS.text(
+            "restart.wait",
+            "",
+            "How long a call waits for an isolated process that is being restarted.",
+            entry -> entry.durationOr(Isolation.DEFAULT.restartWait()),
+            ONLY_WITH_ISOLATION);
 
     public static Declaration parse(String place, String name, List<Entry> given) throws InvalidInput {
         try {
-            return read(place, name, given);
+            Optional<String> illegal = flawOfName(name);
+            if (illegal.isPresent()) {
+                throw new InvalidInput(place, illegal.get());
+            }
+            Declaration declaration = new Declaration(name, KEYS.parse(place, given));
+            for (Entry entry : given) {
+                declaration.requireFit(entry);
+            }
+            return declaration;
         } catch (InvalidInput e) {
-            throw Isolation.isAskedFor(given) ? e.with(Isolation.HOLDS_ITS_NAME) : e;
+            // A slip in a declaration that asks for isolation must not let the library into the JVM.
+            throw Isolation.isAskedFor(given)
+                    ? e.blockingItsName("; it asks for isolation, so no other declaration of the name stands in for it")
+                    : e;
         }
     }
 
-    private static Declaration read(String place, String name, List<Entry> given) throws InvalidInput {
-        Optional<String> illegal = flawOfName(name);
-        if (illegal.isPresent()) {
-            throw new InvalidInput(place, illegal.get());
+    /** Checks an entry against the name and the other keys. */
+    private void requireFit(Entry entry) throws InvalidInput {
+        Key<?> key = KEYS.of(entry);
+        if (!key.isSetIn(entry)) {
+            return;
         }
-        Entries entries = new Entries(place, given, KEYS);
-        Entry named = entries.get("name");
-        if (!named.text().isEmpty() && !named.text().equals(name)) {
-            throw named.invalid(
-                    "is '" + named.text() + "', but this declares '" + name + "'; remove the key, or make them agree");
+        if (key.equals(NAME) && !entry.text().equals(name)) {
+            throw entry.invalid(
+                    "is '" + entry.text() + "', but this declares '" + name + "'; remove the key, or make them agree");
         }
+        if ((key.equals(BACKENDS) || key.equals(PARENT)) && entry.words().contains(name)) {
+            throw entry.invalid("is wrong: it names " + name + " itself");
+        }
+        if (isAlias() && !key.traits().contains(ALSO_FOR_AN_ALIAS)) {
+            throw entry.invalid(
+                    "cannot stand beside 'backends': an alias loads nothing; set it on the backends that it names");
+        }
+        if (isolation().isEmpty() && key.traits().contains(ONLY_WITH_ISOLATION)) {
+            throw entry.invalid("has no effect without isolation = process; add that, or remove it");
+        }
+    }
 
-        List<String> libraries = libraries(entries.get("library"));
-        return new Declaration(
-                name,
-                libraries.isEmpty() ? List.of(name) : libraries,
-                symbols(entries.get("symbols")),
-                entries.get("optional").flag(),
-                entries.get("shared").items(WORDS),
-                function(entries.get("init")),
-                function(entries.get("fini")),
-                entries.get("load").oneOf("eager", "lazy").equals("lazy"),
-                entries.get("swap").oneOf("auto", "manual").equals("manual"),
-                Unload.valueOf(
-                        entries.get("unload").oneOf("auto", "always", "never").toUpperCase(Locale.ROOT)),
-                checksum(entries.get("sha256")),
-                backends(name, entries),
-                entries.get("sources").items(Entry.COMMAS),
-                entries.get("url").text().isEmpty() ? null : entries.get("url").text(),
-                host(name, entries.get("host")),
-                Isolation.parse(entries),
-                variables(entries.get("variables")));
+    public <T> T get(Key<T> key) {
+        return values.get(key);
+    }
+
+    /** Returns the libraries to look for. The name itself is the default. */
+    public List<String> libraries() {
+        return get(LIBRARY).isEmpty() ? List.of(name) : get(LIBRARY);
+    }
+
+    public boolean isLazy() {
+        return get(LOAD) == Load.LAZY;
+    }
+
+    public Optional<Isolation> isolation() {
+        return get(ISOLATION) == IsolationMode.NONE
+                ? Optional.empty()
+                : Optional.of(new Isolation(get(ENVIRONMENT), get(STACK), get(CALL_TIMEOUT), get(RESTART_WAIT)));
+    }
+
+    /** Returns the values that a running generation cannot take on. */
+    public List<?> fixedForAGeneration() {
+        return KEYS.all().stream()
+                .filter(key -> key.traits().contains(NEEDS_A_NEW_GENERATION))
+                .map(this::get)
+                .toList();
     }
 
     public static Optional<String> flawOfName(String name) {
-        return NAME.matcher(name).matches()
+        return BACKEND_NAME.matcher(name).matches()
                 ? Optional.empty()
                 : Optional.of(
                         "'" + name
@@ -120,40 +194,30 @@ public record Declaration(
     }
 
     public boolean isAlias() {
-        return !backends.isEmpty();
+        return !get(BACKENDS).isEmpty();
     }
 
-    private static @Nullable String host(String name, Entry entry) throws InvalidInput {
-        return entry.text().isEmpty() ? null : another(name, entry.text(), entry);
+    private static Optional<String> backend(Entry entry) throws InvalidInput {
+        requireNames(entry.optionalText().stream().toList(), entry);
+        return entry.optionalText();
     }
 
-    private static String another(String name, String other, Entry entry) throws InvalidInput {
-        Optional<String> illegal = flawOfName(other);
-        if (illegal.isPresent() || other.equals(name)) {
-            throw entry.invalid("is wrong: " + illegal.orElse("it names " + name + " itself"));
-        }
-        return other;
+    private static List<String> backends(Entry entry) throws InvalidInput {
+        requireNames(entry.words(), entry);
+        return entry.words().stream().distinct().toList();
     }
 
-    private static List<String> backends(String name, Entries entries) throws InvalidInput {
-        Entry entry = entries.get("backends");
-        List<String> backends = entry.items(WORDS).stream().distinct().toList();
-        for (String backend : backends) {
-            another(name, backend, entry);
+    private static void requireNames(List<String> backends, Entry entry) throws InvalidInput {
+        Optional<String> illegal =
+                backends.stream().flatMap(each -> flawOfName(each).stream()).findFirst();
+        if (illegal.isPresent()) {
+            throw entry.invalid("is wrong: " + illegal.get());
         }
-        for (String key : backends.isEmpty() ? Set.<String>of() : KEYS.keySet()) {
-            if (!KEYS_OF_AN_ALIAS.contains(key) && !entries.get(key).isUnset()) {
-                throw entries.get(key)
-                        .invalid(
-                                "cannot stand beside 'backends': an alias loads nothing; set it on the backends that it names");
-            }
-        }
-        return backends;
     }
 
     private static List<String> libraries(Entry entry) throws InvalidInput {
         List<String> libraries = new ArrayList<>();
-        for (String typed : entry.items(Entry.COMMAS)) {
+        for (String typed : entry.list()) {
             String item = Entry.withSlashes(typed);
             if (!item.contains("/") && item.chars().anyMatch(c -> Character.isWhitespace(c) || c == ':' || c == '|')) {
                 throw entry.invalid("has '" + item + "'; separate libraries with commas, or write ./" + item
@@ -169,7 +233,7 @@ public record Declaration(
 
     private static List<String> variables(Entry entry) throws InvalidInput {
         List<String> names = new ArrayList<>();
-        for (String item : entry.items(WORDS)) {
+        for (String item : entry.words()) {
             Matcher name = VARIABLE.matcher(item);
             if (!name.matches()) {
                 throw entry.invalid(
@@ -182,7 +246,7 @@ public record Declaration(
     }
 
     private static List<String> symbols(Entry entry) throws InvalidInput {
-        List<String> symbols = entry.items(WORDS);
+        List<String> symbols = entry.words();
         for (String symbol : symbols) {
             if (!SYMBOL.matcher(symbol).matches()) {
                 throw entry.invalid("has '" + symbol + "', which is no symbol; give the bare name of a function");
@@ -191,19 +255,19 @@ public record Declaration(
         return symbols;
     }
 
-    private static @Nullable String function(Entry entry) throws InvalidInput {
+    private static Optional<String> function(Entry entry) throws InvalidInput {
         List<String> symbols = symbols(entry);
         if (symbols.size() > 1) {
             throw entry.invalid("takes one function, and has " + symbols.size());
         }
-        return symbols.isEmpty() ? null : symbols.get(0);
+        return symbols.stream().findFirst();
     }
 
-    private static @Nullable String checksum(Entry entry) throws InvalidInput {
+    private static Optional<String> checksum(Entry entry) throws InvalidInput {
         String digits = entry.text().toLowerCase(Locale.ROOT);
-        if (!digits.isEmpty() && !SHA_256.matcher(digits).matches()) {
+        if (!digits.isEmpty() && !HEX_DIGITS.matcher(digits).matches()) {
             throw entry.invalid("must be the 64 hexadecimal digits that sha256sum prints, and nothing else");
         }
-        return digits.isEmpty() ? null : digits;
+        return Optional.of(digits).filter(given -> !given.isEmpty());
     }
 }

@@ -2,6 +2,7 @@ package io.berth.impl.declare;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,16 +13,38 @@ import org.jspecify.annotations.Nullable;
  * @param problem what is wrong with it now
  * @param homes its own prefixes, searched first
  * @param dropIn the one candidate of a drop-in
+ * @param carried those of its prefixes that a bundle carries
  */
 public record Declared(
         String name,
         String origin,
         @Nullable Declaration declaration,
-        @Nullable String problem,
+        @Nullable InvalidInput problem,
         List<Path> homes,
-        @Nullable Path dropIn) {
+        @Nullable Path dropIn,
+        List<Path> carried) {
 
-    public Declared withHomes(List<Path> others) {
-        return new Declared(name, origin, declaration, problem, others, dropIn);
+    public Declared(
+            String name,
+            String origin,
+            @Nullable Declaration declaration,
+            @Nullable InvalidInput problem,
+            List<Path> homes,
+            @Nullable Path dropIn) {
+        this(name, origin, declaration, problem, homes, dropIn, List.of());
+    }
+
+    public BackendKey key() {
+        return BackendKey.of(name);
+    }
+
+    Declared carrying(List<Path> prefixes) {
+        return new Declared(name, origin, declaration, problem, prefixes, dropIn, prefixes);
+    }
+
+    /** Returns it with more prefixes before its own. An earlier problem goes before the one given here. */
+    Declared with(List<Path> first, @Nullable InvalidInput other) {
+        List<Path> all = Stream.concat(first.stream(), homes.stream()).toList();
+        return new Declared(name, origin, declaration, problem == null ? other : problem, all, dropIn, carried);
     }
 }

@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,6 +24,8 @@ import java.util.regex.Pattern;
 public record Entry(String place, String key, Object value) {
     static final Pattern COMMAS = Pattern.compile("[,;\\r\\n]");
 
+    private static final Pattern WORDS = Pattern.compile("[,;\\s]");
+    private static final Pattern LINES = Pattern.compile("[\\r\\n]");
     private static final int MAX_ITEMS = 1000;
     private static final Pattern DURATION = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,3})?)\\s*(ms|s|m|min)?");
     private static final Pattern SIZE = Pattern.compile("(\\d{1,9})\\s*(?:([kmg])(?:i?b)?)?");
@@ -33,6 +36,7 @@ public record Entry(String place, String key, Object value) {
 
     public Entry {
         key = trimmed(key).toLowerCase(Locale.ROOT);
+        value = value instanceof Object[] array ? Arrays.asList(array) : value;
     }
 
     /** Returns the entries of a map, without those that containers add to every configuration. */
@@ -67,7 +71,7 @@ public record Entry(String place, String key, Object value) {
     }
 
     String text() throws InvalidInput {
-        List<String> all = items(Pattern.compile("[\\r\\n]"));
+        List<String> all = items(LINES);
         if (all.size() > 1) {
             throw invalid("takes one value, and has " + all.size());
         }
@@ -76,9 +80,7 @@ public record Entry(String place, String key, Object value) {
 
     List<String> items(Pattern separator) throws InvalidInput {
         Collection<?> parts;
-        if (value instanceof Object[] array) {
-            parts = Arrays.asList(array);
-        } else if (value instanceof Collection<?> collection) {
+        if (value instanceof Collection<?> collection) {
             parts = collection;
         } else {
             String text = unquoted(value.toString());
@@ -104,18 +106,30 @@ public record Entry(String place, String key, Object value) {
         return QUOTED.matcher(bare).matches() ? trimmed(bare.substring(1, bare.length() - 1)) : bare;
     }
 
-    /** A console's form sends every key, with its default. */
-    boolean isUnset() throws InvalidInput {
-        return items(COMMAS).stream().allMatch(item -> item.matches("(?i)eager|auto|none"));
+    List<String> list() throws InvalidInput {
+        return items(COMMAS);
+    }
+
+    /** As {@link #list}, but spaces separate too. */
+    List<String> words() throws InvalidInput {
+        return items(WORDS);
+    }
+
+    Optional<String> optionalText() throws InvalidInput {
+        return Optional.of(text()).filter(text -> !text.isEmpty());
     }
 
     /** Returns which of the choices the value is. An empty value is the first. */
-    String oneOf(String... choices) throws InvalidInput {
+    String oneOf(List<String> choices) throws InvalidInput {
         String typed = text().toLowerCase(Locale.ROOT);
-        if (!typed.isEmpty() && !List.of(choices).contains(typed)) {
+        if (!typed.isEmpty() && !choices.contains(typed)) {
             throw invalid("is '" + text() + "', and must be one of " + String.join(", ", choices));
         }
-        return typed.isEmpty() ? choices[0] : typed;
+        return typed.isEmpty() ? choices.get(0) : typed;
+    }
+
+    Duration durationOr(Duration usual) throws InvalidInput {
+        return text().isEmpty() ? usual : duration();
     }
 
     boolean flag() throws InvalidInput {

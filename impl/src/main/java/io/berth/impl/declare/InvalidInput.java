@@ -2,15 +2,28 @@ package io.berth.impl.declare;
 
 /** Something that a user wrote cannot be used. The message names the place, the cause and the way out. */
 public final class InvalidInput extends Exception {
+    private final boolean blocksName;
+
     public InvalidInput(String place, String cause) {
-        super(place + ": " + cause, null, false, false);
+        this(place + ": " + cause, false);
     }
 
-    private InvalidInput(String message) {
+    InvalidInput(String message, boolean blocksName) {
         super(message, null, false, false);
+        this.blocksName = blocksName;
     }
 
-    InvalidInput with(String ending) {
-        return new InvalidInput(getMessage() + ending);
+    InvalidInput blockingItsName(String because) {
+        return new InvalidInput(getMessage() + because, true);
+    }
+
+    /** Tells whether no other declaration of the name may load a library until this one is valid. */
+    public boolean blocksName() {
+        return blocksName;
+    }
+
+    @Override
+    public String getMessage() {
+        return String.valueOf(super.getMessage());
     }
 }

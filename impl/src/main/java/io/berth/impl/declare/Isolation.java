@@ -9,7 +9,6 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * How a backend with {@code isolation = process} is run.
@@ -20,12 +19,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record Isolation(Map<String, String> environment, long stackBytes, Duration callTimeout, Duration restartWait) {
     public static final Isolation DEFAULT = new Isolation(Map.of(), 8 << 20, Duration.ZERO, Duration.ofSeconds(10));
-
-    /** Ends the problem of a declaration that asks for isolation. A slip in it must not let the library into the JVM. */
-    public static final String HOLDS_ITS_NAME =
-            "; it asks for isolation, so no other declaration of the name stands in for it";
-
-    static final List<String> KEYS = List.of("environment", "stack", "call.timeout", "restart.wait");
 
     private static final long MIN_STACK_BYTES = 256 << 10;
     private static final long MAX_STACK_BYTES = 1 << 30;
@@ -46,32 +39,11 @@ public record Isolation(Map<String, String> environment, long stackBytes, Durati
 
     static boolean isAskedFor(List<Entry> given) {
         return given.stream()
-                .anyMatch(entry -> entry.key().equals("isolation")
+                .anyMatch(entry -> entry.key().equals(Declaration.ISOLATION.name())
                         && !Entry.unquoted(entry.value().toString()).matches("(?i)none|"));
     }
 
-    /** Returns null if the backend runs in the container. */
-    static @Nullable Isolation parse(Entries entries) throws InvalidInput {
-        if (entries.get("isolation").oneOf("none", "process").equals("none")) {
-            for (String key : KEYS) {
-                if (!entries.get(key).items(Entry.COMMAS).isEmpty()) {
-                    throw entries.get(key).invalid("has no effect without isolation = process; add that, or remove it");
-                }
-            }
-            return null;
-        }
-        return new Isolation(
-                environment(entries.get("environment")),
-                stack(entries.get("stack")),
-                orElse(entries.get("call.timeout"), DEFAULT.callTimeout),
-                orElse(entries.get("restart.wait"), DEFAULT.restartWait));
-    }
-
-    private static Duration orElse(Entry entry, Duration usual) throws InvalidInput {
-        return entry.text().isEmpty() ? usual : entry.duration();
-    }
-
-    private static long stack(Entry entry) throws InvalidInput {
+    static long stack(Entry entry) throws InvalidInput {
         long bytes = entry.text().isEmpty() ? DEFAULT.stackBytes : entry.bytes();
         if (bytes < MIN_STACK_BYTES || bytes > MAX_STACK_BYTES) {
             throw entry.invalid("is '" + entry.text() + "', and must be a size from 256k to 1g");
@@ -79,7 +51,7 @@ public record Isolation(Map<String, String> environment, long stackBytes, Durati
         return bytes;
     }
 
-    private static Map<String, String> environment(Entry entry) throws InvalidInput {
+    static Map<String, String> environment(Entry entry) throws InvalidInput {
         Map<String, String> variables = new TreeMap<>();
         for (String item : entry.items(BEFORE_A_NAME)) {
             Matcher assignment = ASSIGNMENT.matcher(item);

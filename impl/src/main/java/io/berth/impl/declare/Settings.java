@@ -7,60 +7,63 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The configuration of the runtime, with the environment folded in.
+ * The configuration of the runtime, with the environment folded in. Each key is defined here, by one constant.
  *
  * @param prefixes in search order
- * @param firstPrefixes those of them that come before the prefixes of sources
  * @param libraryPath the directories of the loader's variable, such as {@code LD_LIBRARY_PATH}
  * @param programPath the directories of {@code PATH}
  * @param problems what was left out of the environment and the defaults, which nobody can mend while the JVM runs
  */
 public record Settings(
+        Keys.Values values,
+        Environment environment,
         List<Path> prefixes,
-        List<Path> firstPrefixes,
         List<Path> libraryPath,
         List<Path> programPath,
-        Environment environment,
         List<DropInPattern> patterns,
         Path cache,
-        Duration settle,
-        Duration grace,
-        Duration probeTimeout,
-        Duration leaseWarning,
-        boolean trustAnyone,
-        Duration devicesPoll,
-        List<String> only,
-        List<String> sources,
         List<String> problems) {
 
+    /** Whether files that any user may replace are loaded. */
+    public enum Trust {
+        PRIVATE,
+        ANY
+    }
+
     public static final String PID = "io.berth";
-    public static final String DEFAULT_PREFIXES = "~/.local, /usr/local";
-    public static final String DEFAULT_SETTLE = "200ms";
-    public static final String DEFAULT_GRACE = "5s";
-    public static final String DEFAULT_PROBE_TIMEOUT = "20s";
-    public static final String DEFAULT_LEASE_WARNING = "30s";
-    public static final String DEFAULT_DEVICES_POLL = "5m";
+    public static final Keys KEYS = new Keys();
 
     private static final String PLACE = "configuration " + PID;
     private static final Pattern PATHS = Pattern.compile("[,;\\r\\n" + File.pathSeparator + "]");
-    private static final Map<String, String> DEFAULTS = new TreeMap<>(Map.ofEntries(
-            Map.entry("prefixes", DEFAULT_PREFIXES),
-            Map.entry("prefixes.first", ""),
-            Map.entry("patterns", ""),
-            Map.entry("only", ""),
-            Map.entry("sources", ""),
-            Map.entry("cache", ""),
-            Map.entry("settle", DEFAULT_SETTLE),
-            Map.entry("grace", DEFAULT_GRACE),
-            Map.entry("probe.timeout", DEFAULT_PROBE_TIMEOUT),
-            Map.entry("lease.warning", DEFAULT_LEASE_WARNING),
-            Map.entry("devices.poll", DEFAULT_DEVICES_POLL),
-            Map.entry("trust", "private")));
+
+    private static final Key<Entry> PREFIXES = KEYS.list(
+            "prefixes", "~/.local, /usr/local", "The install directories to watch, in search order.", entry -> entry);
+    private static final Key<List<Path>> FIRST_PREFIXES =
+            KEYS.list("prefixes.first", "", "Prefixes to search before the others.", Settings::paths);
+    private static final Key<Entry> PATTERNS =
+            KEYS.list("patterns", "", "More layouts of drop-ins, such as lib/sh/libsh{name}.so.", entry -> entry);
+    public static final Key<List<String>> ONLY =
+            KEYS.list("only", "", "The only backends to start, with those that they need.", Entry::list);
+    private static final Key<List<String>> SOURCES =
+            KEYS.list("sources", "", "Archives, URLs or source trees that yield more prefixes.", Entry::list);
+    private static final Key<Entry> CACHE = KEYS.text(
+            "cache", "", "The directory for private copies. It must not be on a noexec mount.", entry -> entry);
+    public static final Key<Duration> SETTLE =
+            KEYS.text("settle", "200ms", "How long changed files must be still before they load.", Entry::duration);
+    public static final Key<Duration> GRACE =
+            KEYS.text("grace", "5s", "How long a vanished file keeps serving.", Entry::duration);
+    public static final Key<Duration> PROBE_TIMEOUT =
+            KEYS.text("probe.timeout", "20s", "How long a library may take to load in its probe.", Settings::timeout);
+    public static final Key<Duration> LEASE_WARNING =
+            KEYS.text("lease.warning", "30s", "How long after a swap an open lease is reported.", Entry::duration);
+    public static final Key<Duration> DEVICES_POLL =
+            KEYS.text("devices.poll", "5m", "How often a backend without devices is asked again.", Entry::duration);
+    private static final Key<Trust> TRUST =
+            KEYS.choice("trust", Trust.class, "Whether files that any user may replace are refused or loaded.");
 
     /** Reads settings. The default cache is used when neither the properties nor the environment name one. */
     public static Settings parse(Map<String, ?> properties, Map<String, String> environment, Path defaultCache)
@@ -71,76 +74,63 @@ public record Settings(
     public static Settings parse(Map<String, ?> properties, Environment environment, Path defaultCache)
             throws InvalidInput {
         Platform platform = environment.platform();
-        Entries entries = new Entries(PLACE, Entry.of(PLACE, properties), DEFAULTS);
-        List<Path> first = paths(entries.get("prefixes.first"));
-        List<Path> prefixes = new ArrayList<>(first);
+        Keys.Values values = KEYS.parse(PLACE, Entry.of(PLACE, properties));
+        List<Path> prefixes = new ArrayList<>(values.get(FIRST_PREFIXES));
         List<String> problems = new ArrayList<>();
-        Entry configured = entries.get("prefixes");
+        Entry configured = values.get(PREFIXES);
         prefixes.addAll(
-                configured.value().equals(DEFAULT_PREFIXES)
+                configured.value().equals(PREFIXES.byDefault())
                         ? usable(configured, defaultPrefixes(configured, platform), problems)
                         : paths(configured));
         prefixes.addAll(environment.directories("BERTH_PATH", problems::add));
 
         List<DropInPattern> patterns = new ArrayList<>(DropInPattern.standard(platform));
-        Entry layouts = entries.get("patterns");
-        for (String layout : layouts.items(Entry.COMMAS)) {
-            patterns.add(DropInPattern.parse(layouts, layout, platform));
+        for (String layout : values.get(PATTERNS).list()) {
+            patterns.add(DropInPattern.parse(values.get(PATTERNS), layout, platform));
         }
 
-        Entry cache = entries.get("cache");
+        Entry cache = values.get(CACHE);
         String cachePath = cache.text().isEmpty() ? environment.text("BERTH_CACHE") : cache.text();
-        Entry timeout = entries.get("probe.timeout");
-        if (timeout.duration().isZero()) {
-            throw timeout.invalid("is zero, which no library could meet");
-        }
         return new Settings(
+                values,
+                environment,
                 prefixes.stream().distinct().toList(),
-                List.copyOf(first),
                 environment.directories(platform.loaderVariable(), problems::add),
                 environment.directories(List.of("PATH")),
-                environment,
                 List.copyOf(patterns),
                 absolute(cachePath.isEmpty() ? defaultCache : cache.path(cachePath)),
-                entries.get("settle").duration(),
-                entries.get("grace").duration(),
-                timeout.duration(),
-                entries.get("lease.warning").duration(),
-                entries.get("trust").oneOf("private", "any").equals("any"),
-                entries.get("devices.poll").duration(),
-                entries.get("only").items(Entry.COMMAS),
-                Stream.concat(
-                                entries.get("sources").items(Entry.COMMAS).stream(),
-                                Stream.of(Entry.COMMAS.split(environment.text("BERTH_SOURCE"), -1)))
-                        .map(String::strip)
-                        .filter(source -> !source.isEmpty())
-                        .toList(),
                 List.copyOf(problems));
+    }
+
+    public <T> T get(Key<T> key) {
+        return values.get(key);
+    }
+
+    public boolean trustAnyone() {
+        return get(TRUST) == Trust.ANY;
+    }
+
+    public List<String> sources() {
+        return Stream.concat(get(SOURCES).stream(), Entry.COMMAS.splitAsStream(environment.text("BERTH_SOURCE")))
+                .map(String::strip)
+                .filter(source -> !source.isEmpty())
+                .toList();
     }
 
     /** Returns these settings with the prefixes that their sources have yielded. */
     public Settings withSourcePrefixes(List<Path> made) {
-        List<Path> all = Stream.of(firstPrefixes, made, prefixes)
+        List<Path> all = Stream.of(get(FIRST_PREFIXES), made, prefixes)
                 .flatMap(List::stream)
                 .distinct()
                 .toList();
-        return new Settings(
-                all,
-                firstPrefixes,
-                libraryPath,
-                programPath,
-                environment,
-                patterns,
-                cache,
-                settle,
-                grace,
-                probeTimeout,
-                leaseWarning,
-                trustAnyone,
-                devicesPoll,
-                only,
-                sources,
-                problems);
+        return new Settings(values, environment, all, libraryPath, programPath, patterns, cache, problems);
+    }
+
+    private static Duration timeout(Entry entry) throws InvalidInput {
+        if (entry.duration().isZero()) {
+            throw entry.invalid("is zero, which no library could meet");
+        }
+        return entry.duration();
     }
 
     private static List<Path> paths(Entry entry) throws InvalidInput {

@@ -19,10 +19,10 @@ final class SourceList {
 
     void name(List<TrackedSource> latest) {
         named.stream()
-                .filter(feed -> !latest.contains(feed) && feed.prefix().isPresent())
+                .filter(source -> !latest.contains(source) && source.prefix().isPresent())
                 .forEach(replaced::add);
         latest.stream()
-                .filter(feed -> !named.contains(feed) && !replaced.contains(feed))
+                .filter(source -> !named.contains(source) && !replaced.contains(source))
                 .forEach(successors::add);
         replaced.removeAll(latest);
         successors.retainAll(latest);
@@ -36,9 +36,9 @@ final class SourceList {
     /** Drops the replaced sources that no backend needs, once their successors are there. Tells whether there were any. */
     boolean dropReplaced(Predicate<Path> needed) {
         return successors.stream()
-                        .allMatch(feed ->
-                                feed.prefix().isPresent() && feed.failure().isEmpty())
-                && replaced.removeIf(feed -> feed.prefix().filter(needed).isEmpty());
+                        .allMatch(source ->
+                                source.prefix().isPresent() && source.failure().isEmpty())
+                && replaced.removeIf(source -> source.prefix().filter(needed).isEmpty());
     }
 
     List<TrackedSource> named() {
@@ -50,6 +50,6 @@ final class SourceList {
     }
 
     List<Path> prefixes() {
-        return all().flatMap(feed -> feed.prefix().stream()).distinct().toList();
+        return all().flatMap(source -> source.prefix().stream()).distinct().toList();
     }
 }

@@ -8,20 +8,20 @@ import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Log;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The sources that the settings and the declarations name. Each pass names them afresh, from {@link #beginPass} to
- * {@link #endPass}, and what it no longer names is dropped. Nothing here waits. Only the reconciler's thread may call a
+ * {@link #endPass}, and what it no longer names is dropped. Nothing here waits. Only the scanner's thread may call a
  * method, unless that says otherwise.
  */
 public final class Sources {
@@ -41,13 +41,13 @@ public final class Sources {
 
     private record Owner(@Nullable String backend, String origin) {}
 
-    private record Key(String text, Cache cache) {}
+    private record Address(String text, Cache cache) {}
 
-    private record Use(Owner owner, TrackedSource feed) {}
+    private record Use(Owner owner, TrackedSource source) {}
 
     private final Runnable wake;
-    private final Map<Key, TrackedSource> feeds = new HashMap<>();
-    private Map<Owner, SourceList> lineups = new LinkedHashMap<>();
+    private final Map<Address, TrackedSource> tracked = new ConcurrentHashMap<>();
+    private Map<Owner, SourceList> lists = new LinkedHashMap<>();
     private Map<Owner, SourceList> earlier = Map.of();
     private List<Path> ofDeclarations = List.of();
     private boolean defaultDownloads;
@@ -67,11 +67,11 @@ public final class Sources {
 
     /** Takes the sources of the settings. */
     public void beginPass(List<String> texts, Cache cache) {
-        feeds.values().forEach(feed -> feed.update(installer, wake));
-        earlier = lineups;
-        lineups = new LinkedHashMap<>();
+        tracked.values().forEach(source -> source.update(installer, wake));
+        earlier = lists;
+        lists = new LinkedHashMap<>();
         defaultDownloads = texts.stream().anyMatch(URL::equalsIgnoreCase);
-        ofSettings = line(SETTINGS, texts, cache).prefixes();
+        ofSettings = listOf(SETTINGS, texts, cache).prefixes();
     }
 
     /** Any thread may call this. */
@@ -85,45 +85,45 @@ public final class Sources {
     }
 
     public Own of(Declaration declaration, String origin, Cache cache) {
-        List<String> texts = new ArrayList<>(declaration.sources());
-        String url = declaration.url();
+        List<String> texts = new ArrayList<>(declaration.get(Declaration.SOURCES));
+        String url = declaration.get(Declaration.URL).orElse(null);
         if (url != null && (defaultDownloads || texts.stream().anyMatch(URL::equalsIgnoreCase))) {
             texts.add(isUrl(url) ? url : URL + url);
         }
         if (texts.isEmpty()) {
             return new Own(List.of(), true, null);
         }
-        SourceList lineup = line(new Owner(declaration.name(), origin), texts, cache);
+        SourceList list = listOf(new Owner(declaration.name(), origin), texts, cache);
         return new Own(
-                lineup.prefixes(),
-                lineup.named().stream().noneMatch(TrackedSource::isUndecided)
-                        && ofDeclarations.containsAll(lineup.prefixes()),
-                lineup.named().stream()
-                        .flatMap(feed -> feed.failure().stream())
+                list.prefixes(),
+                list.named().stream().noneMatch(TrackedSource::isUndecided)
+                        && ofDeclarations.containsAll(list.prefixes()),
+                list.named().stream()
+                        .flatMap(source -> source.failure().stream())
                         .findFirst()
                         .orElse(null));
     }
 
-    private SourceList line(Owner owner, List<String> texts, Cache cache) {
+    private SourceList listOf(Owner owner, List<String> texts, Cache cache) {
         List<TrackedSource> named = new ArrayList<>();
         boolean followsUrl = false;
         for (String text : texts) {
             if (URL.equalsIgnoreCase(text)) {
                 continue;
             }
-            Key key = new Key(text, cache);
-            TrackedSource feed = feeds.get(key);
-            if (feed == null) {
-                feed = TrackedSource.of(text, followsUrl, cache);
-                feed.update(installer, wake);
-                feeds.put(key, feed);
+            Address key = new Address(text, cache);
+            TrackedSource source = tracked.get(key);
+            if (source == null) {
+                source = TrackedSource.of(text, followsUrl, cache);
+                source.update(installer, wake);
+                tracked.put(key, source);
             }
-            named.add(feed);
+            named.add(source);
             followsUrl = isUrl(text) || (followsUrl && !text.contains("://"));
         }
-        SourceList lineup = lineups.computeIfAbsent(owner, unused -> earlier.getOrDefault(owner, new SourceList()));
-        lineup.name(named.stream().distinct().toList());
-        return lineup;
+        SourceList list = lists.computeIfAbsent(owner, unused -> earlier.getOrDefault(owner, new SourceList()));
+        list.name(named.stream().distinct().toList());
+        return list;
     }
 
     private static boolean isUrl(String text) {
@@ -132,13 +132,13 @@ public final class Sources {
 
     /** Returns how long a first load should wait, so that a lesser candidate does not get ahead of a cached source. */
     public Optional<Deadline> imminent() {
-        return lineups.getOrDefault(SETTINGS, new SourceList()).named().stream()
-                .flatMap(feed -> feed.imminent().stream())
+        return lists.getOrDefault(SETTINGS, new SourceList()).named().stream()
+                .flatMap(source -> source.imminent().stream())
                 .findFirst();
     }
 
     public List<String> problems() {
-        return named().stream().flatMap(use -> use.feed().failure().stream()).toList();
+        return named().stream().flatMap(use -> use.source().failure().stream()).toList();
     }
 
     /**
@@ -147,7 +147,7 @@ public final class Sources {
      * @param needed whether a backend has to stay with a prefix for now
      */
     public Set<String> endPass(Predicate<Path> needed, Log log) {
-        List<Path> yielded = lineups.entrySet().stream()
+        List<Path> yielded = lists.entrySet().stream()
                 .filter(each -> !each.getKey().equals(SETTINGS))
                 .flatMap(each -> each.getValue().prefixes().stream())
                 .distinct()
@@ -155,20 +155,20 @@ public final class Sources {
         boolean again = !yielded.equals(ofDeclarations);
         ofDeclarations = yielded;
         Set<TrackedSource> kept =
-                lineups.values().stream().flatMap(SourceList::all).collect(Collectors.toSet());
-        feeds.values().stream().filter(feed -> !kept.contains(feed)).forEach(TrackedSource::close);
-        feeds.values().retainAll(kept);
+                lists.values().stream().flatMap(SourceList::all).collect(Collectors.toSet());
+        tracked.values().stream().filter(source -> !kept.contains(source)).forEach(TrackedSource::close);
+        tracked.values().retainAll(kept);
         if (!again) {
-            for (SourceList lineup : lineups.values()) {
-                again |= lineup.dropReplaced(needed);
+            for (SourceList list : lists.values()) {
+                again |= list.dropReplaced(needed);
             }
         }
 
         uses = named();
         Set<String> unsettled = new HashSet<>();
         for (Use use : uses) {
-            use.feed().tell(log);
-            if (use.feed().isAtWork()) {
+            use.source().tell(log);
+            if (use.source().isAtWork()) {
                 unsettled.add(Optional.ofNullable(use.owner().backend()).orElse(ANY_NAME));
             }
         }
@@ -180,14 +180,14 @@ public final class Sources {
     }
 
     private List<Use> named() {
-        return lineups.entrySet().stream()
-                .flatMap(each -> each.getValue().named().stream().map(feed -> new Use(each.getKey(), feed)))
+        return lists.entrySet().stream()
+                .flatMap(each -> each.getValue().named().stream().map(source -> new Use(each.getKey(), source)))
                 .toList();
     }
 
     /** Has the local sources look at their files now. Any thread may call this. */
     public void look() {
-        uses.forEach(use -> use.feed().ask(Subscription::look));
+        uses.forEach(use -> use.source().ask(Subscription::look));
     }
 
     /** Tries again the failed sources that may bring a backend. Any thread may call this. */
@@ -195,17 +195,17 @@ public final class Sources {
         uses.stream()
                 .filter(use ->
                         use.owner().equals(SETTINGS) || name.equals(use.owner().backend()))
-                .forEach(use -> use.feed().ask(Subscription::retry));
+                .forEach(use -> use.source().ask(Subscription::retry));
     }
 
     /** Any thread may call this. */
     public List<SourceDTO> describe() {
         return uses.stream()
-                .map(use -> use.feed().describe(use.owner().backend()))
+                .map(use -> use.source().describe(use.owner().backend()))
                 .toList();
     }
 
     public void close() {
-        feeds.values().forEach(TrackedSource::close);
+        tracked.values().forEach(TrackedSource::close);
     }
 }

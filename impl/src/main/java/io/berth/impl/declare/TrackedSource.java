@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One source, as the latest pass saw it. Only the reconciler's thread changes it. */
+/** One source, as the latest pass saw it. Only the scanner's thread changes it. */
 final class TrackedSource {
     /** How long the installer may take to appear, and to look into its cache. */
     private static final Duration STARTING = Duration.ofSeconds(3);
@@ -86,7 +86,7 @@ final class TrackedSource {
             starting = Deadline.in(STARTING);
         }
         State latest = available == null ? withoutInstaller() : subscribed(source, available, wake);
-        // What an earlier installer made serves on while the bundle is updated.
+        // What an earlier installer made keeps serving while the bundle is updated.
         state = latest.prefix() == null ? new State(state.prefix(), latest.work(), latest.failure()) : latest;
     }
 
@@ -110,7 +110,7 @@ final class TrackedSource {
     private State subscribed(Source valid, SourceInstaller available, Runnable wake) {
         try {
             if (subscription == null) {
-                subscription = available.subscribe(valid, cache.sourceDirectory(), wake);
+                subscription = available.subscribe(valid, cache.privateDirectory("sources"), wake);
                 installer = available;
             }
             return subscription.state();

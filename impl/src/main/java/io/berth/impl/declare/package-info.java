@@ -1,4 +1,4 @@
-/** What users write: settings and declarations, from text to checked values. */
+/** What should run: settings, declarations and sources, from text to checked values. */
 @NullMarked
 package io.berth.impl.declare;
 

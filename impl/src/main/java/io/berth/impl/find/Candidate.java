@@ -9,10 +9,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param prefix the prefix that it was found in, whose other libraries it may link to
  * @param blockedBy why it must not load whatever it holds
+ * @param carried whether it came in a bundle
  */
 public record Candidate(
         Path path,
         Declaration declaration,
         String origin,
         @Nullable Path prefix,
-        @Nullable String blockedBy) {}
+        @Nullable String blockedBy,
+        boolean carried) {}

@@ -1,5 +1,6 @@
 package io.berth.impl.find;
 
+import io.berth.impl.os.LibraryName;
 import io.berth.impl.os.Platform;
 import java.nio.file.Path;
 import java.util.ArrayList;

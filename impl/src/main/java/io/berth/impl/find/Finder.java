@@ -4,8 +4,9 @@ import io.berth.impl.declare.Declaration;
 import io.berth.impl.declare.Declared;
 import io.berth.impl.declare.DropInPattern;
 import io.berth.impl.declare.Entry;
-import io.berth.impl.declare.Isolation;
+import io.berth.impl.declare.InvalidInput;
 import io.berth.impl.declare.Settings;
+import io.berth.impl.support.Deadline;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -36,21 +37,21 @@ public final class Finder {
     /** A place, and the directories that stand for it. */
     private record Stop(Place place, List<Path> directories) {}
 
-    private final Machine host;
+    private final Machine machine;
     private final Settings settings;
     private final Directories directories;
     private final Map<Own, List<Stop>> routes = new HashMap<>();
 
-    public Finder(Machine host, Settings settings, Directories directories) {
-        this.host = host;
+    public Finder(Machine machine, Settings settings, Directories directories) {
+        this.machine = machine;
         this.settings = settings;
         this.directories = directories;
     }
 
     /** Lines up the candidates of a name's declarations, which come in order of precedence. */
-    public Plan plan(List<Declared> declarations) {
-        Plan withoutFiles = new Plan(declarations, List.of(), List.of(), List.of());
-        if (!withoutFiles.alias().isEmpty()) {
+    public Plan plan(List<Declared> declarations, @Nullable Deadline unready) {
+        Plan withoutFiles = new Plan(declarations, List.of(), List.of(), List.of(), unready);
+        if (withoutFiles.isAlias()) {
             return withoutFiles;
         }
         List<Candidate> candidates = new ArrayList<>();
@@ -69,15 +70,18 @@ public final class Finder {
             } else if (declaration != null && !declaration.isAlias()) {
                 wanted.addAll(declaration.libraries());
                 for (Place found : search(
-                        declaration.libraries(), new Own(declared.homes(), declaration.variables()), searched::add)) {
+                        declaration.libraries(),
+                        new Own(declared.homes(), declaration.get(Declaration.VARIABLES)),
+                        searched::add)) {
                     if (isNew(found.path(), seen)) {
-                        candidates.add(
-                                new Candidate(found.path(), declaration, declared.origin(), found.prefix(), blockedBy));
+                        boolean carried = declared.carried().stream().anyMatch(found.path()::startsWith);
+                        candidates.add(new Candidate(
+                                found.path(), declaration, declared.origin(), found.prefix(), blockedBy, carried));
                     }
                 }
             }
         }
-        return new Plan(declarations, List.copyOf(candidates), List.copyOf(wanted), List.copyOf(searched));
+        return new Plan(declarations, List.copyOf(candidates), List.copyOf(wanted), List.copyOf(searched), unready);
     }
 
     /** Returns every match in order, a chain of links once. */
@@ -110,15 +114,16 @@ public final class Finder {
                 keys,
                 dropIn.origin(),
                 dropIn.homes().get(0),
-                broken.map(Declared::problem).orElse(unmetIsolation(all)));
+                broken.map(Declared::problem).map(InvalidInput::getMessage).orElse(unmetIsolation(all)),
+                false);
     }
 
     private static @Nullable String unmetIsolation(List<Declared> declarations) {
         for (Declared each : declarations) {
             if (each.declaration() == null
                     && each.problem() != null
-                    && each.problem().endsWith(Isolation.HOLDS_ITS_NAME)) {
-                return each.problem();
+                    && each.problem().blocksName()) {
+                return each.problem().getMessage();
             }
         }
         return null;
@@ -128,7 +133,7 @@ public final class Finder {
         List<Place> found = new ArrayList<>();
         for (String library : libraries) {
             boolean isPath = library.contains("/");
-            FileNames names = FileNames.of(library.substring(library.lastIndexOf('/') + 1), host.platform());
+            FileNames names = FileNames.of(library.substring(library.lastIndexOf('/') + 1), machine.platform());
             for (Stop stop : isPath ? routeOfPath(Path.of(library), own) : routes.computeIfAbsent(own, this::route)) {
                 searched.accept(stop.place().path());
                 for (Path directory : stop.directories()) {
@@ -158,7 +163,7 @@ public final class Finder {
                 .flatMap(List::stream)
                 .toList();
         for (Path prefix : prefixes) {
-            List<Path> inPrefix = new ArrayList<>(host.libraryDirectories(prefix));
+            List<Path> inPrefix = new ArrayList<>(machine.libraryDirectories(prefix));
             if (own.homes().contains(prefix)) {
                 inPrefix.add(0, prefix.resolve(DropInPattern.DIRECTORY));
             }
@@ -171,7 +176,7 @@ public final class Finder {
                 stops.put(directory, new Stop(new Place(directory, null), List.of(directory)));
             }
         }
-        host.systemDirectories().forEach(directory -> stops.putIfAbsent(directory, stop(directory, null)));
+        machine.systemDirectories().forEach(directory -> stops.putIfAbsent(directory, stop(directory, null)));
         return List.copyOf(stops.values());
     }
 
@@ -190,7 +195,7 @@ public final class Finder {
     private Stop stop(Path directory, @Nullable Path prefix) {
         return new Stop(
                 new Place(directory, prefix),
-                host.withLevels(directory).stream()
+                machine.withLevels(directory).stream()
                         .filter(directories::mayHoldFiles)
                         .toList());
     }

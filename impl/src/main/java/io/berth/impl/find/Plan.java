@@ -2,32 +2,51 @@ package io.berth.impl.find;
 
 import io.berth.impl.declare.Declaration;
 import io.berth.impl.declare.Declared;
+import io.berth.impl.declare.InvalidInput;
 import io.berth.impl.declare.Isolation;
+import io.berth.impl.support.Deadline;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What should serve a name: the first of the candidates that works. */
-public record Plan(List<Declared> declarations, List<Candidate> candidates, List<String> wanted, List<Path> searched) {
-    public static final Plan NOTHING = new Plan(List.of(), List.of(), List.of(), List.of());
+/**
+ * What should serve a backend: the first of the candidates that works.
+ *
+ * @param unready set while a declaration is still changing or being fetched, to when it may be there
+ */
+public record Plan(
+        List<Declared> declarations,
+        List<Candidate> candidates,
+        List<String> wanted,
+        List<Path> searched,
+        @Nullable Deadline unready) {
+    public static final Plan NOTHING = new Plan(List.of(), List.of(), List.of(), List.of(), null);
 
     /** Returns the backends that the name stands for, if its first declaration makes it an alias. */
     public List<String> alias() {
-        return valid(declarations).findFirst().map(Declaration::backends).orElse(List.of());
+        return valid().findFirst().map(first -> first.get(Declaration.BACKENDS)).orElse(List.of());
+    }
+
+    public boolean isAlias() {
+        return !alias().isEmpty();
     }
 
     /** One declaration isolates all candidates, so that an operator can isolate what a bundle carries. */
-    public @Nullable Isolation isolation() {
-        return valid(declarations)
-                .map(Declaration::isolation)
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse(null);
+    public Optional<Isolation> isolation() {
+        return valid().flatMap(each -> each.isolation().stream()).findFirst();
     }
 
-    private static Stream<Declaration> valid(List<Declared> declarations) {
+    /** Returns what is wrong with the first invalid declaration. */
+    public Optional<String> problem() {
+        return declarations.stream()
+                .flatMap(each -> Stream.ofNullable(each.problem()))
+                .map(InvalidInput::getMessage)
+                .findFirst();
+    }
+
+    public Stream<Declaration> valid() {
         return declarations.stream().flatMap(each -> Stream.ofNullable(each.declaration()));
     }
 
@@ -37,6 +56,6 @@ public record Plan(List<Declared> declarations, List<Candidate> candidates, List
         return !explicit.isEmpty()
                 && explicit.stream()
                         .allMatch(each ->
-                                each.declaration() != null && each.declaration().optional());
+                                each.declaration() != null && each.declaration().get(Declaration.OPTIONAL));
     }
 }

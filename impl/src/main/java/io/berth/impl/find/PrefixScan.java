@@ -1,16 +1,16 @@
 package io.berth.impl.find;
 
+import io.berth.impl.declare.BackendKey;
 import io.berth.impl.declare.Declaration;
 import io.berth.impl.declare.DeclarationFile;
+import io.berth.impl.declare.Declarations;
 import io.berth.impl.declare.Declared;
 import io.berth.impl.declare.DropInPattern;
 import io.berth.impl.declare.InvalidInput;
 import io.berth.impl.declare.Settings;
 import io.berth.impl.os.FileAccess;
-import io.berth.impl.support.Deadline;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,30 +24,26 @@ import org.jspecify.annotations.Nullable;
  * Collects the declaration files and drop-ins of the prefixes. A file is read once it has been still, and its last valid
  * content stays in force while it is broken. One thread uses this.
  */
-public final class PrefixScan {
-    /** What one scan found. Settling are the names whose file is changing, with when it may be read. */
-    public record Result(List<Declared> declarations, Map<String, Deadline> settling, List<String> problems) {}
-
+final class PrefixScan {
     private record Reading(
             Observation seen,
             boolean read,
             @Nullable Declaration lastValid,
-            @Nullable String problem) {}
+            @Nullable InvalidInput problem) {}
 
     private record DropIn(Path file, Path prefix, DropInPattern pattern) {}
 
-    private final Machine host;
+    private final Machine machine;
     private final Directories directories;
     private Map<Path, Reading> readings = Map.of();
     private Map<DropIn, Declared> dropIns = Map.of();
 
-    public PrefixScan(Machine host, Directories directories) {
-        this.host = host;
+    PrefixScan(Machine machine, Directories directories) {
+        this.machine = machine;
         this.directories = directories;
     }
 
-    public Result scan(Settings settings) {
-        Result result = new Result(new ArrayList<>(), new HashMap<>(), new ArrayList<>());
+    void scan(Settings settings, Declarations result) {
         Map<Path, Reading> latest = new HashMap<>();
         Map<DropIn, Declared> latestDropIns = new HashMap<>();
         for (Path prefix : settings.prefixes()) {
@@ -62,21 +58,19 @@ public final class PrefixScan {
                 Reading reading = read(path, name, settings);
                 latest.put(path, reading);
                 if (!reading.read()) {
-                    result.settling().put(name, reading.seen().stillFor(settings.settle()));
+                    result.unready().put(BackendKey.of(name), reading.seen().stillFor(settings.get(Settings.SETTLE)));
                 }
-                result.declarations()
-                        .add(new Declared(
-                                name, path.toString(), reading.lastValid(), reading.problem(), List.of(prefix), null));
+                result.add(new Declared(
+                        name, path.toString(), reading.lastValid(), reading.problem(), List.of(prefix), null));
             }
             for (DropIn found : dropInsOf(prefix, settings)) {
                 Declared declared = Objects.requireNonNullElseGet(dropIns.get(found), () -> declare(found));
                 latestDropIns.put(found, declared);
-                result.declarations().add(declared);
+                result.add(declared);
             }
         }
         readings = latest;
         dropIns = latestDropIns;
-        return result;
     }
 
     /** Editors and rsync keep their work in hidden files. */
@@ -93,7 +87,7 @@ public final class PrefixScan {
             return before;
         }
         boolean vanished = !Stamp.of(file).exists();
-        if (vanished || !seen.stillFor(settings.settle()).hasPassed()) {
+        if (vanished || !seen.stillFor(settings.get(Settings.SETTLE)).hasPassed()) {
             return new Reading(seen, vanished, before.lastValid(), before.problem());
         }
         try {
@@ -110,14 +104,14 @@ public final class PrefixScan {
             boolean whole = seen.holds();
             return new Reading(seen, whole, whole ? declaration : before.lastValid(), null);
         } catch (InvalidInput e) {
-            return new Reading(seen, true, before.lastValid(), e.getMessage());
+            return new Reading(seen, true, before.lastValid(), e);
         }
     }
 
     private List<DropIn> dropInsOf(Path prefix, Settings settings) {
         Map<Path, DropInPattern> claims = new LinkedHashMap<>();
         for (DropInPattern pattern : settings.patterns()) {
-            for (Path directory : host.withLevels(prefix.resolve(pattern.directory()))) {
+            for (Path directory : machine.withLevels(prefix.resolve(pattern.directory()))) {
                 for (String file : directories.files(
                         directory,
                         pattern.before(),
@@ -141,7 +135,7 @@ public final class PrefixScan {
         try {
             return new Declared(name, origin, Declaration.parse(origin, name, List.of()), null, List.of(prefix), file);
         } catch (InvalidInput e) {
-            return new Declared(name, origin, null, e.getMessage(), List.of(prefix), file);
+            return new Declared(name, origin, null, e, List.of(prefix), file);
         }
     }
 }

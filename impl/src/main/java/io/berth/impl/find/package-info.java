@@ -1,4 +1,4 @@
-/** Turns prefixes into declarations, and declarations into ordered candidates. */
+/** Which files could serve each backend, and whether they have changed. */
 @NullMarked
 package io.berth.impl.find;
 

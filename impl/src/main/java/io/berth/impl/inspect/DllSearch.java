@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  *
  * @param siblings the library directories of the candidate's prefix, and of its declaration's variables
  */
-record DllSearch(Machine host, List<Path> path, List<Path> siblings) implements LoaderRules {
+record DllSearch(Machine machine, List<Path> path, List<Path> siblings) implements LoaderRules {
     private static final Path JVM = Path.of(System.getProperty("java.home"), "bin");
 
     /** Windows takes its own, wherever else a copy lies. */
@@ -59,14 +59,14 @@ record DllSearch(Machine host, List<Path> path, List<Path> siblings) implements 
     @Override
     public Stream<Path> spelledOut(String name, Library needer) {
         return KNOWN.matcher(name).matches()
-                ? host.systemDirectories().stream().map(directory -> directory.resolve(name))
+                ? machine.systemDirectories().stream().map(directory -> directory.resolve(name))
                 : Stream.empty();
     }
 
     @Override
     public Map<Path, String> places(String name, Library needer, boolean common) {
         Map<Path, String> places = new LinkedHashMap<>();
-        Stream.of(needer.origins().toList(), siblings, List.of(JVM, JVM.resolve("server")), host.systemDirectories())
+        Stream.of(needer.origins().toList(), siblings, List.of(JVM, JVM.resolve("server")), machine.systemDirectories())
                 .flatMap(List::stream)
                 .forEach(directory -> places.putIfAbsent(directory, ""));
         path.forEach(directory -> places.putIfAbsent(directory, " (PATH)"));
@@ -75,7 +75,7 @@ record DllSearch(Machine host, List<Path> path, List<Path> siblings) implements 
 
     @Override
     public boolean isSystems(Path real) {
-        return real.startsWith(JVM) || host.systemDirectories().contains(real.getParent());
+        return real.startsWith(JVM) || machine.systemDirectories().contains(real.getParent());
     }
 
     @Override

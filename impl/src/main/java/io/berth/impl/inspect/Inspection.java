@@ -26,25 +26,25 @@ import org.jspecify.annotations.Nullable;
  */
 public record Inspection(
         Tree tree, Map<Path, Stamp> stamps, @Nullable Refusal refusal) {
-    public static Inspection of(Candidate candidate, Machine host, Settings settings) {
-        return of(candidate, host, settings, List.of(), Tree.EMPTY);
+    public static Inspection of(Candidate candidate, Machine machine, Settings settings) {
+        return of(candidate, machine, settings, List.of(), Tree.EMPTY);
     }
 
-    /** Also takes the library path of the process that it will run in, and the tree of a plug-in's host. */
+    /** Also takes the library path of the process that it will run in, and the tree of a plug-in's parent. */
     public static Inspection of(
-            Candidate candidate, Machine host, Settings settings, List<Path> ownPath, Tree hostTree) {
+            Candidate candidate, Machine machine, Settings settings, List<Path> ownPath, Tree parentTree) {
         List<Path> libraryPath = ownPath.isEmpty() ? settings.libraryPath() : ownPath;
         List<Path> siblings = Stream.concat(
                         Stream.ofNullable(candidate.prefix()),
                         settings
                                 .environment()
-                                .directories(candidate.declaration().variables())
+                                .directories(candidate.declaration().get(Declaration.VARIABLES))
                                 .stream())
-                .flatMap(prefix -> host.libraryDirectories(prefix).stream())
+                .flatMap(prefix -> machine.libraryDirectories(prefix).stream())
                 .toList();
-        return switch (host.platform()) {
-            case LINUX -> of(candidate, new LoaderPath(host, libraryPath, siblings, true), settings, hostTree);
-            case WINDOWS -> of(candidate, new DllSearch(host, libraryPath, siblings), settings, hostTree);
+        return switch (machine.platform()) {
+            case LINUX -> of(candidate, new LoaderPath(machine, libraryPath, siblings, true), settings, parentTree);
+            case WINDOWS -> of(candidate, new DllSearch(machine, libraryPath, siblings), settings, parentTree);
             case MACOS ->
                 new Inspection(
                         Tree.EMPTY,
@@ -54,8 +54,8 @@ public record Inspection(
         };
     }
 
-    private static Inspection of(Candidate candidate, LoaderRules rules, Settings settings, Tree hostTree) {
-        TreeBuilder builder = new TreeBuilder(rules, candidate.declaration().shared(), hostTree);
+    private static Inspection of(Candidate candidate, LoaderRules rules, Settings settings, Tree parentTree) {
+        TreeBuilder builder = new TreeBuilder(rules, candidate.declaration().get(Declaration.SHARED), parentTree);
         try {
             builder.build(candidate.path());
             if (candidate.blockedBy() != null) {
@@ -90,9 +90,9 @@ public record Inspection(
     }
 
     private static void requireSymbols(Tree tree, Declaration declaration, LoaderRules rules) throws Refusal {
-        Set<String> lacking = new LinkedHashSet<>(declaration.symbols());
-        Stream.concat(Stream.ofNullable(declaration.init()), Stream.ofNullable(declaration.fini()))
-                .forEach(lacking::add);
+        Set<String> lacking = new LinkedHashSet<>(declaration.get(Declaration.SYMBOLS));
+        declaration.get(Declaration.INIT).ifPresent(lacking::add);
+        declaration.get(Declaration.FINI).ifPresent(lacking::add);
         for (Library library : tree.libraries()) {
             if (!lacking.isEmpty()
                     && (library.neededBy() == null || library.isPrivate() || library.sharing() == Sharing.COMMON)) {

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param siblings the library directories of the candidate's prefix, and of its declaration's variables
  */
-record LoaderPath(Machine host, List<Path> libraryPath, List<Path> siblings, boolean besideNeeder)
+record LoaderPath(Machine machine, List<Path> libraryPath, List<Path> siblings, boolean besideNeeder)
         implements LoaderRules {
     @Override
     public Binary read(Path real) throws IOException, Malformed {
@@ -68,7 +68,7 @@ record LoaderPath(Machine host, List<Path> libraryPath, List<Path> siblings, boo
     public Map<Path, String> places(String name, Library needer, boolean common) {
         Map<Path, String> places = new LinkedHashMap<>();
         if (Sharing.isCRuntime(name)) {
-            host.systemDirectories().forEach(directory -> places.putIfAbsent(directory, ""));
+            machine.systemDirectories().forEach(directory -> places.putIfAbsent(directory, ""));
         }
         if (needer.elf().runpath() == null) {
             for (Library each = needer; each != null; each = each.neededBy()) {
@@ -81,10 +81,10 @@ record LoaderPath(Machine host, List<Path> libraryPath, List<Path> siblings, boo
         expand(needer.elf().runpath(), needer).forEach(directory -> places.putIfAbsent(directory, " (RUNPATH)"));
         if (besideNeeder) {
             Stream.concat(needer.origins(), siblings.stream())
-                    .filter(directory -> !host.systemDirectories().contains(directory))
+                    .filter(directory -> !machine.systemDirectories().contains(directory))
                     .forEach(directory -> places.putIfAbsent(directory, ""));
         }
-        host.systemDirectories().forEach(directory -> places.putIfAbsent(directory, ""));
+        machine.systemDirectories().forEach(directory -> places.putIfAbsent(directory, ""));
         if (common) {
             Mappings.read().regions().stream()
                     .filter(region -> region.fileName().startsWith(name))
@@ -98,8 +98,8 @@ record LoaderPath(Machine host, List<Path> libraryPath, List<Path> siblings, boo
         return Stream.ofNullable(entries)
                 .flatMap(all -> Stream.of(all.split(":", -1)))
                 .map(entry -> entry.replaceAll("\\$\\{(ORIGIN|LIB|PLATFORM)}", "\\$$1")
-                        .replace("$LIB", "lib/" + host.architecture() + "-linux-gnu")
-                        .replace("$PLATFORM", host.architecture()))
+                        .replace("$LIB", "lib/" + machine.architecture() + "-linux-gnu")
+                        .replace("$PLATFORM", machine.architecture()))
                 .flatMap(entry -> library.origins().map(origin -> entry.replace("$ORIGIN", origin.toString())))
                 .flatMap(LoaderPath::path)
                 .filter(Path::isAbsolute);

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /** How one platform's loader reads libraries and finds their dependencies. */
 interface LoaderRules {
-    Machine host();
+    Machine machine();
 
     Binary read(Path real) throws IOException, Malformed;
 

@@ -1,7 +1,7 @@
 package io.berth.impl.inspect;
 
-import io.berth.impl.find.LibraryName;
 import io.berth.impl.find.Machine;
+import io.berth.impl.os.LibraryName;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -15,8 +15,8 @@ public enum Sharing {
 
     /** OpenMP, drivers, the JVM, and what the declaration names. They may call back into a library at any time. */
     COMMON,
-    /** The private libraries of a plug-in's host, which are loaded already. */
-    HOST;
+    /** The private libraries of a plug-in's parent, which are loaded already. */
+    PARENT;
 
     /** One process can have only one of these, wherever else a copy lies. */
     private static final Pattern C_RUNTIME =

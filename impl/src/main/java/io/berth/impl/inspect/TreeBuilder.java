@@ -1,9 +1,9 @@
 package io.berth.impl.inspect;
 
 import io.berth.impl.find.Directories;
-import io.berth.impl.find.LibraryName;
 import io.berth.impl.find.Machine;
 import io.berth.impl.find.Stamp;
+import io.berth.impl.os.LibraryName;
 import io.berth.impl.support.Failure;
 import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Refusal;
@@ -37,11 +37,11 @@ final class TreeBuilder {
     private final Map<String, Library> byName = new LinkedHashMap<>();
     private final Map<String, Library> missing = new LinkedHashMap<>();
 
-    private final Tree host;
+    private final Tree parent;
 
-    /** Takes the tree of a plug-in's host, or an empty one. */
-    TreeBuilder(LoaderRules rules, List<String> declaredShared, Tree host) {
-        this.host = host;
+    /** Takes the tree of a plug-in's parent, or an empty one. */
+    TreeBuilder(LoaderRules rules, List<String> declaredShared, Tree parent) {
+        this.parent = parent;
         this.rules = rules;
         this.declaredShared = declaredShared;
     }
@@ -62,7 +62,7 @@ final class TreeBuilder {
         for (boolean isPrivate : new boolean[] {true, false}) {
             for (int i = 0; i < libraries.size(); i++) {
                 Library needer = libraries.get(i);
-                boolean itsTurn = needer.isPrivate() == isPrivate && needer.sharing() != Sharing.HOST;
+                boolean itsTurn = needer.isPrivate() == isPrivate && needer.sharing() != Sharing.PARENT;
                 for (String name : itsTurn ? needer.binary().needed() : List.<String>of()) {
                     try {
                         resolve(name, needer);
@@ -73,9 +73,9 @@ final class TreeBuilder {
                 }
             }
         }
-        // A plug-in may leave its host's symbols undefined, and not link to it.
-        if (!host.libraries().isEmpty()) {
-            takeFromHost(host.root().name(), libraries.get(0));
+        // A plug-in may leave its parent's symbols undefined, and not link to it.
+        if (!parent.libraries().isEmpty()) {
+            takeFromParent(parent.root().name(), libraries.get(0));
         }
         if (first != null) {
             throw first;
@@ -106,7 +106,7 @@ final class TreeBuilder {
             Optional<Path> target = rules.scriptTargets(script).stream()
                     .flatMap(LoaderPath::path)
                     .flatMap(name -> Stream.concat(
-                                    Stream.of(script.resolveSibling("")), rules.host().systemDirectories().stream())
+                                    Stream.of(script.resolveSibling("")), rules.machine().systemDirectories().stream())
                             .map(directory -> directory.resolve(name)))
                     .filter(file -> !file.equals(script) && stamp(file).exists())
                     .findFirst();
@@ -119,7 +119,7 @@ final class TreeBuilder {
     }
 
     private void resolve(String name, Library needer) throws Refusal {
-        if (byName.containsKey(name) || missing.containsKey(name) || takeFromHost(name, needer)) {
+        if (byName.containsKey(name) || missing.containsKey(name) || takeFromParent(name, needer)) {
             return;
         }
         if (libraries.size() + missing.size() >= MAX_LIBRARIES) {
@@ -152,14 +152,14 @@ final class TreeBuilder {
         }
     }
 
-    private boolean takeFromHost(String name, Library needer) {
-        Library hosts = host.byName().get(name);
-        if (hosts == null || !hosts.isPrivate()) {
+    private boolean takeFromParent(String name, Library needer) {
+        Library parents = parent.byName().get(name);
+        if (parents == null || !parents.isPrivate()) {
             return false;
         }
-        Library library = libraries.stream().filter(hosts::equals).findFirst().orElse(null);
+        Library library = libraries.stream().filter(parents::equals).findFirst().orElse(null);
         if (library == null) {
-            library = new Library(name, hosts.path(), hosts.real(), hosts.binary(), Sharing.HOST, needer);
+            library = new Library(name, parents.path(), parents.real(), parents.binary(), Sharing.PARENT, needer);
             add(library);
         }
         byName.putIfAbsent(name, library);
@@ -185,7 +185,7 @@ final class TreeBuilder {
             }
             // Most directories have no builds by processor, and one absent path is less to keep watch on.
             for (Path directory :
-                    stamp(Machine.levelsIn(place)).exists() ? rules.host().withLevels(place) : List.of(place)) {
+                    stamp(Machine.levelsIn(place)).exists() ? rules.machine().withLevels(place) : List.of(place)) {
                 // A path that was valid only where the library was built may still name a sibling.
                 Path path = directory.resolve(Objects.requireNonNullElse(file.getFileName(), file));
                 if (stamp(path).exists() && (RuntimeBinaries.has(stamp(path)) || !rules.isForeign(path))) {

@@ -1,4 +1,4 @@
-/** Judges a candidate and its dependencies without running any of their code. */
+/** Reads ELF and PE files, and judges a candidate and its dependencies without running any of their code. */
 @NullMarked
 package io.berth.impl.inspect;
 

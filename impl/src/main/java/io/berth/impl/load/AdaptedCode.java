@@ -16,6 +16,8 @@ import io.berth.impl.call.op.CpuTensors;
 import io.berth.impl.call.op.Engine;
 import io.berth.impl.call.op.PlainHeap;
 import io.berth.impl.call.op.SpecRules;
+import io.berth.impl.declare.Declaration;
+import io.berth.impl.os.Mappings;
 import io.berth.impl.serve.Backend;
 import io.berth.impl.serve.Client;
 import io.berth.impl.serve.Code;
@@ -24,6 +26,7 @@ import io.berth.impl.serve.LoaderThread;
 import io.berth.impl.serve.LoadingCode;
 import io.berth.impl.serve.Loss;
 import io.berth.impl.serve.LossSignal;
+import io.berth.impl.serve.Retirement;
 import io.berth.impl.support.Background;
 import io.berth.impl.support.Failure;
 import io.berth.impl.support.Failure.Step;
@@ -58,9 +61,9 @@ public final class AdaptedCode extends LoadingCode {
 
     private final Code library;
     private final Copy copy;
-    private final Adapters.Recognition recognition;
+    private final Recognition recognition;
     private final @Nullable Catalogue surveyed;
-    private final @Nullable AdaptedCode host;
+    private final @Nullable Code parent;
     private final Supplies supplies;
     private final String generation;
     private final Backend inner;
@@ -70,45 +73,49 @@ public final class AdaptedCode extends LoadingCode {
     private final List<Runnable> unwatch = new ArrayList<>();
 
     private volatile @Nullable Engine engine;
+    private volatile Retirement retirement = Retirement.UNFINISHED;
 
     /** Takes what a child process has said of it, if one has been asked. */
     public AdaptedCode(
             Code library,
             Copy copy,
             long number,
-            Adapters.Recognition recognition,
+            Recognition recognition,
             @Nullable Catalogue surveyed,
-            @Nullable AdaptedCode host,
+            @Nullable Code parent,
             Supplies supplies) {
         super(supplies.wake());
         this.library = library;
         this.copy = copy;
         this.recognition = recognition;
         this.surveyed = surveyed;
-        this.host = host;
+        this.parent = parent;
         this.supplies = supplies;
         generation = "generation " + number + " of " + copy.backend();
         inner = new Backend(
                 copy.backend(),
-                new Generation(copy.backend(), number, library, supplies.background(), libraryRetired::close),
+                new Generation(copy.backend(), number, library, List.of(), supplies.background(), outcome -> {
+                    retirement = outcome;
+                    libraryRetired.close();
+                }),
                 supplies.tensors(),
                 supplies.background(),
                 supplies.log());
         client = inner.newClient("the adapter " + recognition.abi());
 
         unwatch.add(library.lossSignal().watch(lossSignal::raise));
-        if (host != null) {
-            unwatch.add(host.lossSignal().watch(lossSignal::raise));
+        if (parent != null) {
+            unwatch.add(parent.lossSignal().watch(lossSignal::raise));
         }
     }
 
     @Override
     protected void open() throws Refusal {
-        (host != null ? host : library).load();
-        Engine hosts = host == null ? null : host.engine();
+        (parent != null ? parent : library).load();
+        Engine parentEngine = parent == null ? null : parent.engine();
         Session session = null;
         try {
-            session = recognition.adapter().open(new View(copy.claim().stub(), hosts));
+            session = recognition.adapter().open(new View(copy.claim().stub(), parentEngine));
             // A library that can be loaded only once has much to say, and no devices that could differ.
             Catalogue catalogue = surveyed != null && recognition.role().once() ? surveyed : session.catalogue();
             Optional<String> flaw = SpecRules.flawOf(catalogue);
@@ -117,7 +124,7 @@ public final class AdaptedCode extends LoadingCode {
             }
             library.load();
             engine = new Engine(
-                    session, catalogue, supplies.tensors(), new PlainHeap(linker().memory()), generation, hosts);
+                    session, catalogue, supplies.tensors(), new PlainHeap(linker().memory()), generation, parentEngine);
         } catch (RuntimeException | LinkageError e) {
             throw refusalFor(e);
         } finally {
@@ -173,8 +180,8 @@ public final class AdaptedCode extends LoadingCode {
     }
 
     @Override
-    public Linkage link(Contract contract, GenerationContext realm) {
-        return library.link(contract, realm);
+    public Linkage link(Contract contract, GenerationContext context) {
+        return library.link(contract, context);
     }
 
     @Override
@@ -189,7 +196,17 @@ public final class AdaptedCode extends LoadingCode {
     }
 
     @Override
-    public boolean retire() {
+    public Mappings mappings() {
+        return library.mappings();
+    }
+
+    @Override
+    public void adopt(Declaration edited) {
+        library.adopt(edited);
+    }
+
+    @Override
+    public Retirement retire() {
         finishLoading();
         Engine open = engine;
         if (open != null) {
@@ -201,18 +218,17 @@ public final class AdaptedCode extends LoadingCode {
         unwatch.forEach(Runnable::run);
         inner.withdraw("it has retired");
         libraryRetired.awaitDrained(LIMIT);
-        // Whether it is, the library's own generation knows; this one's callbacks must outlast any doubt.
-        return !linker().memory().isRemote();
+        return retirement;
     }
 
     private final class View implements LoadedLibrary {
         private final Path path;
-        private final @Nullable Engine hosts;
+        private final @Nullable Engine parentEngine;
         private final AtomicReference<@Nullable Lease> lease = new AtomicReference<>();
 
-        View(Path path, @Nullable Engine hosts) {
+        View(Path path, @Nullable Engine parentEngine) {
             this.path = path;
-            this.hosts = hosts;
+            this.parentEngine = parentEngine;
         }
 
         @Override
@@ -248,7 +264,7 @@ public final class AdaptedCode extends LoadingCode {
 
         @Override
         public Optional<Session> host() {
-            return Optional.ofNullable(hosts).map(Engine::session);
+            return Optional.ofNullable(parentEngine).map(Engine::session);
         }
 
         @Override

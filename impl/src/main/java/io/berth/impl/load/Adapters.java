@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The adapters of a runtime. One that goes is kept for the grace period, since its bundle may only be updating. */
 public final class Adapters {
-    /** What an adapter has taken a file for. */
-    public record Recognition(Adapter adapter, String abi, Role role, LibraryFile file) {}
-
     private record Known(
             Adapter adapter,
             String abi,

@@ -16,10 +16,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Some libraries can be loaded only once: a second TensorFlow aborts, and a second definition of an op poisons the
  * first. A process has a register of those, made of plain strings so that the container's outlives this bundle. The same
  * content is then opened by its earlier path, which the loader knows by name even after the file has gone.
- *
- * @param claims what only one content can have in a process: a family such as {@code tensorflow}, or one of its ops
  */
-public record Copy(String backend, Staged staged, List<String> claims, Map<Object, Object> register) {
+public record Copy(String backend, Staged staged, List<Claim> claims, Map<Object, Object> register) {
     private static final String KEY = "io.berth.once.";
 
     /** Returns the family of a library that is known to load only once, whether or not an adapter says so. */
@@ -30,18 +28,27 @@ public record Copy(String backend, Staged staged, List<String> claims, Map<Objec
                 .findAny();
     }
 
-    /** Another content's claim. */
-    public record Rival(String claim, String backend) {
+    /** Something that only one content can have in a process: a family of libraries, or one of that family's ops. */
+    public record Claim(String family, Optional<String> op) {
+        @Override
+        public String toString() {
+            return family + op.map(name -> "/" + name).orElse("");
+        }
+    }
+
+    /** A claim that the process has granted to other content. */
+    public record Conflict(Claim claim, String backend) {
         public Refusal refusal() {
-            int slash = claim.indexOf('/');
             return Step.SWAP.held(
                     "waits for a restart or for isolation=process: "
-                            + (slash < 0
-                                    ? "a process can load " + claim
-                                    : "the op " + claim.substring(slash + 1) + " can be registered")
-                            + " only once, and this one has it from the " + (slash < 0 ? "library" : "op library")
+                            + claim.op()
+                                    .map(op -> "the op " + op
+                                            + " can be registered only once, and this one has it from the op library")
+                                    .orElse("a process can load " + claim
+                                            + " only once, and this one has it from the library")
                             + " loaded as " + backend,
-                    "restart the JVM, or declare " + (slash < 0 ? "it" : "its host") + " with isolation = process");
+                    "restart the JVM, or declare " + (claim.op().isEmpty() ? "it" : "its parent")
+                            + " with isolation = process");
         }
     }
 
@@ -49,11 +56,11 @@ public record Copy(String backend, Staged staged, List<String> claims, Map<Objec
         return !claims.isEmpty();
     }
 
-    public Optional<Rival> rival() {
-        for (String claim : claims) {
+    public Optional<Conflict> conflict() {
+        for (Claim claim : claims) {
             String[] holder = holderOf(claim);
             if (holder != null && !holder[0].equals(staged.content())) {
-                return Optional.of(new Rival(claim, holder[1]));
+                return Optional.of(new Conflict(claim, holder[1]));
             }
         }
         return Optional.empty();
@@ -65,9 +72,9 @@ public record Copy(String backend, Staged staged, List<String> claims, Map<Objec
             return staged;
         }
         synchronized (register) {
-            Optional<Rival> rival = rival();
-            if (rival.isPresent()) {
-                throw rival.get().refusal();
+            Optional<Conflict> conflict = conflict();
+            if (conflict.isPresent()) {
+                throw conflict.get().refusal();
             }
             String[] holder = holderOf(claims.get(0));
             if (holder != null) {
@@ -76,6 +83,10 @@ public record Copy(String backend, Staged staged, List<String> claims, Map<Objec
             claims.forEach(claim -> register.put(KEY + claim, entry()));
             return staged;
         }
+    }
+
+    MappingUsers usersOf(String mapping) {
+        return new MappingUsers(register, mapping);
     }
 
     /** Takes back the claims of a copy that could not be mapped. */
@@ -93,7 +104,7 @@ public record Copy(String backend, Staged staged, List<String> claims, Map<Objec
     }
 
     /** Returns the content, the backend and the directory. */
-    private String @Nullable [] holderOf(String claim) {
+    private String @Nullable [] holderOf(Claim claim) {
         return register.get(KEY + claim) instanceof String holder ? holder.split(" ", 3) : null;
     }
 }

@@ -12,13 +12,13 @@ import io.berth.impl.probe.Verdict;
 import io.berth.impl.serve.LoaderThread;
 import io.berth.impl.serve.LoadingCode;
 import io.berth.impl.serve.LossSignal;
+import io.berth.impl.serve.Retirement;
 import io.berth.impl.stage.Staged;
 import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Refusal;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.BiConsumer;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,34 +30,23 @@ import org.jspecify.annotations.Nullable;
 public final class NativeCode extends LoadingCode {
     private final Copy copy;
     private final Staged staged;
-    private final Runnable releaseCopy;
     private final Verdict verdict;
     private final Linker linker;
-    private final BiConsumer<Mappings, String> whenKeptMapped;
-
     private final LossSignal lossSignal = new LossSignal();
     private volatile Declaration declaration;
     private volatile @Nullable OpenLibrary library;
-    private volatile @Nullable String keptBecause;
 
-    public NativeCode(
-            Copy copy,
-            Declaration declaration,
-            Verdict verdict,
-            Linker linker,
-            Runnable whenLoadFails,
-            BiConsumer<Mappings, String> whenKeptMapped) {
+    public NativeCode(Copy copy, Declaration declaration, Verdict verdict, Linker linker, Runnable whenLoadFails) {
         super(whenLoadFails);
         this.copy = copy;
         this.declaration = declaration;
         this.verdict = verdict;
         this.linker = linker;
-        this.whenKeptMapped = whenKeptMapped;
         staged = copy.staged();
-        releaseCopy = staged.hold();
+        staged.retain();
     }
 
-    /** Follows an edit of the declaration that needs no new generation. */
+    @Override
     public void adopt(Declaration edited) {
         declaration = edited;
     }
@@ -71,9 +60,7 @@ public final class NativeCode extends LoadingCode {
     protected void open() throws Refusal {
         try {
             RuntimeOpens.aboutToLoad(staged);
-            OpenLibrary opened = OpenLibrary.of(copy.claim(), new ThisProcess());
-            opened.call(declaration.init());
-            library = opened;
+            library = OpenLibrary.of(copy, new ThisProcess(), declaration.get(Declaration.INIT));
         } catch (Libc.LoaderError e) {
             copy.disclaim();
             throw staged.exists()
@@ -90,15 +77,10 @@ public final class NativeCode extends LoadingCode {
         return lossSignal;
     }
 
-    /** Returns a file of its prefix that it seems to have opened by itself. */
-    public Optional<String> openedAtRunTime() {
-        return isLoaded() ? RuntimeOpens.inItsPrefix(staged) : Optional.empty();
-    }
-
-    /** Returns where its copies were mapped when it loaded. */
+    @Override
     public Mappings mappings() {
         OpenLibrary loaded = library;
-        return loaded == null ? new Mappings(List.of()) : loaded.own();
+        return loaded == null ? Mappings.NONE : loaded.own();
     }
 
     @Override
@@ -107,35 +89,37 @@ public final class NativeCode extends LoadingCode {
     }
 
     @Override
-    public Linkage link(Contract contract, GenerationContext realm) {
-        return Objects.requireNonNull(library).link(contract, realm);
+    public Linkage link(Contract contract, GenerationContext context) {
+        return Objects.requireNonNull(library).link(contract, context);
     }
 
     @Override
-    public boolean retire() {
+    public Retirement retire() {
         finishLoading();
         OpenLibrary loaded = library;
+        AtomicReference<Retirement> outcome =
+                new AtomicReference<>(loaded == null ? Retirement.COMPLETE : Retirement.UNFINISHED);
         if (loaded != null) {
-            keptBecause = "it has not finished unloading";
-            LoaderThread.await(() -> keptBecause = unload(loaded).orElse(null));
+            UnloadRisk risk = new UnloadRisk(staged, loaded.own(), verdict);
+            LoaderThread.await(() -> {
+                Optional<String> kept = unload(loaded, risk);
+                Mappings.noteUnload();
+                outcome.set(new Retirement(kept.orElse(null), kept.isPresent() || risk.mayHavePassedOnCallbacks()));
+            });
         }
         if (!copy.isTheOneLoaded()) {
-            releaseCopy.run();
+            staged.release();
         }
-        String kept = keptBecause;
-        if (kept != null) {
-            whenKeptMapped.accept(mappings(), kept);
-        }
-        return kept != null;
+        return Objects.requireNonNull(outcome.get());
     }
 
-    private Optional<String> unload(OpenLibrary loaded) {
-        loaded.call(declaration.fini());
+    private Optional<String> unload(OpenLibrary loaded, UnloadRisk risk) {
+        loaded.finish(declaration.get(Declaration.FINI));
         if (copy.loadsOnce()) {
             return Optional.of("a process can load it only once");
         }
-        Optional<String> reason = switch (declaration.unload()) {
-            case AUTO -> new UnloadRisk(staged, loaded.own(), verdict).reason();
+        Optional<String> reason = switch (declaration.get(Declaration.UNLOAD)) {
+            case AUTO -> risk.reason();
             case ALWAYS -> Optional.empty();
             case NEVER -> Optional.of("its declaration says unload = never");
         };
@@ -146,10 +130,5 @@ public final class NativeCode extends LoadingCode {
         return ThisProcess.stillMaps(staged, loaded.own())
                 ? Optional.of("the loader keeps it: it is marked NODELETE, or a thread_local of it is alive")
                 : Optional.empty();
-    }
-
-    /** Returns why it is still mapped, once it has retired. */
-    public @Nullable String keptBecause() {
-        return keptBecause;
     }
 }

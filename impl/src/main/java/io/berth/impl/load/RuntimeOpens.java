@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * <p>The loader does not tell who opened what. A library counts if the backend imports {@code dlopen} and nothing else
  * explains it: it was not there before the first backend, no backend links to it, and it is not the JVM's.
  */
-final class RuntimeOpens {
+public final class RuntimeOpens {
     private static final List<String> OPENING =
             List.of("dlopen", "LoadLibraryA", "LoadLibraryW", "LoadLibraryExA", "LoadLibraryExW");
     private static final Pattern LIBRARY = Pattern.compile("\\.so|\\.(?i:dll)$");
@@ -45,7 +45,8 @@ final class RuntimeOpens {
                 .map(Mappings.Region::file);
     }
 
-    static Optional<String> inItsPrefix(Staged staged) {
+    /** Returns a file of its prefix that a loaded copy seems to have opened by itself. */
+    public static Optional<String> inItsPrefix(Staged staged) {
         List<Path> directories = openers(staged)
                 // Everything is in the distribution's prefix, whoever opened it.
                 .filter(file -> !Machine.isDistributions(file))

@@ -66,6 +66,8 @@ record UnloadRisk(Staged staged, Mappings own, Verdict verdict) {
             "CreateFiber",
             "?set_terminate@@YAP6AXXZP6AXXZ@Z");
 
+    private static final Set<String> REACHES_ANY_FUNCTION = Set.of("dlsym", "dlvsym", "GetProcAddress");
+
     /** Every Fortran library links to these. One sets handlers only in a main program; the other takes its hooks back. */
     private static final Pattern FORTRAN_RUNTIME = Pattern.compile("lib(gfortran|quadmath)[.-].*");
 
@@ -98,14 +100,31 @@ record UnloadRisk(Staged staged, Mappings own, Verdict verdict) {
         return liveHook(Hooks.Kind.THREAD)
                 .or(() -> liveHook(Hooks.Kind.KEY))
                 .or(() -> verdict.unloads() ? Optional.empty() : Optional.of("its probe did not survive unloading it"))
-                .or(() -> tree.libraries().stream()
-                        .filter(library -> library.sharing() == Sharing.COMMON || library.sharing() == Sharing.HOST)
-                        .map(Library::name)
-                        .findFirst()
-                        .map(name -> "it links to the shared " + name + ", which may still call it"))
+                .or(this::sharedLibrary)
                 .or(this::untraceable)
                 .or(() -> RuntimeOpens.anywhere(staged)
                         .map(file -> "it may have opened " + file + ", which may still call it"));
+    }
+
+    /**
+     * Tells whether code that outlives the copy may have been handed a callback that the copy was given. Such a hook leads
+     * to Java and not into the copy, so it does not keep the copy mapped.
+     */
+    boolean mayHavePassedOnCallbacks() {
+        Tree tree = staged.tree();
+        return !tree.root().isPrivate()
+                || sharedLibrary().or(this::untraceable).isPresent()
+                || MAKERS.values().stream()
+                        .anyMatch(makers -> tree.imported(makers).isPresent())
+                || tree.imported(REACHES_ANY_FUNCTION::contains).isPresent();
+    }
+
+    private Optional<String> sharedLibrary() {
+        return staged.tree().libraries().stream()
+                .filter(library -> library.sharing() == Sharing.COMMON || library.sharing() == Sharing.PARENT)
+                .map(Library::name)
+                .findFirst()
+                .map(name -> "it links to the shared " + name + ", which may still call it");
     }
 
     private Optional<String> untraceable() {

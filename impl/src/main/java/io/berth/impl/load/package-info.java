@@ -1,4 +1,4 @@
-/** Maps a private copy into this process, and unmaps it when that is safe. */
+/** Loads a private copy, joins it to its adapter, and unmaps it when that is safe. */
 @NullMarked
 package io.berth.impl.load;
 

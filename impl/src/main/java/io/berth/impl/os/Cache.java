@@ -25,7 +25,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -91,13 +90,6 @@ public final class Cache implements AutoCloseable {
         }
     }
 
-    /** Tells whether a file lies in what {@link #newDirectory} of any cache has made for a label. */
-    public static boolean isInNewDirectory(Path file, String label) {
-        return IntStream.range(2, file.getNameCount())
-                .anyMatch(i -> file.getName(i).toString().startsWith(label + "-")
-                        && file.getName(i - 2).toString().equals(RUNS));
-    }
-
     /** Returns a shared directory to read from. It may have gone: it is checked at most once a second. */
     public Path recentlyChecked(String name) throws IOException {
         Checked last = checked.get(name);
@@ -106,16 +98,6 @@ public final class Cache implements AutoCloseable {
             checked.put(name, last);
         }
         return last.directory();
-    }
-
-    /** Returns a directory that runtimes share. */
-    public Path sharedDirectory(String name) throws IOException {
-        return privateDirectory(name);
-    }
-
-    /** Returns where runtimes keep what sources yield. */
-    public Path sourceDirectory() throws IOException {
-        return privateDirectory("sources");
     }
 
     /** Tells whether a file goes when this runtime stops, as those of a bundle do. */
@@ -177,7 +159,8 @@ public final class Cache implements AutoCloseable {
         }
     }
 
-    private Path privateDirectory(String name) throws IOException {
+    /** Returns a directory that this user's runtimes share. */
+    public Path privateDirectory(String name) throws IOException {
         Path directory = root.resolve(name);
         if (Files.exists(directory, LinkOption.NOFOLLOW_LINKS)
                 && !Files.isDirectory(directory, LinkOption.NOFOLLOW_LINKS)) {

@@ -10,12 +10,19 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The files that this process maps, as the kernel tells them: by address. */
 public record Mappings(List<Region> regions) {
+    public static final Mappings NONE = new Mappings(List.of());
+
     private static final String DELETED = " (deleted)";
+    private static final AtomicReference<AtomicReference<@Nullable Mappings>> SINCE_UNLOAD =
+            new AtomicReference<>(new AtomicReference<>());
 
     /** A range of addresses, and the offset in the file at which it starts. */
     public record Region(long start, long end, long offset, long inode, boolean executable, String file) {
@@ -32,8 +39,18 @@ public record Mappings(List<Region> regions) {
         return switch (Platform.current()) {
             case LINUX -> readProc("self");
             case WINDOWS -> WindowsLoader.mappings();
-            case MACOS -> new Mappings(List.of());
+            case MACOS -> NONE;
         };
+    }
+
+    /** As {@link #read}, but reads at most once between two unloads, which are all that can end a kept mapping. */
+    public static Mappings sinceLastUnload() {
+        return Objects.requireNonNull(
+                Objects.requireNonNull(SINCE_UNLOAD.get()).updateAndGet(known -> known != null ? known : read()));
+    }
+
+    public static void noteUnload() {
+        SINCE_UNLOAD.set(new AtomicReference<>());
     }
 
     /** Reads those of a child on Linux. */

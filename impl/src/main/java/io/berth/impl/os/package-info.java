@@ -1,4 +1,4 @@
-/** The conventions of each operating system. */
+/** The operating system: its conventions, its loader, its files, and the cache directory. */
 @NullMarked
 package io.berth.impl.os;
 

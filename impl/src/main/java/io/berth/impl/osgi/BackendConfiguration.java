@@ -10,14 +10,12 @@ import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.ConfigurationPolicy;
 import org.osgi.service.component.annotations.Modified;
-import org.osgi.service.metatype.annotations.Designate;
 
 /**
  * One factory configuration, {@code io.berth.backend~<name>}. Its name sorts before {@link BerthComponent}'s, so at start
  * it is there for the first pass.
  */
 @Component(configurationPid = BackendConfiguration.FACTORY_PID, configurationPolicy = ConfigurationPolicy.REQUIRE)
-@Designate(ocd = Metatypes.Backend.class, factory = true)
 public final class BackendConfiguration implements BackendDeclaration {
     static final String FACTORY_PID = "io.berth.backend";
 

@@ -7,8 +7,6 @@ import io.berth.api.adapter.Adapter;
 import io.berth.impl.call.op.abi.BerthAdapter;
 import io.berth.impl.declare.InvalidInput;
 import io.berth.impl.declare.Settings;
-import io.berth.impl.reconcile.Reconciler;
-import io.berth.impl.reconcile.RuntimeView;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Map;
@@ -19,13 +17,11 @@ import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Modified;
-import org.osgi.service.metatype.annotations.Designate;
 
 /** Runs the reconciler while this bundle is active. It has no references, so nothing else can restart it. */
 @Component(
         configurationPid = Settings.PID,
         service = {})
-@Designate(ocd = Metatypes.RuntimeSettings.class)
 @Capability(namespace = "osgi.extender", name = BackendDeclaration.EXTENDER, version = "1.0.0")
 @Capability(
         namespace = "osgi.service",
@@ -43,7 +39,7 @@ public final class BerthComponent {
     private static final String USER_CACHE_PROPERTY = "io.berth.cache.user";
 
     private final ContainerLog log;
-    private final Reconciler reconciler;
+    private final Core core;
     private final ManifestDeclarations manifests;
     private final ServiceDeclarations services;
     private final InstallerTracker installers;
@@ -54,31 +50,31 @@ public final class BerthComponent {
     @Activate
     public BerthComponent(BundleContext context, Map<String, Object> configuration) throws InvalidInput {
         log = new ContainerLog(context);
-        reconciler = new Reconciler(System.getenv(), defaultCache(context), new ProviderServices(context), log);
-        reconciler.configure(configuration);
+        core = new Core(System.getenv(), defaultCache(context), new ProviderServices(context), log);
+        core.configure(configuration);
         // Before the first pass, so that a lesser candidate is not loaded first.
-        manifests = new ManifestDeclarations(context, reconciler.registry());
-        services = new ServiceDeclarations(context, reconciler.registry(), log);
-        installers = new InstallerTracker(context, reconciler.sources());
+        manifests = new ManifestDeclarations(context, core.registry());
+        services = new ServiceDeclarations(context, core.registry(), log);
+        installers = new InstallerTracker(context, core.sources());
         installers.open();
         ownAdapter = context.registerService(Adapter.class, new BerthAdapter(), null);
-        adapters = new AdapterServices(context, reconciler.adapters(), log);
+        adapters = new AdapterServices(context, core.adapters(), log);
         adapters.open();
-        reconciler.start();
-        PerBundle<RuntimeView> views = new PerBundle<>(holder -> new RuntimeView(reconciler, holder), RuntimeView::end);
+        core.reconciler().start();
+        PerBundle<RuntimeView> views = new PerBundle<>(holder -> new RuntimeView(core, holder), RuntimeView::end);
         runtime = context.registerService(BackendRuntime.class.getName(), views, null);
     }
 
     @Modified
     void reconfigure(Map<String, Object> configuration) {
-        reconciler.configure(configuration);
+        core.configure(configuration);
     }
 
     @Deactivate
     void stop() throws InterruptedException {
         try {
             runtime.unregister();
-            reconciler.stop();
+            core.reconciler().stop();
         } finally {
             manifests.close();
             services.close();

@@ -1,6 +1,6 @@
 package io.berth.impl.osgi;
 
-import io.berth.impl.reconcile.CarriedFiles;
+import io.berth.impl.declare.CarriedFiles;
 import java.net.URL;
 import java.util.Collections;
 import java.util.Enumeration;

@@ -1,7 +1,7 @@
 package io.berth.impl.osgi;
 
 import io.berth.api.BackendDeclaration;
-import io.berth.impl.reconcile.Registry;
+import io.berth.impl.declare.Registry;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package io.berth.impl.osgi;
 
 import io.berth.api.BackendProvider;
-import io.berth.impl.reconcile.Publisher;
 import io.berth.impl.serve.Backend;
 import io.berth.impl.serve.Client;
+import io.berth.impl.serve.Publisher;
 import java.util.Map;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.FrameworkUtil;

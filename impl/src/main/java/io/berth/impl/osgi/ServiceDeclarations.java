@@ -1,8 +1,8 @@
 package io.berth.impl.osgi;
 
 import io.berth.api.BackendDeclaration;
-import io.berth.impl.reconcile.CarriedFiles;
-import io.berth.impl.reconcile.Registry;
+import io.berth.impl.declare.CarriedFiles;
+import io.berth.impl.declare.Registry;
 import io.berth.impl.support.Log;
 import java.util.List;
 import java.util.Map;

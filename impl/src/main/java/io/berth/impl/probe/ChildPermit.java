@@ -1,15 +1,15 @@
 package io.berth.impl.probe;
 
+import io.berth.impl.support.Cancellation;
 import io.berth.impl.support.Deadline;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
 /**
- * The right to start a child JVM. Starting many at once would time them all out. A turn lapses soon after its JVM is up, so
+ * The right to start a child JVM. Starting many at once would time them all out. A permit lapses soon after its JVM is up, so
  * a slow library delays no other, and a slow machine is given no more than it can start.
  */
 public final class ChildPermit implements AutoCloseable {
@@ -25,11 +25,11 @@ public final class ChildPermit implements AutoCloseable {
 
     private ChildPermit() {}
 
-    /** Waits for a turn, and is cancelled when that is no longer wanted. */
+    /** Waits for a permit, and is cancelled when that is no longer wanted. */
     public static ChildPermit await(BooleanSupplier wanted) throws InterruptedException {
         for (Deadline nextLook = Deadline.in(LENGTH); ; ) {
             synchronized (RUNNING) {
-                RUNNING.removeIf(turn -> turn.lapses.hasPassed());
+                RUNNING.removeIf(permit -> permit.lapses.hasPassed());
                 if (RUNNING.size() < AT_ONCE) {
                     RUNNING.addLast(new ChildPermit());
                     return RUNNING.getLast();
@@ -37,9 +37,7 @@ public final class ChildPermit implements AutoCloseable {
                 TimeUnit.NANOSECONDS.timedWait(RUNNING, LENGTH.toNanos());
             }
             if (nextLook.hasPassed()) {
-                if (!wanted.getAsBoolean()) {
-                    throw new CancellationException();
-                }
+                Cancellation.unless(wanted);
                 nextLook = Deadline.in(LENGTH);
             }
         }

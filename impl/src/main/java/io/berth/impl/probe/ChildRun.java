@@ -1,6 +1,7 @@
 package io.berth.impl.probe;
 
 import io.berth.impl.os.Cache;
+import io.berth.impl.support.Cancellation;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Refusal;
 import java.io.IOException;
@@ -32,24 +33,23 @@ record ChildRun(List<String> report, boolean timedOut, int exitStatus, boolean c
     static ChildRun of(Cache cache, List<String> task, Duration timeout, BooleanSupplier wanted)
             throws Refusal, IOException, InterruptedException {
         Launch launch = null;
-        try (ChildPermit turn = ChildPermit.await(wanted)) {
+        try (ChildPermit permit = ChildPermit.await(wanted)) {
             launch = Standby.take(cache);
             launch.assign(task);
             Process child = launch.process();
             Path reportFile = launch.report();
-            Deadline turnEnds = Deadline.in(ChildPermit.LENGTH);
+            Deadline permitLapses = Deadline.in(ChildPermit.LENGTH);
             Deadline limit = Deadline.in(timeout);
             StringBuilder output = new StringBuilder();
             boolean ended = false;
             while (!ended && !limit.hasPassed()) {
                 ended = child.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS);
                 keepTail(child.getInputStream(), output);
-                if (turnEnds.hasPassed()) {
-
-                    requireWanted(wanted);
+                if (permitLapses.hasPassed()) {
+                    Cancellation.unless(wanted);
                     List<String> report = lines(reportFile);
                     if (!report.isEmpty()) {
-                        turn.childIsUp();
+                        permit.childIsUp();
                     }
                     if (report.contains(ProbeMain.UNLOADING_THREADS + " ")) {
                         limit = limit.orSooner(Deadline.in(UNLOAD_LIMIT));
@@ -68,12 +68,6 @@ record ChildRun(List<String> report, boolean timedOut, int exitStatus, boolean c
 
     ChildExit exit() {
         return new ChildExit(exitStatus, calledExit, output);
-    }
-
-    private static void requireWanted(BooleanSupplier wanted) {
-        if (!wanted.getAsBoolean()) {
-            throw new CancellationException();
-        }
     }
 
     /** Never blocks: a daemon that the library started may hold the pipe open after the child has gone. */

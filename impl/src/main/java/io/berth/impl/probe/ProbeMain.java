@@ -58,7 +58,7 @@ final class ProbeMain {
     public static void main(String[] arguments) throws IOException, InterruptedException, Libc.LoaderError {
         Child child = Child.begin(Path.of(arguments[0] + NOT_EXITED));
         if (System.in.available() == 0) {
-            rehearse();
+            warmUp();
         }
         DataInputStream input = new DataInputStream(System.in);
         String[] task = new String[TASK_PARTS];
@@ -80,7 +80,7 @@ final class ProbeMain {
     }
 
     /** Loads and links what the probe will use, while there is nothing else to do. */
-    private static void rehearse() {
+    private static void warmUp() {
         Mappings.read().under(Path.of(System.getProperty("java.home")));
         for (Hooks.Kind kind : Hooks.Kind.values()) {
             Hooks.read(kind);

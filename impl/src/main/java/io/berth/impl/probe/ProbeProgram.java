@@ -58,8 +58,8 @@ public final class ProbeProgram {
             ZipEntry stub = jar.getEntry("com/sun/jna/" + com.sun.jna.Platform.RESOURCE_PREFIX + "/" + JNA_STUB);
             Files.copy(jar.getInputStream(stub), directory.resolve(JNA_STUB));
         }
-        for (Class<?> host : Stream.concat(program.stream(), CLASSES.stream()).toList()) {
-            for (Class<?> type : host.getNestMembers()) {
+        for (Class<?> outer : Stream.concat(program.stream(), CLASSES.stream()).toList()) {
+            for (Class<?> type : outer.getNestMembers()) {
                 String file = type.getName().replace('.', '/') + ".class";
                 extract("/" + file, directory.resolve(file));
             }

@@ -15,7 +15,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -36,15 +35,15 @@ public final class Prober {
     private static final int MAX_FAILURES = 64;
     private static final Duration LEAD_TIME = Duration.ofSeconds(1);
 
-    private final Machine host;
+    private final Machine machine;
     private final Map<String, Refusal> failures = new ConcurrentHashMap<>();
 
-    public Prober(Machine host) {
-        this.host = host;
+    public Prober(Machine machine) {
+        this.machine = machine;
     }
 
     /** A copy for the child to load first. */
-    public record Predecessor(Staged staged, @Nullable String init) {}
+    public record Predecessor(Staged staged, Declaration declaration) {}
 
     public void forgetFailures() {
         failures.clear();
@@ -66,9 +65,10 @@ public final class Prober {
             Duration timeout,
             BooleanSupplier wanted)
             throws Refusal, InterruptedException {
-        String init = Objects.requireNonNullElse(declaration.init(), "");
-        String fini = Objects.requireNonNullElse(declaration.fini(), "");
-        String earlierInit = before == null ? "" : Objects.requireNonNullElse(before.init(), "");
+        String init = declaration.get(Declaration.INIT).orElse("");
+        String fini = declaration.get(Declaration.FINI).orElse("");
+        String earlierInit =
+                before == null ? "" : before.declaration().get(Declaration.INIT).orElse("");
         String key = key(
                 staged,
                 List.of(init, fini, before == null ? "" : before.staged().content(), earlierInit));
@@ -113,7 +113,7 @@ public final class Prober {
                 System.getProperty("java.home"),
                 Runtime.version().toString(),
                 System.getenv().getOrDefault("LD_PRELOAD", ""),
-                host.processorFlags().toString()));
+                machine.processorFlags().toString()));
         parts.addAll(circumstances);
         staged.tree().libraries().stream()
                 .filter(library -> !library.isPrivate())

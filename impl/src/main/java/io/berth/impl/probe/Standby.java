@@ -69,8 +69,8 @@ final class Standby {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } finally {
-            started.complete(Optional.empty());
             CURRENT.compareAndSet(this, null);
+            started.complete(Optional.empty());
         }
     }
 }

@@ -1,48 +1,80 @@
 package io.berth.impl.reconcile;
 
 import io.berth.impl.find.Candidate;
+import io.berth.impl.kind.Attempt;
+import io.berth.impl.kind.Served;
+import io.berth.impl.status.Event;
 import io.berth.impl.support.Failure;
 import io.berth.impl.support.Refusal;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What is known of each of one name's candidates. One thread at a time changes it; any may read it. */
+/** What is known of each of one backend's candidates. Any thread may use it. */
 final class Attempts {
-    private final Map<Path, Attempt> byPath = new ConcurrentHashMap<>();
-    private final AtomicLong failures = new AtomicLong();
+    /** What the scanner has made of an attempt, after a look at its files. */
+    record Recheck(@Nullable Attempt before, Attempt after) {}
 
-    @Nullable
-    Attempt of(Candidate candidate) {
-        return byPath.get(candidate.path());
+    private final Map<Path, Attempt> byPath = new ConcurrentHashMap<>();
+    private final Consumer<Event.Change> events;
+
+    Attempts(Consumer<Event.Change> events) {
+        this.events = events;
     }
 
-    /** Takes what was known before, so that a failure is counted once. */
-    void remember(Attempt attempt, @Nullable Attempt before) {
-        Failure failure = attempt.failure();
-        if (failure != null && (before == null || before.failure() == null) && Reasons.isFault(failure)) {
-            failures.incrementAndGet();
+    Optional<Attempt> of(Candidate candidate) {
+        return Optional.ofNullable(byPath.get(candidate.path()));
+    }
+
+    /** Looks at a candidate's files, and changes nothing. */
+    Recheck recheck(Candidate candidate, Duration settle) {
+        Attempt known = byPath.get(candidate.path());
+        return new Recheck(
+                known, known == null ? Attempt.first(candidate, settle) : known.rechecked(candidate, settle));
+    }
+
+    /** Keeps these candidates alone. Tells whether all were taken; one is not if more has been learnt of it since. */
+    @SuppressWarnings("ReferenceEquality") // Comparing all that an attempt holds would be slow.
+    boolean adopt(List<Recheck> rechecks) {
+        boolean all = true;
+        for (Recheck each : rechecks) {
+            Attempt now = byPath.compute(
+                    each.after().candidate().path(), (path, known) -> known == each.before() ? each.after() : known);
+            all &= now == each.after();
         }
-        byPath.put(attempt.candidate().path(), attempt);
+        if (byPath.size() > rechecks.size()) {
+            byPath.keySet()
+                    .retainAll(rechecks.stream()
+                            .map(each -> each.after().candidate().path())
+                            .collect(Collectors.toSet()));
+        }
+        return all;
+    }
+
+    void remember(Attempt attempt) {
+        Attempt before = byPath.put(attempt.candidate().path(), attempt);
+        Failure failure = attempt.failure();
+        if (failure != null && (before == null || before.failure() == null)) {
+            events.accept(new Event.Refused(attempt.candidate(), failure));
+        }
     }
 
     /** Refuses a candidate's files as they are now, so that they do not undo a rollback. */
-    void refuse(@Nullable Candidate candidate, Refusal why) {
-        Attempt known = candidate == null ? null : of(candidate);
-        if (known != null) {
-            remember(known.with(new Attempt.Refused(why)), known);
-        }
+    void refuse(Candidate candidate, Refusal why) {
+        of(candidate).ifPresent(known -> remember(known.with(new Attempt.Refused(why))));
     }
 
-    /** Takes back a refusal, if it is this one. */
-    void pardon(Candidate candidate, Refusal refusal, Build serving) {
+    /** Takes back a refusal, if it is this one, because the candidate's generation is going to serve after all. */
+    void accept(Candidate candidate, Refusal refusal, Served serving) {
         byPath.computeIfPresent(
                 candidate.path(),
                 (path, attempt) -> refusal.failure().equals(attempt.failure())
@@ -50,32 +82,22 @@ final class Attempts {
                         : attempt);
     }
 
-    /** Has those tried again. */
-    void forget(Predicate<Attempt> outdated) {
-        byPath.values().removeIf(outdated);
+    /** Has those tried again. A trial waits by itself for files that are still changing. */
+    void retry(Predicate<Attempt> outdated) {
+        byPath.replaceAll((path, attempt) -> outdated.test(attempt) && !(attempt.outcome() instanceof Attempt.Waiting)
+                ? attempt.with(new Attempt.Waiting(Duration.ZERO, false))
+                : attempt);
     }
 
-    void keepOnly(List<Candidate> candidates) {
-        byPath.keySet().retainAll(candidates.stream().map(Candidate::path).collect(Collectors.toSet()));
-    }
-
-    /** Returns the hosts of those that are plug-ins. */
-    List<String> hosts() {
-        List<String> hosts = new ArrayList<>(0);
-        for (Attempt attempt : byPath.values()) {
-            if (attempt.context().host() != null) {
-                hosts.add(attempt.context().host());
-            }
-        }
-        return hosts;
+    /** Returns the backends that any of them waits for or runs on. */
+    List<String> awaited() {
+        List<String> names = new ArrayList<>(0);
+        byPath.values().forEach(attempt -> names.addAll(attempt.context().awaited()));
+        return names;
     }
 
     /** Returns the directories in which a change could alter one. */
     Stream<Path> directories() {
         return byPath.values().stream().flatMap(attempt -> attempt.seen().realDirectories());
-    }
-
-    long failures() {
-        return failures.get();
     }
 }

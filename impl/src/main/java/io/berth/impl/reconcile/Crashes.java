@@ -1,5 +1,6 @@
 package io.berth.impl.reconcile;
 
+import io.berth.impl.kind.Served;
 import io.berth.impl.load.isolated.HostProcess;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Failure;
@@ -9,10 +10,10 @@ import io.berth.impl.support.Text;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The recent crashes of one name's process, and what follows from them. One thread at a time changes it. */
+/** The recent crashes of one backend's process, and what follows from them. One thread at a time changes it. */
 final class Crashes {
     private static final int REPEATED = 3;
     private static final Duration WINDOW = Duration.ofMinutes(1);
@@ -20,8 +21,6 @@ final class Crashes {
     private static final int MAX_DOUBLINGS = 6;
 
     private record Unstable(String identity, Refusal why) {}
-
-    private final AtomicLong total = new AtomicLong();
 
     /** When each crash of the present content stops counting. */
     private final Deque<Deadline> recent = new ArrayDeque<>();
@@ -37,20 +36,18 @@ final class Crashes {
         if (dead.equals(latest)) {
             return false;
         }
-        if (latest != null && !latest.build().identity().equals(dead.build().identity())) {
+        if (latest != null && !latest.identity().equals(dead.identity())) {
             recent.clear();
             withoutAnAnswer = 0;
         }
         latest = dead;
-        total.incrementAndGet();
         failedRestarts = 0;
         recent.addFirst(Deadline.in(WINDOW));
         while (recent.size() > REPEATED || recent.getLast().hasPassed()) {
             recent.removeLast();
         }
         // A plug-in has no process of its own to wait for.
-        HostProcess process = dead.build().host() == null ? dead.process() : null;
-        withoutAnAnswer = process == null || process.hasAnswered() ? 0 : withoutAnAnswer + 1;
+        withoutAnAnswer = dead.ownHost().map(HostProcess::hasAnswered).orElse(true) ? 0 : withoutAnAnswer + 1;
         backOff();
         return true;
     }
@@ -93,22 +90,18 @@ final class Crashes {
 
     /** Marks content that crashes too often and goes on serving, for want of another. */
     void noteUnstable(Served served, Refusal why) {
-        unstable = new Unstable(served.build().identity(), why);
+        unstable = new Unstable(served.identity(), why);
     }
 
     /** Returns why an alias should prefer another backend. That lasts until a reload or other content. Any thread may ask. */
-    @Nullable
-    Refusal instabilityOf(Served served) {
-        Unstable known = unstable;
-        return known != null && known.identity().equals(served.build().identity()) ? known.why() : null;
+    Optional<Refusal> instabilityOf(Served served) {
+        return Optional.ofNullable(unstable)
+                .filter(known -> known.identity().equals(served.identity()))
+                .map(Unstable::why);
     }
 
     void forget() {
         recent.clear();
         unstable = null;
-    }
-
-    long total() {
-        return total.get();
     }
 }

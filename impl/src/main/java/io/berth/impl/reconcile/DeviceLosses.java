@@ -1,5 +1,6 @@
 package io.berth.impl.reconcile;
 
+import io.berth.impl.kind.Served;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Refusal;
@@ -8,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How often one name has lost its device lately. A device that passes its survey and then fails would otherwise cost a call
+ * How often one backend has lost its device lately. A device that passes its survey and then fails would otherwise cost a call
  * every few seconds, for ever. One thread at a time uses this.
  */
 final class DeviceLosses {
@@ -25,9 +26,8 @@ final class DeviceLosses {
         if (lost.equals(latest) && verdict != null) {
             return verdict;
         }
-        boolean again = latest != null
-                && !forgotten.hasPassed()
-                && latest.build().identity().equals(lost.build().identity());
+        boolean again =
+                latest != null && !forgotten.hasPassed() && latest.identity().equals(lost.identity());
         count = again ? count + 1 : 1;
         forgotten = Deadline.in(MEMORY);
         latest = lost;

@@ -2,123 +2,132 @@ package io.berth.impl.reconcile;
 
 import io.berth.impl.declare.Isolation;
 import io.berth.impl.find.Candidate;
+import io.berth.impl.kind.Attempt;
+import io.berth.impl.kind.Peers;
+import io.berth.impl.kind.Pipeline;
+import io.berth.impl.kind.Served;
 import io.berth.impl.serve.Loss;
+import io.berth.impl.status.Event;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Refusal;
+import io.berth.impl.support.Retry;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Decides what one name does when its active generation has lost its process, its host or its device. */
+/** Decides what a backend does when its active generation has lost its process, a dependency or its device. */
 final class Recovery {
-    private final String name;
-    private final Surroundings surroundings;
     private final Succession succession;
     private final Attempts attempts;
-    private final Function<Slot.Job, Optional<Deadline>> start;
+    private final Jobs jobs;
+    private final Peers peers;
     private final Crashes crashes = new Crashes();
     private final DeviceLosses losses = new DeviceLosses();
 
-    /** Takes the way to start the name's one job. */
-    Recovery(
-            String name,
-            Surroundings surroundings,
-            Succession succession,
-            Attempts attempts,
-            Function<Slot.Job, Optional<Deadline>> start) {
-        this.name = name;
-        this.surroundings = surroundings;
+    Recovery(Succession succession, Attempts attempts, Jobs jobs, Peers peers) {
         this.succession = succession;
         this.attempts = attempts;
-        this.start = start;
+        this.jobs = jobs;
+        this.peers = peers;
     }
 
     /**
      * Returns when to look again, or nothing if the candidates are to decide: no process has died, its content crashes too
-     * often, or its copy or its host has gone.
+     * often, or its copy or a dependency has gone.
+     *
+     * @param mayMoveOn whether other content may take its place now
      */
     Optional<Deadline> afterCrash(
-            @Nullable Candidate serving, @Nullable Isolation isolation, boolean planIsWhole, Assembly assembly) {
-        Served dead = succession.active();
-        Refusal crash = dead == null || dead.target() != null ? null : dead.crash();
+            Optional<Candidate> serving, Optional<Isolation> isolation, boolean mayMoveOn, Pipeline pipeline) {
+        Served dead = succession.own().orElse(null);
+        Refusal crash = dead == null ? null : dead.crash();
         if (dead == null || crash == null) {
             return Optional.empty();
         }
         boolean news = crashes.note(dead);
-        Served oldHost = dead.build().host();
-        if (news && oldHost == null) {
-            String output = crash.failure().output();
-            warn("the process of generation " + dead.generation().number() + " " + crash.getMessage()
-                    + (output == null ? "" : "; its last output: " + output));
+        if (news) {
+            succession.emit(new Event.Crashed(dead, crash.failure(), false));
         }
-        Served host = oldHost == null ? null : surroundings.peers().host(oldHost.name());
-        if (oldHost != null && (host == null || !host.works())) {
-            return host == null ? Optional.empty() : Optional.of(Pulse.untilWoken());
+        for (Served dependency : dead.dependencies()) {
+            Optional<Served> now = peers.origin(dependency.name());
+            if (now.filter(Served::works).isEmpty()) {
+                return now.flatMap(restarting -> Jobs.waitForIt());
+            }
         }
         if (!dead.build().staged().exists()) {
             // The cache has been emptied, so it takes a new copy.
             if (news) {
-                attempts.forget(attempt -> attempt.outcome() instanceof Attempt.Accepted);
+                attempts.retry(attempt -> attempt.outcome() instanceof Attempt.Accepted);
             }
             return Optional.empty();
         }
-        Refusal tooOften = planIsWhole ? crashes.tooOften(crash) : null;
-        Build previous = succession.previous();
-        if (tooOften != null
-                && previous != null
-                && !previous.staged().content().equals(dead.build().staged().content())) {
-            return start.apply(() -> fallBack(serving, isolation, tooOften, assembly));
+        Refusal tooOften = mayMoveOn ? crashes.tooOften(crash) : null;
+        if (tooOften != null && succession.hasOtherContentThan(dead)) {
+            return jobs.change(() -> fallBack(serving, isolation, tooOften, pipeline));
         }
-        return tooOften == null || host != null ? restart(assembly) : Optional.empty();
+        return tooOften == null || dead.ownHost().isEmpty() ? restart(pipeline) : Optional.empty();
+    }
+
+    /** Tells whether the process has died since {@link #afterCrash} looked. */
+    boolean hasUnseenCrash() {
+        return succession
+                .own()
+                .filter(own -> own.crash() != null && !crashes.hasNoted(own))
+                .isPresent();
     }
 
     /** With nothing to fall back on, a backend that crashes is still better than none. */
     Optional<Deadline> restartAsLastResort(
-            Served dead, Refusal crash, Candidate candidate, @Nullable Refusal doom, Assembly assembly) {
-        if (doom != null) {
-            if (crashes.tooOften(crash) != null) {
-                crashes.noteUnstable(dead, doom);
+            Served dead, Candidate candidate, @Nullable Refusal failure, Pipeline pipeline) {
+        if (failure != null) {
+            if (crashes.tooOften(failure) != null) {
+                crashes.noteUnstable(dead, failure);
             }
-            attempts.pardon(candidate, doom, dead.build());
+            attempts.accept(candidate, failure, dead);
         }
-        return restart(assembly);
+        return restart(pipeline);
     }
 
-    private Optional<Deadline> restart(Assembly assembly) {
+    private Optional<Deadline> restart(Pipeline pipeline) {
         if (!crashes.restartAt().hasPassed()) {
             return Optional.of(crashes.restartAt());
         }
-        return start.apply(() -> {
+        return jobs.change(() -> {
             try {
-                new Reruns(name, succession, assembly).renew();
+                succession.renew(pipeline);
             } catch (Refusal refusal) {
-                warn("its new process " + refusal.getMessage());
-                if (crashes.noteFailedRestart()) {
-                    attempts.forget(attempt -> true);
+                succession.emit(new Event.RecoveryFailed(refusal.failure(), false));
+                if (refusal.isShortage()) {
+                    Retry.pause();
+                } else if (crashes.noteFailedRestart()) {
+                    attempts.retry(attempt -> true);
                     succession.withdraw("it cannot be restarted");
                 }
             }
         });
     }
 
-    private void fallBack(@Nullable Candidate serving, @Nullable Isolation isolation, Refusal why, Assembly assembly)
+    private void fallBack(Optional<Candidate> serving, Optional<Isolation> isolation, Refusal why, Pipeline pipeline)
             throws InterruptedException {
         try {
-            new Reruns(name, succession, assembly).rollBack(serving, isolation);
-            attempts.refuse(serving, why);
+            succession.rollBack(serving, isolation, pipeline);
+            serving.ifPresent(candidate -> attempts.refuse(candidate, why));
         } catch (Refusal refusal) {
-            warn("the previous generation " + refusal.getMessage());
-            succession.forgetPrevious();
+            succession.emit(new Event.RecoveryFailed(refusal.failure(), true));
+            if (!refusal.isShortage()) {
+                succession.forgetPrevious();
+            }
         }
     }
 
     /** Returns why the active generation has to go, whether or not another can take its place. */
     @Nullable
-    Refusal doomOf(Served active) {
-        Served host = active.build().host();
-        if (active.target() == null && host != null && surroundings.peers().host(host.name()) == null) {
-            return Peers.waitingFor(host.name());
+    Refusal failureOf(Served active) {
+        for (Served dependency : active.ifOwnBuild().map(Served::dependencies).orElse(List.of())) {
+            if (peers.origin(dependency.name()).isEmpty()) {
+                return Peers.waitingFor(dependency.name());
+            }
         }
         Loss loss = active.code().lossSignal().loss();
         if (loss != null && !loss.isCrash()) {
@@ -130,9 +139,5 @@ final class Recovery {
 
     Crashes crashes() {
         return crashes;
-    }
-
-    private void warn(String what) {
-        surroundings.log().warn(name + ": " + what);
     }
 }

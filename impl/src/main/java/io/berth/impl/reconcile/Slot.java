@@ -1,378 +1,325 @@
 package io.berth.impl.reconcile;
 
+import io.berth.impl.declare.BackendKey;
 import io.berth.impl.declare.Isolation;
 import io.berth.impl.declare.Settings;
 import io.berth.impl.find.Candidate;
 import io.berth.impl.find.Plan;
-import io.berth.impl.os.Cache;
+import io.berth.impl.kind.Attempt;
+import io.berth.impl.kind.Pipeline;
+import io.berth.impl.kind.RuntimeContext;
+import io.berth.impl.kind.Served;
+import io.berth.impl.kind.Trial;
 import io.berth.impl.probe.Prober;
+import io.berth.impl.serve.Backend;
+import io.berth.impl.serve.Publisher;
+import io.berth.impl.serve.ServiceQueue;
+import io.berth.impl.status.BackendState;
+import io.berth.impl.status.Event;
+import io.berth.impl.status.Journal;
+import io.berth.impl.status.Reasons;
 import io.berth.impl.support.Deadline;
-import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Refusal;
+import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides what one name does next.
+ * Decides what one backend does next: recovery first, then what was asked for, then the choice of what serves.
  *
- * <p>The reconciler's thread decides, which takes no more than {@code stat}. Whatever can be slow or run foreign code is a
- * job on a background thread. While a job runs nothing is decided, so one thread at a time changes the slot; any may read
- * it.
+ * <p>The scanner's thread {@linkplain #look looks} at its files, and the reconciler's thread decides on what was seen.
+ * Whatever can be slow or runs foreign code is one of its {@link Jobs}. Any thread may read it, and ask things of it.
  */
-final class Slot {
-    interface Job {
-        void run() throws InterruptedException;
-    }
+public final class Slot implements BackendState {
+    /**
+     * What a scan has seen of one backend.
+     *
+     * @param basis what else the look rests on: it is out of date once that has changed
+     */
+    record Look(Plan plan, List<Attempts.Recheck> attempts, List<Object> basis) {}
 
-    private final String name;
-    private final Surroundings surroundings;
+    private final BackendKey key;
+    private final Slots peers;
+    private final Journal journal;
+    private final ServiceQueue service;
     private final Succession succession;
-    private final Aliasing aliasing;
+    private final Attempts attempts;
+    private final Jobs jobs;
     private final Prober prober;
     private final Recovery recovery;
-    private final Orders orders;
-    private final Attempts attempts = new Attempts();
+    private final FileChoice files;
+    private final AliasChoice alias;
+    private final Requests requests;
     private final AtomicBoolean reloadWanted = new AtomicBoolean();
 
     private volatile Plan plan = Plan.NOTHING;
-    private volatile boolean busy;
     private volatile boolean atWork = true;
     private volatile boolean leftOut;
     private volatile List<String> awaited = List.of();
 
-    /** The candidate that the active generation stands for. */
-    private volatile @Nullable Candidate serving;
+    /** As the declarations asked when they were last complete. */
+    private volatile Optional<Isolation> isolation = Optional.empty();
 
     private @Nullable Settings settings;
-    private @Nullable Isolation isolation;
-    private List<Object> followed = List.of();
-    private boolean approved;
-    private @Nullable String lastTold;
+    private List<Object> basis = List.of();
+    private Optional<Event.Obstructed> obstruction = Optional.empty();
 
-    Slot(String name, Surroundings surroundings) {
-        this.name = name;
-        this.surroundings = surroundings;
-        succession = new Succession(name, surroundings);
-        aliasing = new Aliasing(name, succession, surroundings.peers());
-        prober = new Prober(surroundings.host());
-        recovery = new Recovery(name, surroundings, succession, attempts, this::start);
-        orders = new Orders(surroundings.wake());
+    /** Takes a way to have the reconciler decide at once, even if the scanner is stalled. */
+    Slot(BackendKey key, RuntimeContext context, Slots peers, Publisher publisher, Runnable decideNow) {
+        this.key = key;
+        this.peers = peers;
+        journal = new Journal(key.name(), context.log());
+        service = new ServiceQueue(publisher, context.background(), context.log());
+        succession = new Succession(key, context, service, journal::record, decideNow);
+        attempts = new Attempts(succession::emit);
+        jobs = new Jobs(context.background(), decideNow);
+        prober = new Prober(context.machine());
+        recovery = new Recovery(succession, attempts, jobs, peers);
+        files = new FileChoice(succession, attempts, recovery, jobs, prober, this::plan);
+        alias = new AliasChoice(key.name(), succession, jobs, peers);
+        requests = new Requests(decideNow);
+    }
+
+    /** Looks at the files of a plan's candidates, and changes nothing. */
+    Look look(Plan latest, Duration settle) {
+        List<Object> before = currentBasis();
+        return new Look(
+                latest,
+                latest.candidates().stream()
+                        .map(each -> attempts.recheck(each, settle))
+                        .toList(),
+                before);
+    }
+
+    void adopt(Look look) {
+        basis = attempts.adopt(look.attempts()) ? look.basis() : List.of();
+        plan = look.plan();
+    }
+
+    /** Tells whether a job has ended, or a backend that it follows has changed, since the latest look. */
+    boolean needsAnotherLook() {
+        return !basis.equals(currentBasis());
+    }
+
+    private List<Object> currentBasis() {
+        List<Object> facts = new ArrayList<>(1);
+        facts.add(jobs.ended());
+        for (String other : awaited) {
+            facts.add(List.of(peers.serving(other), peers.isAnyAtWork(List.of(other))));
+        }
+        return facts;
     }
 
     /**
      * Starts the next job if there is one. Returns when to look again, or nothing if it has no work of its own.
      *
-     * @param unready when a declaration that the plan still lacks may be there
      * @param needed false if the setting {@code only} leaves it out, so that it does not start to serve
+     * @param firstLoadWaits whether a source may be about to bring a better candidate
      */
-    Optional<Deadline> advance(Plan latest, @Nullable Deadline unready, boolean needed, Settings now, Cache cache) {
-        plan = latest;
-        leftOut = !needed && !busy && orders.isEmpty() && succession.active() == null;
+    Optional<Deadline> advance(boolean needed, boolean firstLoadWaits, Pipeline pipeline) {
+        leftOut = !needed && jobs.isIdle() && requests.isEmpty() && active().isEmpty();
         if (leftOut) {
             atWork = false;
             return Optional.empty();
         }
-        succession.review(now.leaseWarning());
-        followed = generationsAwaited();
-        Optional<Deadline> next =
-                busy ? Optional.of(Pulse.untilWoken()) : decide(unready, new Assembly(surroundings, now, cache));
+        reportOverdueLeases(pipeline.settings().get(Settings.LEASE_WARNING));
+        Optional<Deadline> next = jobs.decide(() ->
+                decide(plan.unready() == null && !(firstLoadWaits && serving().isEmpty()), pipeline));
         atWork = next.isPresent();
-        awaited = plan.alias().isEmpty() ? attempts.hosts() : aliasing.ahead();
+        awaited = plan.isAlias() ? alias.ahead() : attempts.awaited();
         return next;
     }
 
-    private Optional<Deadline> decide(@Nullable Deadline unready, Assembly assembly) {
-        Optional<Deadline> recovering = recovery.afterCrash(serving, isolation, unready == null, assembly);
+    private Optional<Deadline> decide(boolean planIsWhole, Pipeline pipeline) {
+        Optional<Deadline> recovering =
+                recovery.afterCrash(serving(), isolation, planIsWhole && !isTryingOtherwise(), pipeline);
         if (recovering.isPresent()) {
             return recovering;
         }
-        if (unready != null) {
-            return Optional.of(unready);
+        if (!planIsWhole) {
+            return Jobs.waitForIt();
         }
-        forgetWhatIsOutdated(assembly.settings());
-        Orders.Order order = orders.next();
-        if (order != null) {
-            return start(() -> order.carryOut(new Reruns(name, succession, assembly)));
+        if (jobs.isTrying()) {
+            return requests.startNext(jobs, pipeline).or(Jobs::waitForIt);
         }
-        Optional<Deadline> next = plan.alias().isEmpty()
-                ? choose(assembly)
-                : aliasing.next(plan.alias()).flatMap(this::start);
+        retryWhatIsOutdated(pipeline.settings());
+        Optional<Deadline> next = requests.startNext(jobs, pipeline)
+                .or(() -> plan.isAlias() ? alias.next(plan.alias(), pipeline) : files.next(plan, pipeline));
         if (next.isEmpty()) {
-            approved = false;
-            tellReason();
+            reportObstruction();
         }
         return next;
     }
 
-    /** Withdraws the name for good. Returns whether that is done, and all its generations have retired. */
-    boolean stop() {
-        plan = Plan.NOTHING;
-        succession.review(Pulse.untilWoken().remaining());
-        orders.refuseAll();
-        if (!busy && succession.active() != null) {
-            start(
-                    () -> succession.withdraw("Berth is stopping"),
-                    surroundings.background().paced());
-        }
-        return isVacant();
+    /** Tells whether a trial is under way that did not begin as the answer to a crash. It may be stalled, so calls must not wait for it. */
+    private boolean isTryingOtherwise() {
+        return jobs.isTrying() && !files.beganAfterCrash();
     }
 
-    private void forgetWhatIsOutdated(Settings now) {
+    private void retryWhatIsOutdated(Settings now) {
         boolean reload = reloadWanted.getAndSet(false);
-        if (reload || !Objects.equals(isolation, plan.isolation())) {
-            attempts.forget(attempt -> true);
+        if (reload) {
+            files.approve();
+        }
+        if (reload || !isolation.equals(plan.isolation())) {
+            attempts.retry(attempt -> true);
             prober.forgetFailures();
-            aliasing.forgetRefusals();
+            alias.forgetRefusals();
             crashes().forget();
-            approved |= reload;
         } else if (!now.equals(settings)) {
-            attempts.forget(attempt -> attempt.failure() != null && !attempt.isHeld());
+            attempts.retry(attempt -> attempt.failure() != null && !attempt.isHeld());
             prober.forgetFailures();
         }
         settings = now;
         isolation = plan.isolation();
-        attempts.keepOnly(plan.candidates());
     }
 
-    private Optional<Deadline> choose(Assembly assembly) {
-        Settings now = assembly.settings();
-        Served active = succession.active();
-        Refusal doom = active == null ? null : recovery.doomOf(active);
-        if (active != null
-                && active.target() == null
-                && active.crash() != null
-                && !crashes().hasNoted(active)) {
-            // It has died since this pass began.
-            return Optional.of(Deadline.in(Duration.ZERO));
+    /** Reports what keeps the backend from its first choice, once for as long as that stays the same. */
+    private void reportObstruction() {
+        Optional<Event.Obstructed> latest = new Reasons(this).forLog();
+        if (!latest.equals(obstruction)) {
+            latest.ifPresent(succession::emit);
         }
-        Optional<Deadline> later = Optional.empty();
-        for (Candidate candidate : plan.candidates()) {
-            Attempt known = attempts.of(candidate);
-            Attempt attempt =
-                    known == null ? Attempt.first(candidate, now.settle()) : known.rechecked(candidate, now.settle());
-            boolean isServing = isServing(candidate);
-            if (attempt.outcome() instanceof Attempt.Accepted accepted) {
-                boolean stands = active != null
-                        && active.target() == null
-                        && active.build().identity().equals(accepted.identity())
-                        && active.hasItsFiles();
-                if (stands && doom == null) {
-                    serving = candidate;
-                    return later;
-                }
-                attempt = stands && doom != null && !doom.isLifted()
-                        ? attempt.refused(doom, now.devicesPoll())
-                        : attempt.with(new Attempt.Waiting(now.settle(), false));
-            }
-            attempts.remember(attempt, known);
-            if (attempt.outcome() instanceof Attempt.Waiting waiting) {
-                Deadline due = attempt.due(waiting);
-                if (due.hasPassed()) {
-                    Attempt ready = attempt;
-                    return start(
-                            () -> tryOut(ready, assembly),
-                            surroundings.background().paced());
-                }
-                if (!waiting.restless() && isolation == null) {
-                    Prober.anticipate(
-                            due,
-                            assembly.cache(),
-                            surroundings.background(),
-                            () -> plan.candidates().contains(candidate));
-                }
-                later = Optional.of(later.map(due::orSooner).orElse(due));
-                // A long download does not keep the next candidate from serving meanwhile.
-                if (isServing || !waiting.restless()) {
-                    return later;
-                }
-            } else if (active != null && doom == null && (isServing || attempt.isHeld())) {
-                return later;
+        obstruction = latest;
+    }
+
+    private void reportOverdueLeases(Duration limit) {
+        for (Served old : journal.supersededFor(limit)) {
+            Map<String, Integer> leases = old.generation().leasesByBundle();
+            if (!leases.isEmpty()) {
+                succession.emit(new Event.LeasesOverdue(old, limit, leases));
             }
         }
-        Optional<Deadline> last = active == null ? Optional.empty() : keepOrWithdraw(active, doom, assembly);
-        return last.isPresent() ? last : later;
     }
 
-    private boolean isServing(Candidate candidate) {
-        Candidate current = serving();
-        return current != null && current.path().equals(candidate.path());
-    }
-
-    /** No candidate works. The last good generation serves on while its declaration and some file are there. */
-    private Optional<Deadline> keepOrWithdraw(Served active, @Nullable Refusal doom, Assembly assembly) {
-        Candidate last = serving();
-        if (last == null
-                || plan.declarations().stream().noneMatch(each -> each.origin().equals(last.origin()))) {
-            return start(() -> succession.withdraw((last == null ? "its declaration" : last.origin()) + " has gone"));
-        }
-        if (plan.candidates().isEmpty()) {
-            return start(() -> succession.withdraw("no library is left"));
-        }
-        Refusal crash = active.crash();
-        if (crash != null && active.build().host() == null) {
-            return recovery.restartAsLastResort(active, crash, last, doom, assembly);
-        }
-        return doom == null ? Optional.empty() : start(() -> succession.withdraw("it " + doom.getMessage()));
-    }
-
-    private void tryOut(Attempt waiting, Assembly assembly) throws InterruptedException {
-        Candidate candidate = waiting.candidate();
-        Served atStart = succession.active();
-        boolean sound = atStart != null && atStart.target() == null && atStart.crash() == null;
-        // A restart goes before an upgrade, since calls wait for it.
-        BooleanSupplier planned = () -> plan.candidates().contains(candidate)
-                && !(sound && Objects.requireNonNull(atStart).crash() != null);
-        Trial trial = new Trial(assembly, prober, succession, isolation, approved, planned);
-        Attempt result;
-        try {
-            result = trial.run(waiting);
-        } catch (RuntimeException | LinkageError e) {
-            surroundings.log().warn(name + ": trying " + candidate.path() + " threw " + e, e);
-            String advice = e instanceof LinkageError
-                    ? "if JNA could not map its own library, set the system property jna.tmpdir to a directory that is not noexec"
-                    : "report this to Berth's authors, with the log";
-            result = waiting.with(new Attempt.Refused(Step.LOAD.unloadable("could not be tried: " + e, advice)));
-        }
-        if (result.outcome() instanceof Attempt.Accepted) {
-            serving = candidate;
-        }
-        attempts.remember(result, waiting);
-    }
-
-    private Optional<Deadline> start(Job job) {
-        return start(job, surroundings.background());
-    }
-
-    private Optional<Deadline> start(Job job, Executor executor) {
-        busy = true;
-        executor.execute(() -> {
-            try {
-                job.run();
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-            } finally {
-                busy = false;
-                surroundings.wake().run();
-            }
+    /** Withdraws the backend for good. Returns whether that is done, and all its generations have retired. */
+    boolean stop() {
+        plan = Plan.NOTHING;
+        requests.refuseAll();
+        jobs.decide(() -> {
+            succession.withdraw("Berth is stopping");
+            return Optional.empty();
         });
-        return Optional.of(Pulse.untilWoken());
+        return isVacant();
     }
 
-    /** Logs what keeps the name from its first choice, once for as long as that stays the same. */
-    private void tellReason() {
-        Reasons.Line line = Reasons.forLog(this);
-        String text = line == null ? null : line.text();
-        if (line != null && !line.text().equals(lastTold)) {
-            if (line.warning()) {
-                surroundings.log().warn(line.text());
-            } else {
-                surroundings.log().info(line.text());
-            }
-        }
-        lastTold = text;
+    void endProcesses() {
+        succession.endProcesses();
     }
 
-    void requestReload() {
+    public void requestReload() {
         reloadWanted.set(true);
     }
 
-    Future<Boolean> requestRollback() {
-        return orders.add("the previous generation", reruns -> {
-            reruns.rollBack(serving(), isolation);
-            attempts.refuse(serving, succession.rolledBack());
+    public Future<Boolean> requestRollback() {
+        return requests.add(name() + ": the previous generation", pipeline -> {
+            Optional<Candidate> current = serving();
+            succession.rollBack(current, isolation, pipeline);
+            current.ifPresent(candidate -> attempts.refuse(candidate, Trial.rolledBack(name())));
         });
     }
 
-    Future<Boolean> requestRenewal() {
-        return orders.add("the new generation", Reruns::renew);
+    public Future<Boolean> requestRenewal() {
+        return requests.add(name() + ": the new generation", succession::renew);
     }
 
     /** Several plug-ins may ask at once, and one new generation does for all. */
     @SuppressWarnings("FutureReturnValueIgnored") // They follow the swap.
-    void requestRenewalOf(Served generation) {
-        orders.add("the new generation", reruns -> {
-            if (generation.equals(succession.active())) {
-                reruns.renew();
+    void requestSuccessorTo(Served generation) {
+        requests.add(name() + ": the new generation", pipeline -> {
+            if (active().equals(Optional.of(generation))) {
+                succession.renew(pipeline);
             }
         });
     }
 
-    boolean isLeftOut() {
-        return leftOut;
-    }
-
     boolean isListed() {
-        return !plan.declarations().isEmpty() || succession.active() != null;
+        return !plan.declarations().isEmpty() || active().isPresent();
     }
 
     boolean isVacant() {
-        return !busy && succession.active() == null && !succession.isDraining() && orders.isEmpty();
+        return jobs.isIdle() && succession.isOver() && requests.isEmpty();
     }
 
     /** Tells whether it had work of its own at its latest turn, or has been given some since. */
     boolean isAtWork() {
-        return atWork || !orders.isEmpty();
+        return atWork || !requests.isEmpty();
     }
 
-    /** Tells whether a backend that it follows has changed since its turn. A pass is then due. */
-    boolean hasFallenBehind() {
-        boolean behind = !atWork && !Objects.equals(followed, generationsAwaited());
-        if (behind) {
-            surroundings.wake().run();
-        }
-        return behind;
-    }
-
-    private List<Object> generationsAwaited() {
-        return awaited.isEmpty()
-                ? List.of()
-                : awaited.stream()
-                        .<Object>map(other -> Arrays.asList(
-                                surroundings.peers().serving(other),
-                                surroundings.peers().isAnyAtWork(List.of(other))))
-                        .toList();
-    }
-
-    /** Returns the names whose changes it follows: an alias's backends, or a plug-in's host. */
+    /** Returns the backends whose changes it follows: those that an alias names, or a plug-in's parent. */
     List<String> awaited() {
         return awaited;
     }
 
-    String name() {
-        return name;
-    }
-
-    Plan plan() {
-        return plan;
-    }
-
-    Attempts attempts() {
-        return attempts;
-    }
-
-    @Nullable
-    Candidate serving() {
-        Served active = succession.active();
-        return active == null || active.target() != null ? null : serving;
-    }
-
-    Succession succession() {
-        return succession;
-    }
-
-    Aliasing aliasing() {
-        return aliasing;
+    Stream<Path> directories() {
+        return attempts.directories();
     }
 
     Crashes crashes() {
         return recovery.crashes();
+    }
+
+    BackendKey key() {
+        return key;
+    }
+
+    public Optional<Backend> backend() {
+        return succession.backend();
+    }
+
+    ServiceQueue service() {
+        return service;
+    }
+
+    @Override
+    public String name() {
+        return key.name();
+    }
+
+    @Override
+    public Plan plan() {
+        return plan;
+    }
+
+    @Override
+    public Journal journal() {
+        return journal;
+    }
+
+    @Override
+    public Optional<Served> active() {
+        return succession.active();
+    }
+
+    @Override
+    public Optional<Candidate> serving() {
+        return files.serving();
+    }
+
+    @Override
+    public Optional<Attempt> attempt(Candidate candidate) {
+        return attempts.of(candidate);
+    }
+
+    @Override
+    public List<PassedOver> passedOver() {
+        return plan.isAlias() ? alias.passedOver() : List.of();
+    }
+
+    @Override
+    public Optional<Refusal> instability() {
+        return active().flatMap(crashes()::instabilityOf);
+    }
+
+    @Override
+    public boolean isLeftOut() {
+        return leftOut;
     }
 }

@@ -1,315 +1,249 @@
 package io.berth.impl.reconcile;
 
+import io.berth.api.BackendException;
+import io.berth.impl.declare.BackendKey;
+import io.berth.impl.declare.Isolation;
+import io.berth.impl.find.Candidate;
+import io.berth.impl.kind.Build;
+import io.berth.impl.kind.Kind;
+import io.berth.impl.kind.Pipeline;
+import io.berth.impl.kind.RuntimeContext;
+import io.berth.impl.kind.Served;
+import io.berth.impl.kind.Trial;
 import io.berth.impl.load.isolated.HostProcess;
-import io.berth.impl.os.Mappings;
-import io.berth.impl.serve.AliasCode;
 import io.berth.impl.serve.Backend;
-import io.berth.impl.serve.Code;
-import io.berth.impl.serve.Generation;
-import io.berth.impl.support.Deadline;
-import io.berth.impl.support.Failure.Step;
+import io.berth.impl.serve.Loss;
+import io.berth.impl.serve.Retirement;
+import io.berth.impl.serve.ServiceQueue;
+import io.berth.impl.status.Event;
+import io.berth.impl.status.ServiceProperties;
 import io.berth.impl.support.Refusal;
-import io.berth.impl.support.Text;
-import java.time.Duration;
-import java.util.Deque;
-import java.util.List;
+import io.berth.impl.support.Retry;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The generations of one name, and its service.
+ * The generations of one backend, and its service. It reports each change as an event.
  *
- * <p>One thread at a time changes it; any may read it. It holds two copies on disk: the active generation's, and the one
- * before that for a rollback.
+ * <p>Only the holder of the backend's {@linkplain Jobs permit} changes it; any thread may read it. It holds two copies on
+ * disk: the active generation's, and the one before that for a rollback.
  */
 final class Succession {
-    private static final int MAX_RETIRED_SHOWN = 8;
+    private final BackendKey key;
+    private final RuntimeContext context;
+    private final ServiceQueue service;
+    private final Consumer<Event> events;
+    private final Consumer<Loss> whenLost;
 
-    private record Draining(long sinceNanos, boolean reported) {}
+    /** Every generation that has not retired. */
+    private final Set<Served> live = ConcurrentHashMap.newKeySet();
 
-    private final String name;
-    private final Surroundings surroundings;
-    private final AtomicLong swaps = new AtomicLong();
-
-    /** Newest first. */
-    private final Deque<Served> history = new ConcurrentLinkedDeque<>();
-
-    private final Map<Served, Draining> draining = new ConcurrentHashMap<>();
-    private final Set<Mappings> keptMapped = ConcurrentHashMap.newKeySet();
     private volatile @Nullable Backend backend;
     private volatile @Nullable Served active;
-    private Publisher.@Nullable Publication publication;
-    private @Nullable Served latestInThisProcess;
-    private Runnable unwatch = () -> {};
-    private @Nullable Build previous;
+    private long lastNumber;
+    private @Nullable Served lastInThisProcess;
+    private @Nullable Served previous;
     private @Nullable String rolledBackFrom;
+    private Runnable unwatch = () -> {};
 
-    Succession(String name, Surroundings surroundings) {
-        this.name = name;
-        this.surroundings = surroundings;
+    Succession(
+            BackendKey key, RuntimeContext context, ServiceQueue service, Consumer<Event> events, Runnable whenLost) {
+        this.key = key;
+        this.context = context;
+        this.service = service;
+        this.events = events;
+        this.whenLost = loss -> whenLost.run();
     }
 
-    /** Makes a build the active generation, and takes over its copy unless this throws. */
-    void serve(Build build, Assembly assembly, BooleanSupplier wanted) throws Refusal, InterruptedException {
+    /** Makes a new generation the active one, or throws and changes nothing. */
+    void serve(Kind kind, Build build, Pipeline pipeline, BooleanSupplier wanted) throws Refusal, InterruptedException {
+        long number = lastNumber + 1;
         AtomicBoolean committed = new AtomicBoolean();
-        Assembly.Parts parts = assembly.assemble(
-                build,
-                nextNumber(),
-                () -> committed.get() || wanted.getAsBoolean(),
-                (mappings, why) -> staysMapped(build, mappings, why));
-        // Where no child process could ask it what it is, this one must.
-        boolean unknown = build.recognition() != null && build.catalogue() == null;
-        Generation generation = newGeneration(parts);
-        try {
-            if (unknown || !build.candidate().declaration().lazy()) {
-                parts.code().load();
-            }
-        } catch (Refusal refusal) {
-            Backend.discard(generation);
-            throw refusal;
-        }
-        committed.set(true);
-        makeActive(new Served(name, build, parts, generation, null));
-    }
-
-    /** Makes another backend's generation the active one, unless that has been superseded meanwhile. */
-    void serveAlias(Served target) throws Refusal, InterruptedException {
-        Optional<Code> code = AliasCode.of(target.generation());
-        if (code.isPresent()) {
-            Assembly.Parts parts = new Assembly.Parts(code.get(), null, target.process(), () -> {});
-            makeActive(new Served(name, target.build(), parts, newGeneration(parts), target));
-        }
-    }
-
-    private long nextNumber() {
-        Served latest = history.peekFirst();
-        return latest == null ? 1 : latest.generation().number() + 1;
-    }
-
-    private Generation newGeneration(Assembly.Parts parts) {
-        return new Generation(name, nextNumber(), parts.code(), surroundings.background(), () -> {
-            parts.release().run();
-            surroundings.wake().run();
-        });
-    }
-
-    private void makeActive(Served next) throws Refusal, InterruptedException {
-        Backend serving = backend;
+        Served next = new Served(
+                key, number, kind, build, pipeline, () -> committed.get() || wanted.getAsBoolean(), this::retired);
         Served old = active;
-        if (serving == null || old == null || publication == null) {
-            start(next);
-            return;
+        Backend serving = backend;
+        try {
+            live.add(next);
+            // Where no survey could ask it what it is, this process must.
+            boolean unknown = build.recognition().isPresent() && build.catalogue() == null;
+            if (next.ifOwnBuild().isPresent()
+                    && (unknown || !build.declaration().isLazy())) {
+                next.code().load();
+            }
+            Backend target = serving != null
+                    ? serving
+                    : new Backend(
+                            key.name(), next.generation(), context.tensors(), context.background(), context.log());
+            Runnable activate = () -> activate(target, next, old);
+            if (serving != null) {
+                serving.swapTo(next.generation(), wanted);
+            }
+            committed.set(true);
+            Retry.untilDone(activate);
+        } finally {
+            if (!committed.get()) {
+                next.generation().discard();
+            }
         }
-        serving.swapTo(next.generation());
-        swaps.incrementAndGet();
-        activate(next);
-        drain(old);
-        leaveBehind(old, next);
-        surroundings.log().info(name + ": swapped to " + describe(next));
-        publication.update(ServiceProperties.of(next));
     }
 
-    private void start(Served first) {
-        Backend started = new Backend(
-                name, first.generation(), surroundings.tensors(), surroundings.background(), surroundings.log());
-        activate(first);
+    /** Calls go to the generation already, so a full heap has this repeated until it is complete. */
+    private void activate(Backend serving, Served next, @Nullable Served old) {
+        if (!next.equals(active)) {
+            // A rollback goes to other content, however often the same has been started anew, and not to what was left
+            // dead.
+            boolean isOther = old != null
+                    && old.ifOwnBuild().isPresent()
+                    && (next.ifOwnBuild().isEmpty() || !old.identity().equals(next.identity()));
+            boolean keepOld = isOther && Objects.requireNonNull(old).crash() == null;
+            next.build().staged().retain();
+            active = next;
+            lastNumber = next.generation().number();
+            rolledBackFrom = isOther ? null : rolledBackFrom;
+            if (keepOld) {
+                keepForRollback(old);
+            } else if (old != null) {
+                old.build().staged().release();
+            }
+        }
+        next.ifOwnBuild().filter(own -> own.placement().host().isEmpty()).ifPresent(own -> lastInThisProcess = own);
+        // What it answered while it was prepared does not show that it can serve.
+        next.ownHost().ifPresent(HostProcess::hasAnswered);
+        Map<String, Object> properties = ServiceProperties.of(next);
+        emit(new Event.Activated(next, old != null));
         // Before it is published: a consumer may look it up from inside the service event.
-        backend = started;
-        surroundings.log().info(name + ": serving " + describe(first));
-        publication = surroundings.publisher().publish(started, ServiceProperties.of(first));
-    }
-
-    private void activate(Served next) {
-        history.addFirst(next);
-        active = next;
-        if (next.local() != null) {
-            latestInThisProcess = next;
-        }
-        HostProcess process = next.process();
-        if (process != null && next.target() == null && next.build().host() == null) {
-            // What it answered while it was prepared does not show that it can serve.
-            process.hasAnswered();
-        }
+        backend = serving;
+        service.publish(serving, properties);
         unwatch.run();
-        unwatch = next.code().lossSignal().watch(loss -> surroundings.wake().run());
+        unwatch = next.code().lossSignal().watch(whenLost);
+        if (old != null) {
+            watchWhileDraining(old);
+        }
     }
 
-    /** A rollback goes to other content, however often the same has been started anew, and not to what was left dead. */
-    private void leaveBehind(Served old, Served next) {
-        if (old.target() != null) {
-            return;
+    /** Serves the active content again, as after a crash. */
+    void renew(Pipeline pipeline) throws Refusal, InterruptedException {
+        Served own =
+                own().orElseThrow(() -> new BackendException(key.name() + " has no generation of its own to renew"));
+        serveAgain(own.build(), Optional.empty(), pipeline);
+    }
+
+    /** Serves the previous content, as a candidate's declarations now ask. There is then nothing further back. */
+    void rollBack(Optional<Candidate> current, Optional<Isolation> isolation, Pipeline pipeline)
+            throws Refusal, InterruptedException {
+        if (previous == null || current.isEmpty()) {
+            throw new BackendException(key.name() + " has no previous generation to roll back to");
         }
-        boolean other = next.target() != null
-                || !old.build().identity().equals(next.build().identity());
-        rolledBackFrom = other ? null : rolledBackFrom;
-        if (other && old.crash() == null) {
-            keepForRollback(old.build());
-        } else if (!old.build().staged().equals(next.build().staged())) {
-            old.build().staged().release();
+        previous.build().staged().requireChecksum(current.get().declaration());
+        String left = Objects.requireNonNull(active).identity();
+        serveAgain(previous.build(), isolation, pipeline);
+        rolledBackFrom = left;
+        forgetPrevious();
+    }
+
+    private void serveAgain(Build earlier, Optional<Isolation> isolation, Pipeline pipeline)
+            throws Refusal, InterruptedException {
+        Build build = earlier.kind().again(earlier, isolation, pipeline);
+        try {
+            serve(build.kind(), build, pipeline, () -> true);
+        } finally {
+            build.staged().release();
         }
     }
 
     void withdraw(String why) {
-        Backend serving = backend;
         Served old = active;
-        if (serving == null || old == null) {
+        if (old == null) {
             return;
         }
+        emit(new Event.Withdrawn(why));
         backend = null;
         active = null;
-        surroundings.log().info(name + ": withdrawn, because " + why);
-        try {
-            if (publication != null) {
-                publication.retract();
-            }
-        } finally {
-            publication = null;
-            rolledBackFrom = null;
-            drain(old);
-            serving.withdraw(why);
-            unwatch.run();
-            if (old.target() == null) {
-                old.build().staged().release();
-            }
-            keepForRollback(null);
-        }
+        rolledBackFrom = null;
+        service.withdraw(why);
+        unwatch.run();
+        old.build().staged().release();
+        forgetPrevious();
+        watchWhileDraining(old);
     }
 
-    private void drain(Served old) {
-        draining.put(old, new Draining(System.nanoTime(), false));
-        if (old.target() == null && old.build().host() == null && old.crash() == null) {
-            // The slot tells only of the active generation's crash.
+    /** Recovery reports only the active generation's crash. */
+    private void watchWhileDraining(Served old) {
+        if (old.ownHost().isPresent() && old.crash() == null) {
             old.code().lossSignal().watch(loss -> {
                 if (loss.isCrash()) {
-                    surroundings
-                            .log()
-                            .warn(name + ": the process of the draining generation "
-                                    + old.generation().number() + " "
-                                    + loss.refusal().getMessage());
+                    emit(new Event.Crashed(old, loss.refusal().failure(), true));
                 }
             });
         }
-        // It may have retired already.
-        surroundings.wake().run();
     }
 
-    private void keepForRollback(@Nullable Build build) {
-        if (previous != null) {
-            previous.staged().release();
+    private void retired(Served generation, Retirement outcome) {
+        try {
+            Retry.untilDone(() -> emit(new Event.Retired(generation, outcome)));
+        } finally {
+            live.remove(generation);
+            context.rescan().run();
         }
-        previous = build;
     }
 
-    /** Runs before the generation counts as retired, so no status shows the one without the other. */
-    private void staysMapped(Build build, Mappings mappings, String why) {
-        keptMapped.add(mappings);
-        surroundings.log().info(name + ": a retired copy of " + build.library() + " stays mapped, because " + why);
+    void emit(Event.Change change) {
+        events.accept(Event.now(change));
     }
 
-    /** Forgets old generations, and reports leases that hold one too long. Only the reconciler's thread calls this. */
-    void review(Duration leaseWarning) {
-        draining.keySet().removeIf(served -> served.generation().isRetired());
-        history.removeAll(history.stream()
-                .filter(served -> served.generation().isRetired())
-                .skip(MAX_RETIRED_SHOWN)
-                .toList());
-        draining.forEach((served, state) -> {
-            if (!state.reported() && new Deadline(state.sinceNanos() + leaseWarning.toNanos()).hasPassed()) {
-                List<String> holders = served.generation().leasesByBundle().entrySet().stream()
-                        .map(each -> each.getKey() + " (" + each.getValue() + ")")
-                        .toList();
-                if (!holders.isEmpty()) {
-                    draining.put(served, new Draining(state.sinceNanos(), true));
-                    surroundings
-                            .log()
-                            .warn(name + ": generation " + served.generation().number() + " was superseded over "
-                                    + Text.of(leaseWarning) + " ago, and is still held by leases of "
-                                    + Text.join(holders)
-                                    + "; close a lease when it is superseded");
-                }
-            }
-        });
-    }
-
-    private static String describe(Served served) {
-        return (served.target() != null
-                        ? served.target().name()
-                        : served.build().library()) + " as generation "
-                + served.generation().number();
-    }
-
-    /** After a rollback there is nothing further back, and a reload is the way forward. */
-    void noteRollbackFrom(String identity) {
-        rolledBackFrom = identity;
-        forgetPrevious();
-    }
-
-    /** Kills the process of each generation that has not retired, and so fails the calls that hold it. */
-    void endProcesses() {
-        history.stream()
-                .filter(served ->
-                        served.target() == null && !served.generation().isRetired())
-                .flatMap(served -> Stream.ofNullable(served.process()))
-                .forEach(HostProcess::end);
+    private void keepForRollback(@Nullable Served generation) {
+        Served dropped = previous;
+        previous = generation;
+        if (dropped != null) {
+            dropped.build().staged().release();
+        }
     }
 
     void forgetPrevious() {
         keepForRollback(null);
     }
 
-    /** Refuses the content that was rolled back, however often its files are written again. */
-    void requireNotRolledBack(String identity) throws Refusal {
-        if (identity.equals(rolledBackFrom)) {
-            throw rolledBack();
-        }
+    /** Tells whether a rollback would bring other files than a generation has. */
+    boolean hasOtherContentThan(Served generation) {
+        return previous != null
+                && !previous.build()
+                        .staged()
+                        .content()
+                        .equals(generation.build().staged().content());
     }
 
-    Refusal rolledBack() {
-        return Step.SWAP.held("was rolled back", "install other content, or run berth:reload " + name);
+    /** Kills the process of each generation that has not retired, and so fails the calls that hold it. */
+    void endProcesses() {
+        live.forEach(generation -> generation.ownHost().ifPresent(HostProcess::end));
     }
 
-    @Nullable
-    Backend backend() {
-        return backend;
+    Trial.Earlier earlier() {
+        return new Trial.Earlier(own(), Optional.ofNullable(lastInThisProcess), Optional.ofNullable(rolledBackFrom));
     }
 
-    @Nullable
-    Served active() {
-        return active;
+    Optional<Backend> backend() {
+        return Optional.ofNullable(backend);
     }
 
-    /** Returns the last generation that had code of its own in this process, even if it has been withdrawn. */
-    @Nullable
-    Served latestInThisProcess() {
-        return latestInThisProcess;
+    Optional<Served> active() {
+        return Optional.ofNullable(active);
     }
 
-    @Nullable
-    Build previous() {
-        return previous;
+    /** Returns the active generation, unless it is an alias's. */
+    Optional<Served> own() {
+        return active().flatMap(Served::ifOwnBuild);
     }
 
-    List<Served> history() {
-        return List.copyOf(history);
-    }
-
-    Set<Mappings> keptMapped() {
-        return keptMapped;
-    }
-
-    boolean isDraining() {
-        return !draining.isEmpty();
-    }
-
-    long swaps() {
-        return swaps.get();
+    /** Tells whether every generation has retired, and consumers have been told of everything. */
+    boolean isOver() {
+        return active == null && live.isEmpty() && service.isIdle();
     }
 }

@@ -1,4 +1,4 @@
-/** Compares what should run with what does, and closes the difference. */
+/** Compares what should run with what does, and decides what each backend does next. */
 @NullMarked
 package io.berth.impl.reconcile;
 

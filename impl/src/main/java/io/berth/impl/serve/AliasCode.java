@@ -6,25 +6,12 @@ import io.berth.impl.call.bind.GenerationContext;
 import io.berth.impl.call.bind.Linkage;
 import io.berth.impl.call.link.Linker;
 import io.berth.impl.call.op.Engine;
+import io.berth.impl.os.Mappings;
 import io.berth.impl.support.Refusal;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Another backend's generation under an alias. That generation cannot retire before this has. */
-public final class AliasCode implements Code {
-    private final Code target;
-    private final Runnable release;
-
-    private AliasCode(Code target, Runnable release) {
-        this.target = target;
-        this.release = release;
-    }
-
-    /** Returns nothing if the generation has been superseded. */
-    public static Optional<Code> of(Generation generation) {
-        return generation.hold().map(release -> new AliasCode(generation.code(), release));
-    }
-
+/** Another backend's code under an alias. Whoever makes this keeps that from retiring. */
+public record AliasCode(Code target) implements Code {
     @Override
     public Linker linker() {
         return target.linker();
@@ -56,8 +43,8 @@ public final class AliasCode implements Code {
     }
 
     @Override
-    public Linkage link(Contract contract, GenerationContext realm) {
-        return target.link(contract, realm);
+    public Linkage link(Contract contract, GenerationContext context) {
+        return target.link(contract, context);
     }
 
     @Override
@@ -70,10 +57,14 @@ public final class AliasCode implements Code {
         return target.engine();
     }
 
+    @Override
+    public Mappings mappings() {
+        return target.mappings();
+    }
+
     /** The target may outlive this, and call what it was given. */
     @Override
-    public boolean retire() {
-        release.run();
-        return true;
+    public Retirement retire() {
+        return new Retirement(null, true);
     }
 }

@@ -5,10 +5,12 @@ import io.berth.api.BackendUnavailableException;
 import io.berth.api.op.Catalogue;
 import io.berth.impl.call.op.CpuTensors;
 import io.berth.impl.support.Background;
+import io.berth.impl.support.Cancellation;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Log;
 import io.berth.impl.support.Refusal;
+import io.berth.impl.support.Retry;
 import io.berth.impl.support.Text;
 import java.time.Duration;
 import java.util.Comparator;
@@ -23,6 +25,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +40,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Backend {
     private static final Duration STEP_LIMIT = Duration.ofMinutes(1);
+    private static final long STEP_POLL_MILLIS = 20;
 
     private final String name;
     private final CpuTensors tensors;
@@ -93,36 +98,32 @@ public final class Backend {
         return client;
     }
 
-    /** Makes a generation the active one. If that throws, the generation is retired and nothing else has changed. */
-    public void swapTo(Generation next) throws Refusal, InterruptedException {
-        boolean swapped = false;
+    /**
+     * Makes a generation the active one. If that throws, the generation is retired and nothing else has changed.
+     *
+     * @throws CancellationException if the swap stops being wanted while a consumer's step runs
+     */
+    public void swapTo(Generation next, BooleanSupplier wanted) throws Refusal, InterruptedException {
         try {
-            if (active().code().isLoaded()) {
+            if (active.code().isLoaded()) {
                 next.code().load();
             }
             Set<Requirement> met = new HashSet<>();
             for (List<Requirement> unmet = commitIfMet(next, met); !unmet.isEmpty(); unmet = commitIfMet(next, met)) {
                 next.code().load();
                 for (Requirement requirement : unmet) {
-                    meet(requirement, next);
+                    meet(requirement, next, wanted);
                     met.add(requirement);
                 }
             }
-            swapped = true;
-            watch(next);
         } finally {
-            if (!swapped) {
-                discard(next);
+            if (!next.equals(active)) {
+                next.discard();
             }
         }
     }
 
-    /** Retires a generation that never served. */
-    public static void discard(Generation generation) {
-        generation.supersede();
-    }
-
-    /** Ends every client, and drains the active generation. */
+    /** Ends every client, which runs their clean-up actions, and drains the active generation. */
     public void withdraw(String why) {
         List<Client> ending;
         synchronized (lock) {
@@ -135,12 +136,6 @@ public final class Backend {
         ending.forEach(client -> client.end(deadline));
     }
 
-    private Generation active() {
-        synchronized (lock) {
-            return active;
-        }
-    }
-
     private List<Requirement> commitIfMet(Generation next, Set<Requirement> met) {
         synchronized (lock) {
             List<Requirement> unmet = requirements.keySet().stream()
@@ -150,29 +145,34 @@ public final class Backend {
             if (unmet.isEmpty()) {
                 // In this order, a call that finds the old gate closed finds the new generation without the lock.
                 Generation old = active;
+                Runnable handOver = () -> {
+                    old.supersede();
+                    watch(next);
+                };
                 active = next;
-                old.supersede();
                 loss = null;
+                Retry.untilDone(handOver);
                 lock.notifyAll();
             }
             return unmet;
         }
     }
 
-    private void meet(Requirement requirement, Generation next) throws Refusal, InterruptedException {
+    private void meet(Requirement requirement, Generation next, BooleanSupplier wanted)
+            throws Refusal, InterruptedException {
         Client client = requirement.client();
-        ClientUse tenancy;
+        ClientUse use;
         synchronized (lock) {
             if (!stillCounts(requirement)) {
                 return;
             }
-            tenancy = next.enter(client);
+            use = next.enter(client);
         }
         try {
             if (requirement instanceof Requirement.Prepares prepares) {
-                runWithinLimit(prepares, tenancy);
+                runWithinLimit(prepares, use, wanted);
             } else {
-                check(requirement, tenancy);
+                check(requirement, use);
             }
         } catch (Refusal refusal) {
             // A step fails anyway if its client ends under it.
@@ -191,37 +191,43 @@ public final class Backend {
         }
     }
 
-    private static void check(Requirement requirement, ClientUse tenancy) throws Refusal {
+    private static void check(Requirement requirement, ClientUse use) throws Refusal {
         try {
             if (requirement instanceof Requirement.Uses uses) {
-                Optional<String> flaw = uses.usage().flawIn(catalogueOf(tenancy.generation()));
+                Optional<String> flaw = uses.usage().flawIn(catalogueOf(use.generation()));
                 if (flaw.isPresent()) {
                     throw new BackendException(flaw.get());
                 }
             } else {
-                tenancy.link(((Requirement.Binds) requirement).contract());
+                use.link(((Requirement.Binds) requirement).contract());
             }
         } catch (BackendException e) {
             throw Step.SWAP.unsuitable(
                     "cannot serve " + requirement.client().holder() + ": " + e.getMessage(),
                     "install a build that has it, or update or stop that bundle");
         } finally {
-            tenancy.gate().exit();
+            use.gate().exit();
         }
     }
 
-    private void runWithinLimit(Requirement.Prepares prepares, ClientUse tenancy) throws Refusal, InterruptedException {
-        FutureTask<Boolean> run = new FutureTask<>(() -> prepares.client().run(prepares.step(), tenancy), true);
+    private void runWithinLimit(Requirement.Prepares prepares, ClientUse use, BooleanSupplier wanted)
+            throws Refusal, InterruptedException {
+        FutureTask<Boolean> run = new FutureTask<>(() -> prepares.client().run(prepares.step(), use), true);
         background.execute(run);
         String subject = "was refused by a step of " + prepares.client().holder() + ", which ";
         String advice = "install a build that passes it, or update or stop that bundle";
-        try {
-            run.get(STEP_LIMIT.toNanos(), TimeUnit.NANOSECONDS);
-        } catch (ExecutionException e) {
-            throw Step.SWAP.unsuitable(subject + "threw " + e.getCause(), advice);
-        } catch (TimeoutException e) {
-            throw Step.SWAP.unsuitable(subject + "did not return within a minute", advice);
+        for (Deadline limit = Deadline.in(STEP_LIMIT); !limit.hasPassed(); ) {
+            try {
+                run.get(STEP_POLL_MILLIS, TimeUnit.MILLISECONDS);
+                return;
+            } catch (ExecutionException e) {
+                Throwable thrown = Objects.requireNonNullElse(e.getCause(), e);
+                throw Step.SWAP.unsuitable(subject + "threw " + thrown, advice).causedBy(thrown);
+            } catch (TimeoutException stillRunning) {
+                Cancellation.unless(wanted);
+            }
         }
+        throw Step.SWAP.unsuitable(subject + "did not return within a minute", advice);
     }
 
     private boolean isRequired(Requirement requirement) {
@@ -230,28 +236,38 @@ public final class Backend {
         }
     }
 
-    /** Returns the client's tenancy of the active generation, entered and loaded, and records a requirement with it. */
+    /** Returns the client's use of the active generation, entered and loaded, and records a requirement with it. */
     ClientUse enter(Client client, @Nullable Requirement requirement) {
-        ClientUse tenancy = requirement == null ? active.tryEnterAgain(client) : null;
-        if (tenancy == null) {
+        ClientUse use = requirement == null ? active.tryEnterAgain(client) : null;
+        if (use == null) {
             synchronized (lock) {
                 requireServing(client);
                 awaitSuccessor(client);
-                tenancy = active.enter(client);
+                use = active.enter(client);
                 if (requirement != null) {
                     require(requirement);
                 }
             }
         }
         try {
-            tenancy.generation().requireLoaded();
-            return tenancy;
+            use.generation().requireLoaded();
+            return use;
         } catch (RuntimeException | Error e) {
-            tenancy.gate().exit();
+            use.gate().exit();
             if (requirement != null) {
                 release(requirement);
             }
             throw e;
+        }
+    }
+
+    /** Runs an action inside the client's use of the active generation. */
+    <T> T inActive(Client client, Function<ClientUse, T> action) {
+        ClientUse use = enter(client, null);
+        try {
+            return action.apply(use);
+        } finally {
+            use.gate().exit();
         }
     }
 
@@ -280,13 +296,13 @@ public final class Backend {
         synchronized (lock) {
             requireServing(client);
         }
-        return catalogueOf(active());
+        return catalogueOf(active);
     }
 
     static Catalogue catalogueOf(Generation generation) {
         return Objects.requireNonNullElseGet(
                 generation.code().catalogue(),
-                () -> new Catalogue(generation.realm().backend(), "", "", 0, List.of(), List.of()));
+                () -> new Catalogue(generation.context().backend(), "", "", 0, List.of(), List.of()));
     }
 
     private void requireServing(Client client) {
@@ -313,7 +329,7 @@ public final class Backend {
         }
     }
 
-    /** From now on the client gets no new tenancy. */
+    /** From now on the client gets no new use. */
     void forget(Client client) {
         synchronized (lock) {
             clients.remove(client);

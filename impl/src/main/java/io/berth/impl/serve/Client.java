@@ -8,9 +8,12 @@ import io.berth.api.op.Device;
 import io.berth.api.op.Op;
 import io.berth.api.op.Tensor;
 import io.berth.api.op.Tensors;
+import io.berth.impl.call.bind.CallGuard;
 import io.berth.impl.call.bind.CallStack;
 import io.berth.impl.call.bind.Contract;
 import io.berth.impl.call.bind.Contracts;
+import io.berth.impl.call.bind.Linkage;
+import io.berth.impl.call.bind.Redelivery;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Log;
 import java.util.List;
@@ -19,6 +22,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The provider as one bundle sees it. Everything that the bundle got through it ends with it. */
 public final class Client implements BackendProvider {
@@ -26,15 +30,15 @@ public final class Client implements BackendProvider {
     private final String holder;
     private final Contracts contracts = new Contracts();
     private final Map<Contract, Object> bindings = new ConcurrentHashMap<>();
-    private final Set<ClientUse> tenancies = ConcurrentHashMap.newKeySet();
+    private final Set<ClientUse> uses = ConcurrentHashMap.newKeySet();
     private final Set<GenerationLease> leases = ConcurrentHashMap.newKeySet();
-    private final FollowingOps ops;
+    private final ClientOps ops;
     private volatile boolean ended;
 
     Client(Backend backend, String holder) {
         this.backend = backend;
         this.holder = holder;
-        ops = new FollowingOps(backend, this);
+        ops = new ClientOps(backend, this);
     }
 
     @Override
@@ -47,9 +51,9 @@ public final class Client implements BackendProvider {
         Contract contract = contracts.ofLibrary(type);
         contract.requireStateless();
         Requirement requirement = new Requirement.Binds(this, contract);
-        ClientUse tenancy = backend.enter(this, requirement);
+        ClientUse use = backend.enter(this, requirement);
         try {
-            Object binding = contract.newBinding(tenancy.realm(), new FollowingDoor(backend, this, contract, tenancy));
+            Object binding = newBinding(contract, use);
             Object earlier = bindings.putIfAbsent(contract, binding);
             if (earlier != null) {
                 backend.release(requirement);
@@ -59,7 +63,32 @@ public final class Client implements BackendProvider {
             backend.release(requirement);
             throw e;
         } finally {
-            tenancy.gate().exit();
+            use.gate().exit();
+        }
+    }
+
+    private Object newBinding(Contract contract, ClientUse first) {
+        record Linked(ClientUse use, Linkage linkage) {}
+        ActiveRoute<Linked> route = new ActiveRoute<>(
+                backend,
+                this,
+                use -> new Linked(
+                        use,
+                        Redelivery.of(use.link(contract), use, (method, call) -> redeliver(contract, method, call))));
+        route.moveTo(first);
+        return contract.newBinding(first.context(), method -> {
+            Linked latest = route.current();
+            Linked open = latest.use().gate().isOpen() ? latest : route.next();
+            return new CallGuard(open.use().gate(), open.use(), open.linkage(), method);
+        });
+    }
+
+    private @Nullable Object redeliver(Contract contract, int method, Redelivery.Call call) throws Throwable {
+        ClientUse use = backend.enter(this, null);
+        try {
+            return call.through(new CallGuard(use.gate(), use, use.link(contract), method));
+        } finally {
+            use.gate().exit();
         }
     }
 
@@ -83,9 +112,9 @@ public final class Client implements BackendProvider {
     @Override
     public Registration prepare(Consumer<Lease> step) {
         Requirement requirement = new Requirement.Prepares(this, Objects.requireNonNull(step), new Object());
-        ClientUse tenancy = backend.enter(this, requirement);
+        ClientUse use = backend.enter(this, requirement);
         try {
-            run(step, tenancy);
+            run(step, use);
         } catch (RuntimeException | Error e) {
             backend.release(requirement);
             throw e;
@@ -127,17 +156,17 @@ public final class Client implements BackendProvider {
         ended = true;
         backend.forget(this);
         List.copyOf(leases).forEach(lease -> lease.close(deadline));
-        List<ClientUse> ending = List.copyOf(tenancies);
-        ending.forEach(tenancy -> tenancy.gate().close());
-        ending.forEach(tenancy -> List.copyOf(tenancy.residents()).forEach(Tensor::close));
+        List<ClientUse> ending = List.copyOf(uses);
+        ending.forEach(use -> use.gate().close());
+        ending.forEach(use -> List.copyOf(use.residents()).forEach(Tensor::close));
         bindings.clear();
         if (!CallStack.isInCallback()
-                && !ending.stream().allMatch(tenancy -> tenancy.gate().awaitDrained(deadline.remaining()))) {
+                && !ending.stream().allMatch(use -> use.gate().awaitDrained(deadline.remaining()))) {
             backend.log().warn(name() + ": " + holder + " has ended with calls still running; their code stays mapped");
         }
     }
 
-    /** Runs a step on a lease that takes over the caller's entry into the tenancy. */
+    /** Runs a step on a lease that takes over the caller's entry into the use. */
     void run(Consumer<Lease> step, ClientUse entered) {
         try (Lease lease = open(entered)) {
             step.accept(lease);
@@ -167,8 +196,8 @@ public final class Client implements BackendProvider {
         return contracts;
     }
 
-    Set<ClientUse> tenancies() {
-        return tenancies;
+    Set<ClientUse> uses() {
+        return uses;
     }
 
     Set<GenerationLease> leases() {

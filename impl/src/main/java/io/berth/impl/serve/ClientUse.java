@@ -51,12 +51,12 @@ final class ClientUse implements Owner {
     }
 
     Linkage link(Contract contract) {
-        return linked(contract, () -> generation.code().link(contract, realm()));
+        return linked(contract, () -> generation.code().link(contract, context()));
     }
 
     Linkage linkTable(Contract contract, long[] addresses) {
         Table table = new Table(contract, Arrays.stream(addresses).boxed().toList());
-        return linked(table, () -> Linkage.toAddresses(contract, addresses, realm()));
+        return linked(table, () -> Linkage.toAddresses(contract, addresses, context()));
     }
 
     /** Linking calls the dynamic loader, so it happens outside the map's lock. */
@@ -80,8 +80,8 @@ final class ClientUse implements Owner {
     }
 
     @Override
-    public GenerationContext realm() {
-        return generation.realm();
+    public GenerationContext context() {
+        return generation.context();
     }
 
     @Override

@@ -6,6 +6,8 @@ import io.berth.impl.call.bind.GenerationContext;
 import io.berth.impl.call.bind.Linkage;
 import io.berth.impl.call.link.Linker;
 import io.berth.impl.call.op.Engine;
+import io.berth.impl.declare.Declaration;
+import io.berth.impl.os.Mappings;
 import io.berth.impl.support.Refusal;
 import org.jspecify.annotations.Nullable;
 
@@ -38,8 +40,16 @@ public interface Code {
     boolean has(String symbol);
 
     /** Asked only once it is loaded. */
-    Linkage link(Contract contract, GenerationContext realm);
+    Linkage link(Contract contract, GenerationContext context);
 
-    /** Ends it, when no call is running and none can follow. Returns whether it is still mapped. */
-    boolean retire();
+    /** Returns where its private copies were mapped in this process when it loaded. */
+    default Mappings mappings() {
+        return Mappings.NONE;
+    }
+
+    /** Follows an edit of its declaration that needs no new generation. */
+    default void adopt(Declaration edited) {}
+
+    /** Ends it, when no call is running and none can follow. */
+    Retirement retire();
 }

@@ -5,6 +5,7 @@ import io.berth.impl.call.bind.GenerationContext;
 import io.berth.impl.support.Background;
 import io.berth.impl.support.Gate;
 import io.berth.impl.support.Refusal;
+import io.berth.impl.support.Retry;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,76 +18,92 @@ import org.jspecify.annotations.Nullable;
 /**
  * One copy of a library.
  *
- * <p>Until it is superseded it takes tenants. Draining, it takes none and waits for those that it has. Retired, its code
+ * <p>Until it is superseded it takes new users. Draining, it takes none and waits for those that it has. Retired, its code
  * has been ended. Only its {@link Backend} moves it forward. No call is inside its code once it is retired.
  */
 public final class Generation {
     private final Code code;
-    private final GenerationContext realm;
+    private final GenerationContext context;
     private final Background background;
 
-    /** Entered once by each tenancy, alias and plug-in. */
-    private final Gate tenants = new Gate();
+    /** Entered once by each use, alias and plug-in. */
+    private final Gate users = new Gate();
 
     private final Set<GenerationLease> leases = ConcurrentHashMap.newKeySet();
 
     /** Changed under the backend's lock. */
-    private final Map<Client, ClientUse> tenancies = new ConcurrentHashMap<>();
+    private final Map<Client, ClientUse> uses = new ConcurrentHashMap<>();
 
-    private volatile boolean retired;
-
-    /** Makes one that will retire, and then say so, on a background thread. */
-    public Generation(String backend, long number, Code code, Background background, Runnable whenRetired) {
+    /**
+     * Makes one that will retire, and then say so, on a background thread.
+     *
+     * @param dependencies the generations of other backends that it runs on, which the caller holds
+     */
+    public Generation(
+            String backend,
+            long number,
+            Code code,
+            List<Generation> dependencies,
+            Background background,
+            Consumer<Retirement> whenRetired) {
         this.code = code;
         this.background = background;
-        realm = new GenerationContext(backend, number, code.linker());
-        tenants.whenDrained(() -> background.paced().execute(() -> {
+        context = new GenerationContext(
+                backend,
+                number,
+                code.linker(),
+                dependencies.stream().map(Generation::context).toList());
+        Runnable retire = () -> {
+            Retirement outcome = Retirement.UNFINISHED;
             try {
-                realm.close(code.retire());
+                outcome = code.retire();
             } finally {
-                retired = true;
-                whenRetired.run();
+                context.close(outcome.mayCallBack());
+                whenRetired.accept(outcome);
             }
-        }));
+        };
+        Runnable submit = () -> background.paced().execute(retire);
+        users.whenDrained(() -> Retry.untilDone(submit));
     }
 
     public long number() {
-        return realm.generation();
+        return context.generation();
     }
 
     public boolean isSuperseded() {
-        return !tenants.isOpen();
+        return !users.isOpen();
     }
 
-    public boolean isRetired() {
-        return retired;
+    /** Retires one that never served. */
+    public void discard() {
+        users.close();
     }
 
     /** A resident tensor counts as a lease. */
     public Map<String, Integer> leasesByBundle() {
         Map<String, Integer> counts = new TreeMap<>();
         leases.forEach(lease -> counts.merge(lease.holder(), 1, Integer::sum));
-        tenancies.forEach((client, tenancy) ->
-                tenancy.residents().forEach(tensor -> counts.merge(client.holder(), 1, Integer::sum)));
+        uses.forEach(
+                (client, use) -> use.residents().forEach(tensor -> counts.merge(client.holder(), 1, Integer::sum)));
         return counts;
     }
 
     /** Keeps it from retiring until the result is run. Returns nothing if it has been superseded. */
     public Optional<Runnable> hold() {
-        return tenants.tryEnter() ? Optional.of(tenants::exit) : Optional.empty();
+        return users.tryEnter() ? Optional.of(users::exit) : Optional.empty();
     }
 
     /** Tells of its code's loss, until it has drained. */
     void whenLost(Consumer<Loss> watcher) {
-        tenants.whenDrained(code.lossSignal().watch(watcher));
+        users.whenDrained(code.lossSignal().watch(watcher));
     }
 
     Code code() {
         return code;
     }
 
-    GenerationContext realm() {
-        return realm;
+    GenerationContext context() {
+        return context;
     }
 
     Set<GenerationLease> leases() {
@@ -97,55 +114,55 @@ public final class Generation {
         try {
             code.load();
         } catch (Refusal refusal) {
-            throw new BackendUnavailableException(realm + " " + refusal.getMessage() + ": "
+            throw new BackendUnavailableException(context + " " + refusal.getMessage() + ": "
                     + refusal.failure().advice());
         }
     }
 
-    /** Returns a client's tenancy, entered. The caller holds the backend's lock, and this is not superseded. */
+    /** Returns a client's use, entered. The caller holds the backend's lock, and this is not superseded. */
     ClientUse enter(Client client) {
-        ClientUse tenancy = tenancies.computeIfAbsent(client, this::newTenancy);
-        if (!tenancy.gate().tryEnter()) {
-            throw new IllegalStateException(realm + " is draining");
+        ClientUse use = uses.computeIfAbsent(client, this::newUse);
+        if (!use.gate().tryEnter()) {
+            throw new IllegalStateException(context + " is draining");
         }
-        return tenancy;
+        return use;
     }
 
-    /** Returns the tenancy that a client has already, entered, if it is still open. This needs no lock. */
+    /** Returns the use that a client has already, entered, if it is still open. This needs no lock. */
     @Nullable
     ClientUse tryEnterAgain(Client client) {
-        ClientUse tenancy = tenancies.get(client);
-        return tenancy != null
+        ClientUse use = uses.get(client);
+        return use != null
                         && !client.hasEnded()
                         && !isSuperseded()
-                        && tenancy.gate().tryEnter()
-                ? tenancy
+                        && use.gate().tryEnter()
+                ? use
                 : null;
     }
 
-    private ClientUse newTenancy(Client client) {
-        if (!tenants.tryEnter()) {
-            throw new IllegalStateException(realm + " is draining");
+    private ClientUse newUse(Client client) {
+        if (!users.tryEnter()) {
+            throw new IllegalStateException(context + " is draining");
         }
-        ClientUse tenancy = new ClientUse(this, client);
-        client.tenancies().add(tenancy);
-        tenancy.gate()
-                .whenDrained(() -> background.execute(() -> {
-                    tenancies.remove(client);
-                    client.tenancies().remove(tenancy);
-                    try {
-                        tenancy.unlink();
-                    } finally {
-                        tenants.exit();
-                    }
-                }));
-        return tenancy;
+        ClientUse use = new ClientUse(this, client);
+        client.uses().add(use);
+        Runnable unlink = () -> {
+            try {
+                uses.remove(client);
+                client.uses().remove(use);
+                use.unlink();
+            } finally {
+                users.exit();
+            }
+        };
+        use.gate().whenDrained(() -> background.execute(unlink));
+        return use;
     }
 
     /** Starts draining. The caller holds the backend's lock, so this runs no foreign code. */
     void supersede() {
-        tenants.close();
-        List.copyOf(tenancies.values()).forEach(tenancy -> tenancy.gate().close());
+        users.close();
+        List.copyOf(uses.values()).forEach(use -> use.gate().close());
         leases.forEach(GenerationLease::announceIfSuperseded);
     }
 }

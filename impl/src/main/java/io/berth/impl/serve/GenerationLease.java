@@ -17,13 +17,14 @@ import io.berth.impl.call.bind.Linkage;
 import io.berth.impl.call.bind.Owner;
 import io.berth.impl.call.bind.RetainedCallbacks;
 import io.berth.impl.call.bind.Scope;
-import io.berth.impl.call.op.Access;
 import io.berth.impl.call.op.ConfiguredOp;
+import io.berth.impl.call.op.OpTarget;
 import io.berth.impl.call.op.ResidentTensor;
 import io.berth.impl.call.op.Usage;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Gate;
 import io.berth.impl.support.Lane;
+import io.berth.impl.support.Route;
 import java.time.Duration;
 import java.util.Deque;
 import java.util.List;
@@ -41,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  * A user's hold on one generation.
  *
  * <p>Open, anyone passes {@code calls}. Closing, that gate is shut, and only clean-up actions and callbacks pass
- * {@code life}. Closed, both are drained, and it has left its tenancy. Every use holds one of the gates, so nothing is
+ * {@code life}. Closed, both are drained, and it has left its use. Every use holds one of the gates, so nothing is
  * added to the lease after it has been taken apart.
  */
 final class GenerationLease implements Lease, Owner {
@@ -49,7 +50,7 @@ final class GenerationLease implements Lease, Owner {
 
     private final Backend backend;
     private final Client client;
-    private final ClientUse tenancy;
+    private final ClientUse use;
     private final Gate calls = new Gate();
     private final Gate life = new Gate();
     private final RetainedCallbacks callbacks = new RetainedCallbacks(this, life);
@@ -61,18 +62,18 @@ final class GenerationLease implements Lease, Owner {
     private final Set<ResidentTensor> handles = ConcurrentHashMap.newKeySet();
     private volatile @Nullable Thread cleaner;
 
-    /** Takes over the caller's entry into the tenancy. */
-    GenerationLease(Backend backend, Client client, ClientUse tenancy) {
+    /** Takes over the caller's entry into the use. */
+    GenerationLease(Backend backend, Client client, ClientUse use) {
         this.backend = backend;
         this.client = client;
-        this.tenancy = tenancy;
+        this.use = use;
     }
 
     @Override
     public <T> T bind(Class<T> type) {
         return whileOpen(() -> {
             Contract contract = contracts().ofLibrary(type);
-            T binding = binding(type, contract, tenancy.link(contract));
+            T binding = binding(type, contract, use.link(contract));
             require(new Requirement.Binds(client, contract));
             return binding;
         });
@@ -80,12 +81,12 @@ final class GenerationLease implements Lease, Owner {
 
     @Override
     public <T> T bindTable(Class<T> type, Contract contract, long[] addresses) {
-        return whileOpen(() -> binding(type, contract, tenancy.linkTable(contract, addresses)));
+        return whileOpen(() -> binding(type, contract, use.linkTable(contract, addresses)));
     }
 
     private <T> T binding(Class<T> type, Contract contract, Linkage linkage) {
         return type.cast(
-                contract.newBinding(realm(), method -> whileOpen(() -> new CallGuard(calls, this, linkage, method))));
+                contract.newBinding(context(), method -> whileOpen(() -> new CallGuard(calls, this, linkage, method))));
     }
 
     private void require(Requirement requirement) {
@@ -96,7 +97,7 @@ final class GenerationLease implements Lease, Owner {
 
     @Override
     public Catalogue catalogue() {
-        return whileOpen(() -> Backend.catalogueOf(tenancy.generation()));
+        return whileOpen(() -> Backend.catalogueOf(use.generation()));
     }
 
     @Override
@@ -111,9 +112,9 @@ final class GenerationLease implements Lease, Owner {
 
     private Op opOf(List<String> key, @Nullable String signature) {
         return whileOpen(() -> {
-            OpStay stay = OpStay.of(tenancy, this, client, handles, key.get(0));
+            GenerationOps target = GenerationOps.of(use, this, client, handles, key.get(0));
             Usage usage = usages.computeIfAbsent(key, unused -> new Usage(key.get(0), signature));
-            Op op = ConfiguredOp.of(new FixedAccess(stay), usage, stay.engine());
+            Op op = ConfiguredOp.of(new FixedRoute(target), usage, target.engine());
             require(new Requirement.Uses(client, usage));
             return op;
         });
@@ -127,24 +128,24 @@ final class GenerationLease implements Lease, Owner {
     @Override
     public Tensor toDevice(Tensor tensor, Device device) {
         return whileOpen(() -> {
-            OpStay stay = OpStay.of(tenancy, this, client, handles, "toDevice");
-            return stay.engine().toDevice(tensor, device, stay);
+            GenerationOps target = GenerationOps.of(use, this, client, handles, "toDevice");
+            return target.engine().toDevice(tensor, device, target);
         });
     }
 
     @Override
     public boolean has(String symbol) {
-        return whileOpen(() -> tenancy.generation().code().has(symbol));
+        return whileOpen(() -> use.generation().code().has(symbol));
     }
 
     @Override
     public long generation() {
-        return tenancy.generation().number();
+        return use.generation().number();
     }
 
     @Override
     public boolean isCurrent() {
-        return calls.isOpen() && !tenancy.generation().isSuperseded();
+        return calls.isOpen() && !use.generation().isSuperseded();
     }
 
     @Override
@@ -154,7 +155,7 @@ final class GenerationLease implements Lease, Owner {
     }
 
     void announceIfSuperseded() {
-        if (tenancy.generation().isSuperseded() && !listeners.isEmpty()) {
+        if (use.generation().isSuperseded() && !listeners.isEmpty()) {
             backend.background().execute(() -> {
                 for (Runnable next = listeners.poll(); next != null && calls.isOpen(); next = listeners.poll()) {
                     runLogged(next, "an onSuperseded action");
@@ -219,8 +220,8 @@ final class GenerationLease implements Lease, Owner {
             warn("a retained callback", failure);
         }
         client.leases().remove(this);
-        tenancy.generation().leases().remove(this);
-        tenancy.gate().exit();
+        use.generation().leases().remove(this);
+        use.gate().exit();
     }
 
     private void runLogged(Runnable action, String what) {
@@ -248,7 +249,7 @@ final class GenerationLease implements Lease, Owner {
     }
 
     private BackendUnavailableException closed() {
-        return new BackendUnavailableException("this lease on " + realm() + " has closed");
+        return new BackendUnavailableException("this lease on " + context() + " has closed");
     }
 
     @Override
@@ -262,8 +263,8 @@ final class GenerationLease implements Lease, Owner {
     }
 
     @Override
-    public GenerationContext realm() {
-        return tenancy.realm();
+    public GenerationContext context() {
+        return use.context();
     }
 
     @Override
@@ -282,23 +283,23 @@ final class GenerationLease implements Lease, Owner {
 
     @Override
     public String toString() {
-        return "lease on " + realm() + " for " + holder();
+        return "lease on " + context() + " for " + holder();
     }
 
-    private final class FixedAccess implements Access {
-        private final Stay stay;
+    private final class FixedRoute implements Route<OpTarget> {
+        private final OpTarget target;
 
-        FixedAccess(Stay stay) {
-            this.stay = stay;
+        FixedRoute(OpTarget target) {
+            this.target = target;
         }
 
         @Override
-        public Stay current() {
-            return stay;
+        public OpTarget current() {
+            return target;
         }
 
         @Override
-        public Stay next() {
+        public OpTarget next() {
             throw closed();
         }
     }

@@ -1,6 +1,7 @@
 package io.berth.impl.serve;
 
 import io.berth.impl.os.Libc;
+import io.berth.impl.support.BerthThread;
 import io.berth.impl.support.Gate;
 import java.time.Duration;
 
@@ -8,23 +9,17 @@ import java.time.Duration;
  * Where constructors and destructors run. What they do to their thread ends with it: a library built with -ffast-math would
  * otherwise change the arithmetic of Java code there.
  */
-public final class LoaderThread extends Thread {
+public final class LoaderThread extends BerthThread {
     static final Duration LIMIT = Duration.ofMinutes(2);
 
     LoaderThread(Runnable work, Gate done) {
-        super(
-                null,
-                () -> {
-                    try {
-                        work.run();
-                    } finally {
-                        done.close();
-                    }
-                },
-                "berth-loader",
-                Libc.LOADER_STACK_BYTES,
-                false);
-        setDaemon(true);
+        super("berth-loader", Libc.LOADER_STACK_BYTES, () -> {
+            try {
+                work.run();
+            } finally {
+                done.close();
+            }
+        });
     }
 
     /** Runs work on a new one, and tells whether it ended within the limit. */

@@ -12,6 +12,7 @@ public abstract class LoadingCode implements Code {
     private final Gate running = new Gate();
 
     private volatile boolean succeeded;
+    private volatile @Nullable Throwable thrown;
     private volatile @Nullable Refusal failure;
 
     protected LoadingCode(Runnable whenFailed) {
@@ -25,11 +26,15 @@ public abstract class LoadingCode implements Code {
         if (succeeded) {
             return;
         }
-        if (unclaimed.close()) {
-            new LoaderThread(this::attempt, running).start();
+        if (unclaimed.isOpen()) {
+            // Made first, so that a full heap cannot leave it claimed with nobody to load it.
+            Thread loader = new LoaderThread(this::attempt, running);
+            if (unclaimed.close()) {
+                loader.start();
+            }
         }
         running.awaitDrained(LoaderThread.LIMIT);
-        Refusal failed = failure;
+        Refusal failed = failure();
         if (!succeeded) {
             throw failed != null ? failed : Step.LOAD.unloadable("has not finished loading", "try again later");
         }
@@ -39,12 +44,8 @@ public abstract class LoadingCode implements Code {
         try {
             open();
             succeeded = true;
-        } catch (Refusal refusal) {
-            failure = refusal;
-        } catch (RuntimeException | Error e) {
-            failure = Step.LOAD.unloadable("could not be loaded: " + e, "report this, with the log");
-        }
-        if (!succeeded) {
+        } catch (Refusal | RuntimeException | Error e) {
+            thrown = e;
             whenFailed.run();
         }
     }
@@ -56,6 +57,15 @@ public abstract class LoadingCode implements Code {
 
     @Override
     public final @Nullable Refusal failure() {
+        // Worded only now, since there may have been no memory for that when it was thrown.
+        Throwable cause = thrown;
+        if (cause != null && failure == null) {
+            failure = cause instanceof Refusal refusal
+                    ? refusal
+                    : Step.LOAD
+                            .unloadable("could not be loaded: " + cause, "report this, with the log")
+                            .causedBy(cause);
+        }
         return failure;
     }
 

@@ -48,7 +48,7 @@ final class ElfLayout implements Layout {
     }
 
     private static Map<String, String> newNames(Tree tree, Naming naming) throws Refusal {
-        Map<String, String> newNames = new LinkedHashMap<>(naming.ofHost());
+        Map<String, String> newNames = new LinkedHashMap<>(naming.ofParent());
         for (Library library : tree.privateLibraries()) {
             if (library.elf().stackHeader() < 0) {
                 throw Step.STAGE.unloadable(
@@ -100,7 +100,7 @@ final class ElfLayout implements Layout {
                     Files.createSymbolicLink(stub.resolveSibling(newName), copy);
                     needed.add(newName);
                 }
-            } else if (library.sharing() == Sharing.HOST) {
+            } else if (library.sharing() == Sharing.PARENT) {
                 needed.add(newNames.getOrDefault(library.name(), library.name()));
             } else {
                 needed.add(library.name());

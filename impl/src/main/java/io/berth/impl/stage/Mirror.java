@@ -46,7 +46,7 @@ public final class Mirror {
     }
 
     /** Returns the libraries whose surroundings matter. For the others, a thousand links would be wasted. */
-    static List<Library> surrounded(Tree tree) {
+    static List<Library> selfLocating(Tree tree) {
         return tree.privateLibraries().stream().filter(Tree::locatesItself).toList();
     }
 
@@ -54,7 +54,7 @@ public final class Mirror {
     static void linkTheRest(Path staged, Tree tree) throws IOException {
         Set<Path> copied = tree.privateLibraries().stream().map(Library::real).collect(Collectors.toSet());
         Set<Path> mirrored = new LinkedHashSet<>();
-        for (Library library : surrounded(tree)) {
+        for (Library library : selfLocating(tree)) {
             Path prefix = prefixOf(library.real());
             for (Path copy : copied) {
                 for (Path each = copy.getParent();

@@ -48,7 +48,7 @@ public enum Notes {
         List<String> lines = new ArrayList<>(note);
         lines.add(0, Sha256.of(note));
         try {
-            Path directory = cache.sharedDirectory(directoryName());
+            Path directory = cache.privateDirectory(directoryName());
             Path draft = Files.write(Files.createTempFile(directory, key, ".new"), lines);
             Files.move(draft, directory.resolve(key), StandardCopyOption.ATOMIC_MOVE);
             evictOldest(directory);

@@ -1,15 +1,16 @@
 package io.berth.impl.stage;
 
+import io.berth.impl.declare.Declaration;
 import io.berth.impl.inspect.Library;
 import io.berth.impl.inspect.Tree;
 import io.berth.impl.os.FileTrees;
 import io.berth.impl.support.Failure.Step;
-import io.berth.impl.support.Gate;
 import io.berth.impl.support.Refusal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** A private copy on disk. It starts with one holder, and is deleted when the last has let go. */
@@ -21,8 +22,8 @@ public final class Staged {
     private final Map<Library, String> hashes;
     private final String content;
     private final @Nullable String family;
-    private final boolean surrounded;
-    private final Gate holders = new Gate();
+    private final boolean mirrored;
+    private final AtomicInteger holders = new AtomicInteger(1);
 
     Staged(
             Path directory,
@@ -39,8 +40,7 @@ public final class Staged {
         this.tree = tree;
         this.hashes = hashes;
         this.content = content;
-        surrounded = !Mirror.surrounded(tree).isEmpty();
-        holders.whenDrained(() -> FileTrees.delete(directory));
+        mirrored = !Mirror.selfLocating(tree).isEmpty();
     }
 
     public Path directory() {
@@ -71,8 +71,9 @@ public final class Staged {
         return Objects.requireNonNull(hashes.get(tree.root()));
     }
 
-    public void requireChecksum(@Nullable String declared) throws Refusal {
-        if (declared != null && !declared.equals(sha256())) {
+    public void requireChecksum(Declaration declaration) throws Refusal {
+        String declared = declaration.get(Declaration.SHA256).orElse(sha256());
+        if (!declared.equals(sha256())) {
             throw Step.STAGE.unsuitable(
                     "has the SHA-256 " + sha256() + ", and its declaration asks for " + declared,
                     "install the declared build, or update sha256");
@@ -105,8 +106,8 @@ public final class Staged {
     }
 
     /** Tells whether a library may look for files around its copy after it has loaded. */
-    public boolean isSurrounded() {
-        return surrounded;
+    public boolean locatesItself() {
+        return mirrored;
     }
 
     Layout layout() {
@@ -117,17 +118,15 @@ public final class Staged {
         return hashes;
     }
 
-    /** Adds a holder, who lets go by running the result. The first holder must not have let go yet. */
-    public Runnable hold() {
-        if (!holders.tryEnter()) {
-            throw new IllegalStateException(directory + " has been released");
-        }
-        return holders::exit;
+    /** Adds a holder. Another must still hold it. */
+    public void retain() {
+        holders.incrementAndGet();
     }
 
-    /** Lets go for the first holder. */
     public void release() {
-        holders.close();
+        if (holders.decrementAndGet() == 0) {
+            FileTrees.delete(directory);
+        }
     }
 
     /** Rewrites the loader's text to name the files that the user knows. */

@@ -30,22 +30,22 @@ public final class Stager {
      * Hashes no file again that has not changed, unless the declaration pins its content.
      *
      * @param family set if a process can load only one of its kind
-     * @param host the copy that a plug-in links to
+     * @param parent the copy that a plug-in links to
      */
     public static Staged stage(
-            Declaration declaration, Tree tree, @Nullable String family, @Nullable Staged host, Cache cache)
+            Declaration declaration, Tree tree, @Nullable String family, @Nullable Staged parent, Cache cache)
             throws Refusal {
         return stage(
                 declaration.name(),
                 tree,
-                Naming.of(family, host),
+                Naming.of(family, parent),
                 null,
-                new Digests(cache, declaration.sha256() != null));
+                new Digests(cache, declaration.get(Declaration.SHA256).isPresent()));
     }
 
     /** Copies an earlier copy. That one may still be mapped, so it cannot be loaded itself. */
-    public static Staged restage(String backend, Staged earlier, @Nullable Staged host, Cache cache) throws Refusal {
-        return stage(backend, earlier.tree(), Naming.of(earlier.family(), host), earlier, new Digests(cache, true));
+    public static Staged restage(String backend, Staged earlier, @Nullable Staged parent, Cache cache) throws Refusal {
+        return stage(backend, earlier.tree(), Naming.of(earlier.family(), parent), earlier, new Digests(cache, true));
     }
 
     private static Staged stage(String backend, Tree tree, Naming naming, @Nullable Staged earlier, Digests digests)
@@ -84,7 +84,7 @@ public final class Stager {
     private static String content(Tree tree, Map<Library, String> hashes) {
         List<String> parts = new ArrayList<>();
         tree.libraries().forEach(library -> parts.add(hashes.getOrDefault(library, library.name())));
-        Mirror.surrounded(tree)
+        Mirror.selfLocating(tree)
                 .forEach(library -> parts.add(library.real().resolveSibling("").toString()));
         return Sha256.of(parts);
     }

@@ -28,23 +28,38 @@ public final class Background implements Executor {
                 (task, stopped) -> newThread("berth-straggler", task).start());
     }
 
-    /** Returns a daemon thread that inherits no consumer's context. */
     public static Thread newThread(String name, Runnable task) {
-        Thread thread = new Thread(null, task, name, 0, false);
-        thread.setDaemon(true);
-        thread.setContextClassLoader(ClassLoader.getSystemClassLoader());
-        return thread;
+        return new BerthThread(name, 0, task);
     }
 
+    /** Never fails: the task runs once there is memory and a thread for it. What it throws is logged. */
     @Override
     public void execute(Runnable task) {
-        pool.execute(() -> {
+        while (true) {
             try {
-                task.run();
-            } catch (RuntimeException | LinkageError e) {
-                log.warn("a background task failed: " + e, e);
+                submit(() -> runLogged(task));
+                return;
+            } catch (OutOfMemoryError fullHeap) {
+                Retry.pause();
             }
-        });
+        }
+    }
+
+    private void submit(Runnable task) {
+        try {
+            pool.execute(task);
+        } catch (OutOfMemoryError noThread) {
+            // From Java 21 on, a pool starts its threads without calling their start method.
+            newThread("berth-worker", task).start();
+        }
+    }
+
+    private void runLogged(Runnable task) {
+        try {
+            task.run();
+        } catch (RuntimeException | Error e) {
+            log.failed("a background task", e);
+        }
     }
 
     /** Returns the way for work that every backend may have at the same moment. */

@@ -11,6 +11,11 @@ public record Deadline(long nanos) {
         return new Deadline(System.nanoTime() + nanos);
     }
 
+    /** Stands for a wait that some event will end. */
+    public static Deadline untilWoken() {
+        return in(Duration.ofDays(1));
+    }
+
     public Duration remaining() {
         return Duration.ofNanos(Math.max(0, nanos - System.nanoTime()));
     }

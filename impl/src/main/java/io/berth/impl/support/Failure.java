@@ -13,6 +13,11 @@ public record Failure(
     /** The advice for a fault in the library itself. */
     public static final String ANOTHER_BUILD = "install another build, or report it to the library's authors";
 
+    /** Waiting for an operator, a device, or a file to come back, is no fault. */
+    public boolean isFault() {
+        return kind == Kind.UNLOADABLE || kind == Kind.UNSUITABLE;
+    }
+
     /** Where on its way a candidate was stopped. */
     public enum Step {
         FIND,

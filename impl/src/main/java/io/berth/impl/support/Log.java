@@ -12,7 +12,7 @@ public interface Log {
     void write(Level level, String line, @Nullable Throwable cause);
 
     default void info(String message) {
-        write(Level.INFO, Text.oneLine(message), null);
+        tell(Level.INFO, message, null);
     }
 
     default void warn(String message) {
@@ -20,6 +20,23 @@ public interface Log {
     }
 
     default void warn(String message, @Nullable Throwable cause) {
-        write(Level.WARNING, Text.oneLine(message), cause);
+        tell(Level.WARNING, message, cause);
+    }
+
+    /** Reports what some work has thrown. This never throws, even when the heap is full. */
+    default void failed(String work, Throwable thrown) {
+        try {
+            warn(work + " failed: " + thrown, thrown);
+        } catch (Throwable fullHeap) {
+            // There is no memory to say it with.
+        }
+    }
+
+    private void tell(Level level, String message, @Nullable Throwable cause) {
+        try {
+            write(level, Text.oneLine(message), cause);
+        } catch (RuntimeException | Error brokenLog) {
+            // A log that fails must not stop the change that it reports.
+        }
     }
 }

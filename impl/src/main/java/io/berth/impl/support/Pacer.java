@@ -1,10 +1,10 @@
 package io.berth.impl.support;
 
 import java.time.Duration;
-import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Executor;
 
 /**
@@ -18,9 +18,10 @@ public final class Pacer implements Executor {
     private static final int WIDTH = Runtime.getRuntime().availableProcessors();
 
     private final Executor threads;
+    private final Runnable admit = this::admit;
 
     // Guarded by this.
-    private final Queue<Runnable> waiting = new ArrayDeque<>();
+    private final Deque<Runnable> waiting = new ConcurrentLinkedDeque<>();
     private final Map<Object, Deadline> running = new HashMap<>();
     private boolean watched;
 
@@ -30,12 +31,9 @@ public final class Pacer implements Executor {
 
     @Override
     public synchronized void execute(Runnable task) {
-        waiting.add(task);
-        admit();
-        if (hasBacklog() && !watched) {
-            watched = true;
-            threads.execute(this::watch);
-        }
+        // In this order, a full heap either refuses the task or does not lose it.
+        waiting.addLast(task);
+        Retry.untilDone(admit);
     }
 
     public synchronized boolean hasBacklog() {
@@ -48,29 +46,35 @@ public final class Pacer implements Executor {
             room += quickUntil.hasPassed() ? 1 : -1;
         }
         for (; room > 0 && hasBacklog(); room--) {
-            Runnable task = waiting.remove();
+            Runnable task = waiting.getFirst();
             Object key = new Object();
+            Runnable counted = () -> run(task, key);
             running.put(key, Deadline.in(QUICK));
-            threads.execute(() -> {
-                try {
-                    task.run();
-                } finally {
-                    ended(key);
-                }
-            });
+            threads.execute(counted);
+            waiting.removeFirst();
+        }
+        if (hasBacklog() && !watched) {
+            threads.execute(this::watch);
+            watched = true;
         }
     }
 
-    private synchronized void ended(Object key) {
-        running.remove(key);
-        admit();
+    private void run(Runnable task, Object key) {
+        try {
+            task.run();
+        } finally {
+            synchronized (this) {
+                running.remove(key);
+                Retry.untilDone(admit);
+            }
+        }
     }
 
     private synchronized void watch() {
         try {
             while (hasBacklog()) {
                 wait(QUICK.toMillis() / 2);
-                admit();
+                Retry.untilDone(admit);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -23,25 +23,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DeclarationFileTest {
-    private static final Declaration CLEAN = new Declaration(
-            "blas",
-            List.of("openblas", "lib/my dir/libblis.so"),
-            List.of("a", "b"),
-            true,
-            List.of(),
-            null,
-            null,
-            true,
-            false,
-            Declaration.Unload.AUTO,
-            null,
-            List.of(),
-            List.of(),
-            null,
-            null,
-            null,
-            List.of());
-
     @ParameterizedTest
     @ValueSource(strings = {"library = C:\\acme\\x.dll", "library = bin\\x.DLL"})
     void windowsPathIsNotSilentlyMangled(String line) {
@@ -58,7 +39,15 @@ class DeclarationFileTest {
                 "library = \"openblas\", \"lib/my dir/libblis.so\"\nsymbols=a,,b\noptional=1\nload=lazy\nload=lazy\nisolation=none",
             })
     void fileAsPeopleSaveItReadsLikeACleanOne(String text) throws InvalidInput {
-        assertThat(DeclarationFile.parse("f", "blas", text)).isEqualTo(CLEAN);
+        Declaration read = DeclarationFile.parse("f", "blas", text);
+
+        assertThat(read.libraries()).containsExactly("openblas", "lib/my dir/libblis.so");
+        assertThat(read.get(Declaration.SYMBOLS)).containsExactly("a", "b");
+        assertThat(read.get(Declaration.OPTIONAL)).isTrue();
+        assertThat(read.isLazy()).isTrue();
+        assertThat(read)
+                .isEqualTo(DeclarationFile.parse(
+                        "f", "blas", "library=openblas,lib/my dir/libblis.so\nsymbols=a,b\noptional=true\nload=lazy"));
     }
 
     @Test

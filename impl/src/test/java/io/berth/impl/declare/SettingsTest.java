@@ -52,7 +52,8 @@ class SettingsTest {
     @ParameterizedTest
     @CsvSource({"250, 250", "250ms, 250", "1.5 S, 1500", "2m, 120000", "0, 0"})
     void timesHaveUnitsAndABareNumberIsMilliseconds(String typed, long millis) throws InvalidInput {
-        assertThat(parse(Map.of("settle", typed), Map.of()).settle()).isEqualTo(Duration.ofMillis(millis));
+        assertThat(parse(Map.of("settle", typed), Map.of()).get(Settings.SETTLE))
+                .isEqualTo(Duration.ofMillis(millis));
     }
 
     @ParameterizedTest

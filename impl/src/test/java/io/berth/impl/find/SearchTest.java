@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.berth.impl.declare.Declaration;
+import io.berth.impl.declare.Declarations;
 import io.berth.impl.declare.Declared;
 import io.berth.impl.declare.Entry;
 import io.berth.impl.declare.Environment;
@@ -49,15 +50,15 @@ class SearchTest {
         return Settings.parse(configured, new Environment(platform, variables), root);
     }
 
-    private Machine host() {
+    private Machine machine() {
         return new Machine(platform, "x86_64", List.of(root.resolve("system")), List.of(), Set.of());
     }
 
     private Plan plan(Map<String, String> keys) throws InvalidInput {
         Declaration declaration = Declaration.parse("test", "x", Entry.of("test", keys));
         directories = new Directories();
-        return new Finder(host(), settings(), directories)
-                .plan(List.of(new Declared("x", "test", declaration, null, List.of(root.resolve("home")), null)));
+        return new Finder(machine(), settings(), directories)
+                .plan(List.of(new Declared("x", "test", declaration, null, List.of(root.resolve("home")), null)), null);
     }
 
     private List<String> found(Map<String, String> keys) throws InvalidInput {
@@ -141,7 +142,9 @@ class SearchTest {
         for (String file : present.split(" ", -1)) {
             create("prefix/lib/berth/" + file);
         }
-        assertThat(new PrefixScan(host(), directories).scan(settings()).declarations())
+        Declarations found = new Declarations();
+        new PrefixScan(machine(), directories).scan(settings(), found);
+        assertThat(found.byKey().values().stream().flatMap(List::stream))
                 .map(Declared::name)
                 .containsExactly(expected.split(" ", -1));
     }

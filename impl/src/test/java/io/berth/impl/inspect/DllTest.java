@@ -58,10 +58,10 @@ class DllTest {
     }
 
     private String refusal(Platform platform, Path file) throws InvalidInput {
-        Machine host = new Machine(platform, "x86_64", List.of(directory.resolve("system")), List.of(), Set.of());
+        Machine machine = new Machine(platform, "x86_64", List.of(directory.resolve("system")), List.of(), Set.of());
         Settings settings = Settings.parse(Map.of(), new Environment(platform, Map.of()), directory);
-        Candidate candidate = new Candidate(file, Declaration.parse("test", "x", List.of()), "test", null, null);
-        return Inspection.of(candidate, host, settings).refusal().getMessage();
+        Candidate candidate = new Candidate(file, Declaration.parse("test", "x", List.of()), "test", null, null, false);
+        return Inspection.of(candidate, machine, settings).refusal().getMessage();
     }
 
     @Example

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 /** Holds the reader against binutils, and the tree against the loader, on every shared library that is installed. */
 class MachineLibrariesIT {
     private static final Path ROOT = Path.of("/");
-    private static final Machine HOST = Machine.current();
+    private static final Machine MACHINE = Machine.current();
     private static final Pattern SYMBOL = Pattern.compile(
             "(?m)^ *\\d+: \\p{XDigit}+ +\\S+ (?:<[^>]*>: \\d+|\\S+) +(<[^>]*>: \\d+|\\S+) +\\S+ +(?:\\[.*] +)?(\\S+) ([^@\\s]+)");
 
@@ -94,7 +94,8 @@ class MachineLibrariesIT {
 
     /** The loader knows nothing of siblings, so they are left out here. */
     private void compareWithLdd(Path file) {
-        TreeBuilder builder = new TreeBuilder(new LoaderPath(HOST, List.of(), List.of(), false), List.of(), Tree.EMPTY);
+        TreeBuilder builder =
+                new TreeBuilder(new LoaderPath(MACHINE, List.of(), List.of(), false), List.of(), Tree.EMPTY);
         try {
             builder.build(file);
         } catch (Refusal refusal) {

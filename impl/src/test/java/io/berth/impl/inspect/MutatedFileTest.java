@@ -32,7 +32,7 @@ import net.jqwik.api.statistics.Statistics;
 class MutatedFileTest {
     record Mutation(int offset, long value, int width) {}
 
-    private static final Machine HOST = Machine.current();
+    private static final Machine MACHINE = Machine.current();
     private static Path directory;
     private static byte[] valid;
 
@@ -67,7 +67,7 @@ class MutatedFileTest {
 
         Inspection inspection = assertTimeoutPreemptively(
                 Duration.ofMinutes(1),
-                () -> Inspection.of(new Candidate(file, declaration, "test", null, null), HOST, settings));
+                () -> Inspection.of(new Candidate(file, declaration, "test", null, null, false), MACHINE, settings));
 
         if (inspection.refusal() == null) {
             assertThat(inspection.tree().missing()).isEmpty();

@@ -53,23 +53,23 @@ import org.objectweb.asm.Type;
  * Generates the class that implements a user's interface. Each method is:
  *
  * <pre>{@code
- * CallGuard pass = this.passOfThisMethod;
- * while (pass == null || (entered = pass.get()) == null) {
- *     pass = this.passOfThisMethod = door.apply(index);
+ * CallGuard guard = this.guardOfThisMethod;
+ * while (guard == null || (entered = guard.get()) == null) {
+ *     guard = this.guardOfThisMethod = guards.apply(index);
  * }
  * try {
- *     handle = pass.call();
- *     result = handle == SHARED ? SHARED.invokeExact(pass, arguments...) : handle.invokeExact(pass, arguments...);
+ *     handle = guard.call();
+ *     result = handle == SHARED ? SHARED.invokeExact(guard, arguments...) : handle.invokeExact(guard, arguments...);
  * } catch (Throwable e) {
- *     pass.accept(e, entered);
+ *     guard.accept(e, entered);
  *     throw e;
  * }
- * pass.accept(null, entered);
+ * guard.accept(null, entered);
  * return result;
  * }</pre>
  *
  * <p>{@code SHARED} is the method's handle for all generations, if it has one. It is a constant, so the JIT inlines the
- * call, and a swap changes only the address that it reads from the pass: nothing is compiled again.
+ * call, and a swap changes only the address that it reads from the guard: nothing is compiled again.
  *
  * <p>The class lives beside the interface, so it sees whatever the interface does and no class of Berth's. It is hidden,
  * so the interface's class loader does not keep it, or Berth's, alive.
@@ -80,10 +80,10 @@ final class BindingClass {
 
     private static final String OBJECT = "java/lang/Object";
     private static final String METHOD_HANDLE = Type.getInternalName(MethodHandle.class);
-    private static final String DOOR = "door";
-    private static final String PASS = "pass";
-    private static final String PASS_TYPE = Object.class.descriptorString();
-    private static final String DOOR_TYPE = IntFunction.class.descriptorString();
+    private static final String GUARDS = "guards";
+    private static final String GUARD = "guard";
+    private static final String GUARD_TYPE = Object.class.descriptorString();
+    private static final String GUARDS_TYPE = IntFunction.class.descriptorString();
     private static final Handle CLASS_DATA_AT = new Handle(
             H_INVOKESTATIC,
             Type.getInternalName(MethodHandles.class),
@@ -98,23 +98,23 @@ final class BindingClass {
         return Contract.typeOf(method).erase().insertParameterTypes(0, Object.class);
     }
 
-    /** Returns a constructor that takes a {@link Door}. */
+    /** Returns a constructor that takes the source of its guards. */
     static Constructor<?> define(
-            Lookup host, Class<?> type, List<BoundMethod> methods, List<@Nullable MethodHandle> shared) {
-        String hostName = Type.getInternalName(host.lookupClass());
-        String self = hostName.substring(0, hostName.lastIndexOf("$$")) + MARK;
+            Lookup lookup, Class<?> type, List<BoundMethod> methods, List<@Nullable MethodHandle> shared) {
+        String lookupName = Type.getInternalName(lookup.lookupClass());
+        String self = lookupName.substring(0, lookupName.lastIndexOf("$$")) + MARK;
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
         writer.visit(V17, ACC_PUBLIC | ACC_FINAL | ACC_SYNTHETIC, self, null, OBJECT, new String[] {
             Type.getInternalName(type)
         });
-        writer.visitField(ACC_PRIVATE | ACC_FINAL, DOOR, DOOR_TYPE, null, null);
+        writer.visitField(ACC_PRIVATE | ACC_FINAL, GUARDS, GUARDS_TYPE, null, null);
 
         construct(writer, self);
         for (int index = 0; index < methods.size(); index++) {
             implement(writer, self, methods.get(index).method(), index, shared.get(index) != null);
         }
         try {
-            return host.defineHiddenClassWithClassData(writer.toByteArray(), shared, true)
+            return lookup.defineHiddenClassWithClassData(writer.toByteArray(), shared, true)
                     .lookupClass()
                     .getConstructor(IntFunction.class);
         } catch (ReflectiveOperationException | LinkageError e) {
@@ -127,30 +127,30 @@ final class BindingClass {
     }
 
     private static void construct(ClassWriter writer, String self) {
-        MethodVisitor code = writer.visitMethod(ACC_PUBLIC, "<init>", "(" + DOOR_TYPE + ")V", null, null);
+        MethodVisitor code = writer.visitMethod(ACC_PUBLIC, "<init>", "(" + GUARDS_TYPE + ")V", null, null);
         code.visitVarInsn(ALOAD, 0);
         code.visitMethodInsn(INVOKESPECIAL, OBJECT, "<init>", "()V", false);
         code.visitVarInsn(ALOAD, 0);
         code.visitVarInsn(ALOAD, 1);
-        code.visitFieldInsn(PUTFIELD, self, DOOR, DOOR_TYPE);
+        code.visitFieldInsn(PUTFIELD, self, GUARDS, GUARDS_TYPE);
         code.visitInsn(RETURN);
         code.visitMaxs(0, 0);
     }
 
     private static void implement(ClassWriter writer, String self, Method method, int index, boolean shared) {
-        writer.visitField(ACC_PRIVATE | ACC_VOLATILE, PASS + index, PASS_TYPE, null, null);
+        writer.visitField(ACC_PRIVATE | ACC_VOLATILE, GUARD + index, GUARD_TYPE, null, null);
         String descriptor = Type.getMethodDescriptor(method);
         MethodVisitor code = writer.visitMethod(ACC_PUBLIC, method.getName(), descriptor, null, null);
-        // The local after the parameters; the one after it is the visit.
-        int pass = Type.getArgumentsAndReturnSizes(descriptor) >> 2;
+        // The local after the parameters; the one after it is the lane.
+        int guard = Type.getArgumentsAndReturnSizes(descriptor) >> 2;
         Label start = new Label();
         Label end = new Label();
         Label failed = new Label();
         code.visitTryCatchBlock(start, end, failed, null);
-        enter(code, self, index, pass);
+        enter(code, self, index, guard);
 
         code.visitLabel(start);
-        code.visitVarInsn(ALOAD, pass);
+        code.visitVarInsn(ALOAD, guard);
         call(code, Callable.class, "call", MethodType.genericMethodType(0));
         if (shared) {
             ConstantDynamic constant =
@@ -161,16 +161,16 @@ final class BindingClass {
             code.visitJumpInsn(IF_ACMPNE, other);
             code.visitInsn(POP);
             code.visitLdcInsn(constant);
-            invoke(code, method, pass);
+            invoke(code, method, guard);
             code.visitJumpInsn(GOTO, end);
             code.visitLabel(other);
         }
         code.visitTypeInsn(CHECKCAST, METHOD_HANDLE);
-        invoke(code, method, pass);
+        invoke(code, method, guard);
         code.visitLabel(end);
 
         code.visitInsn(ACONST_NULL);
-        leave(code, pass);
+        leave(code, guard);
         Type result = Type.getReturnType(descriptor);
         if (!method.getReturnType().isPrimitive()) {
             code.visitTypeInsn(CHECKCAST, result.getInternalName());
@@ -179,44 +179,44 @@ final class BindingClass {
 
         code.visitLabel(failed);
         code.visitInsn(DUP);
-        leave(code, pass);
+        leave(code, guard);
         code.visitInsn(ATHROW);
         code.visitMaxs(0, 0);
     }
 
-    private static void enter(MethodVisitor code, String self, int index, int pass) {
+    private static void enter(MethodVisitor code, String self, int index, int guard) {
         Label again = new Label();
         Label ask = new Label();
         Label entered = new Label();
         code.visitVarInsn(ALOAD, 0);
-        code.visitFieldInsn(GETFIELD, self, PASS + index, PASS_TYPE);
-        code.visitVarInsn(ASTORE, pass);
+        code.visitFieldInsn(GETFIELD, self, GUARD + index, GUARD_TYPE);
+        code.visitVarInsn(ASTORE, guard);
 
         code.visitLabel(again);
-        code.visitVarInsn(ALOAD, pass);
+        code.visitVarInsn(ALOAD, guard);
         code.visitJumpInsn(IFNULL, ask);
-        code.visitVarInsn(ALOAD, pass);
+        code.visitVarInsn(ALOAD, guard);
         call(code, Supplier.class, "get", MethodType.genericMethodType(0));
         code.visitInsn(DUP);
-        code.visitVarInsn(ASTORE, pass + 1);
+        code.visitVarInsn(ASTORE, guard + 1);
         code.visitJumpInsn(IFNONNULL, entered);
 
         code.visitLabel(ask);
         code.visitVarInsn(ALOAD, 0);
         code.visitInsn(DUP);
-        code.visitFieldInsn(GETFIELD, self, DOOR, DOOR_TYPE);
+        code.visitFieldInsn(GETFIELD, self, GUARDS, GUARDS_TYPE);
         code.visitLdcInsn(index);
         call(code, IntFunction.class, "apply", methodType(Object.class, int.class));
         code.visitInsn(DUP);
-        code.visitVarInsn(ASTORE, pass);
-        code.visitFieldInsn(PUTFIELD, self, PASS + index, PASS_TYPE);
+        code.visitVarInsn(ASTORE, guard);
+        code.visitFieldInsn(PUTFIELD, self, GUARD + index, GUARD_TYPE);
         code.visitJumpInsn(GOTO, again);
         code.visitLabel(entered);
     }
 
     /** Calls the handle on top of the stack. */
-    private static void invoke(MethodVisitor code, Method method, int pass) {
-        code.visitVarInsn(ALOAD, pass);
+    private static void invoke(MethodVisitor code, Method method, int guard) {
+        code.visitVarInsn(ALOAD, guard);
         int local = 1;
         for (Type parameter : Type.getArgumentTypes(method)) {
             code.visitVarInsn(parameter.getOpcode(ILOAD), local);
@@ -226,11 +226,11 @@ final class BindingClass {
                 INVOKEVIRTUAL, METHOD_HANDLE, "invokeExact", handleType(method).descriptorString(), false);
     }
 
-    /** Hands the pass the top of the stack. */
-    private static void leave(MethodVisitor code, int pass) {
-        code.visitVarInsn(ALOAD, pass);
+    /** Hands the guard the top of the stack. */
+    private static void leave(MethodVisitor code, int guard) {
+        code.visitVarInsn(ALOAD, guard);
         code.visitInsn(SWAP);
-        code.visitVarInsn(ALOAD, pass + 1);
+        code.visitVarInsn(ALOAD, guard + 1);
         call(code, BiConsumer.class, "accept", methodType(void.class, Object.class, Object.class));
     }
 

@@ -23,7 +23,7 @@ public final class BoundMethod {
     /** A parameter that C declares too. */
     record Fixed(int index, ParameterType type) {}
 
-    /** What a method handle can take beside the pass, with a {@code long} counting twice. */
+    /** What a method handle can take beside the guard, with a {@code long} counting twice. */
     private static final int MAX_PARAMETERS = 120;
 
     private final Method method;
@@ -147,10 +147,10 @@ public final class BoundMethod {
     }
 
     /** Throws if its calls cannot go to another process. */
-    void requireCrossing(GenerationContext realm) {
+    void requireCrossing(GenerationContext context) {
         for (Fixed parameter : fixed) {
             String where =
-                    name + ", parameter " + (parameter.index() + 1) + ": " + realm + " has isolation = process, and ";
+                    name + ", parameter " + (parameter.index() + 1) + ": " + context + " has isolation = process, and ";
             if (parameter.type() instanceof CallbackType) {
                 throw new BindException(where + "a callback cannot cross into its process");
             }
@@ -187,8 +187,8 @@ public final class BoundMethod {
     }
 
     /** Checks and holds the arguments as for a call into C, and runs something else. */
-    public @Nullable Object standIn(CallGuard pass, @Nullable Object[] arguments, StandIn function) throws Throwable {
-        try (Frame frame = new Frame(pass.owner())) {
+    public @Nullable Object standIn(CallGuard guard, @Nullable Object[] arguments, StandIn function) throws Throwable {
+        try (Frame frame = new Frame(guard.owner())) {
             lower(arguments, frame);
             return function.call(frame);
         }

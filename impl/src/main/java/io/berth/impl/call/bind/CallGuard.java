@@ -9,7 +9,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A way into one function of one generation. It is made once and used by many calls, and holds what they need directly,
+ * Keeps a generation from retiring during the calls of one function. It is made once, and holds what they need directly,
  * since a call spends most of its time following references.
  *
  * <p>A {@link BindingClass} cannot see this class, so it speaks to it through interfaces of the JDK.
@@ -25,12 +25,11 @@ public final class CallGuard
 
     /** Takes the gate that the owner would try first. */
     public CallGuard(Gate gate, Owner owner, Linkage linkage, int method) {
-
         this.owner = owner;
         lanes = gate.lanes();
         handle = linkage.handles()[method];
         address = linkage.address(method);
-        failures = owner.realm().failures();
+        failures = owner.context().failures();
     }
 
     Owner owner() {
@@ -41,7 +40,7 @@ public final class CallGuard
         return address;
     }
 
-    /** Starts a call. Returns null if this way has closed. */
+    /** Starts a call. Returns null if the generation takes no more. */
     @Override
     public @Nullable Lane get() {
         Lane lane = Gate.tryUsualLane(lanes);

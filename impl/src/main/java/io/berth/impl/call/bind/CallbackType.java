@@ -42,8 +42,8 @@ record CallbackType(Shape shape, boolean retained, @Override Site site) implemen
         if (retained) {
             return owner.retainedCallbacks().addressOf(shape, callback);
         }
-        Trampoline trampoline = owner.realm().borrow(shape.signature());
-        frame.onClose(() -> owner.realm().giveBack(shape.signature(), trampoline));
+        Trampoline trampoline = owner.context().borrow(shape.signature());
+        frame.onClose(() -> owner.context().giveBack(shape.signature(), trampoline));
         return trampoline.connect(carriers -> shape.invoke(callback, carriers, owner, frame::callbackFailed));
     }
 

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** An interface that has been read as a C API. */
@@ -27,7 +28,7 @@ public final class Contract {
     private final Class<?> type;
     private final List<BoundMethod> methods;
     private final @Nullable String whyLeaseOnly;
-    private final Lookup host;
+    private final Lookup lookup;
 
     /** Set by the first link, since the linker decides what it has for constants. */
     private final AtomicReference<@Nullable Implementation> implementation = new AtomicReference<>();
@@ -50,7 +51,7 @@ public final class Contract {
                         .flatMap(method -> method.whyLeaseOnly().stream())
                         .findFirst()
                         .orElse(null);
-        host = BindingLookup.beside(type);
+        lookup = BindingLookup.beside(type);
     }
 
     /** Returns each method once, in an order that is the same in every run. */
@@ -105,15 +106,19 @@ public final class Contract {
             List<@Nullable MethodHandle> shared = new ArrayList<>();
             methods.forEach(method -> shared.add(Invokers.shared(method, linker)));
             implementation.compareAndSet(
-                    null, new Implementation(BindingClass.define(host, type, methods, shared), linker, shared));
+                    null, new Implementation(BindingClass.define(lookup, type, methods, shared), linker, shared));
         }
         return Objects.requireNonNull(implementation.get());
     }
 
-    /** Returns an implementation that gets its passes from the door. */
-    public Object newBinding(GenerationContext realm, Door door) {
+    /**
+     * Returns an implementation.
+     *
+     * @param guards gives a method its guard at its first call, and after that has closed; throws if no call can be made
+     */
+    public Object newBinding(GenerationContext context, IntFunction<CallGuard> guards) {
         try {
-            return implementedOn(realm.linker()).constructor().newInstance(door);
+            return implementedOn(context.linker()).constructor().newInstance(guards);
         } catch (ReflectiveOperationException e) {
             throw BindingClass.cannotImplement(type, e);
         }

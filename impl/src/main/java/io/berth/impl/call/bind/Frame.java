@@ -3,6 +3,7 @@ package io.berth.impl.call.bind;
 import io.berth.api.BackendException;
 import io.berth.api.bind.Pointer;
 import io.berth.impl.call.link.Memory;
+import io.berth.impl.call.link.PrimitiveArrays;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -110,6 +111,12 @@ final class Frame implements Source, AutoCloseable {
             arrays = new IdentityHashMap<>(FEW);
         }
         return arrays.computeIfAbsent(array, unused -> {
+            if (elements.type() instanceof ScalarType.Plain) {
+                long copy = PrimitiveArrays.lend(memory(), array);
+                onClose(() -> memory().free(copy));
+                copyBacks = adding(copyBacks, () -> PrimitiveArrays.takeBack(memory(), copy, array));
+                return copy;
+            }
             int bytes = elements.sizeOf(array);
             long address = allocate(Math.max(bytes, elements.type().size()));
             ByteBuffer view = memory().view(address, bytes);

@@ -3,6 +3,7 @@ package io.berth.impl.call.bind;
 import io.berth.impl.call.link.Linker;
 import io.berth.impl.call.link.Signature;
 import io.berth.impl.support.Background;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -14,11 +15,17 @@ public final class GenerationContext {
     private final String backend;
     private final long generation;
     private final Linker linker;
+    private final GenerationContext[] withDependencies;
     private final Map<Signature, Queue<Trampoline>> idle = new ConcurrentHashMap<>();
     private final Queue<Trampoline> retained = new ConcurrentLinkedQueue<>();
     private final CallbackFailures failures = new CallbackFailures();
 
-    public GenerationContext(String backend, long generation, Linker linker) {
+    /** Takes the contexts of the generations that this one runs on: an alias's target, or a plug-in's parent. */
+    public GenerationContext(String backend, long generation, Linker linker, List<GenerationContext> dependencies) {
+        List<GenerationContext> all = new ArrayList<>();
+        all.add(this);
+        dependencies.forEach(dependency -> all.addAll(List.of(dependency.withDependencies)));
+        withDependencies = all.toArray(GenerationContext[]::new);
         this.backend = backend;
         this.generation = generation;
         this.linker = linker;
@@ -40,8 +47,18 @@ public final class GenerationContext {
         return failures;
     }
 
+    /** Tells whether the two are, or run on, different generations of one backend. */
     boolean isOtherGenerationOf(GenerationContext other) {
-        return this != other && backend.equals(other.backend);
+        if (this != other) {
+            for (GenerationContext mine : withDependencies) {
+                for (GenerationContext theirs : other.withDependencies) {
+                    if (mine != theirs && mine.backend.equals(theirs.backend)) {
+                        return true;
+                    }
+                }
+            }
+        }
+        return false;
     }
 
     /** Lends a trampoline for one call; making one costs far more than the call. */
@@ -62,12 +79,12 @@ public final class GenerationContext {
         return trampoline;
     }
 
-    /** Drops the function pointers, except those that code which is still mapped may have kept. */
-    public void close(boolean stillMapped) {
+    /** Drops the function pointers, except the retained ones if native code may still call them. */
+    public void close(boolean mayCallBack) {
         idle.clear();
         List<Trampoline> kept = List.copyOf(retained);
         retained.clear();
-        if (stillMapped && !kept.isEmpty()) {
+        if (mayCallBack && !kept.isEmpty()) {
             keepForever(kept);
         }
     }

@@ -31,15 +31,15 @@ final class GuardedPointer implements Pointer {
 
     /** Returns the address, which stays valid until the frame closes. */
     long lendTo(Frame frame, Site site) {
-        GenerationContext target = frame.owner().realm();
-        if (owner.realm().isOtherGenerationOf(target)) {
-            throw new StalePointerException(site.name() + " is a pointer from " + owner.realm()
+        GenerationContext target = frame.owner().context();
+        if (owner.context().isOtherGenerationOf(target)) {
+            throw new StalePointerException(site.name() + " is a pointer from " + owner.context()
                     + ", and this call goes to " + target + ": use it on the lease that it came from");
         }
         Memory home = owner.memory();
         boolean shared = scope != null && !frame.memory().isRemote();
         if ((home.isRemote() || frame.memory().isRemote()) && !shared && !home.equals(frame.memory())) {
-            throw site.unrepresentable("is a pointer from " + owner.realm() + ", and " + target
+            throw site.unrepresentable("is a pointer from " + owner.context() + ", and " + target
                     + " runs in another process: copy what it points to into a scope of that one");
         }
         hold(frame, site.name());
@@ -61,7 +61,7 @@ final class GuardedPointer implements Pointer {
     private void hold(Frame frame, String subject) {
         Lane lease = owner.tryEnter();
         if (lease == null) {
-            throw new StalePointerException(subject + " belongs to a lease on " + owner.realm() + " that has closed");
+            throw new StalePointerException(subject + " belongs to a lease on " + owner.context() + " that has closed");
         }
         frame.onClose(lease::exit);
         if (scope != null) {
@@ -79,7 +79,7 @@ final class GuardedPointer implements Pointer {
 
     @Override
     public long generation() {
-        return owner.realm().generation();
+        return owner.context().generation();
     }
 
     @Override
@@ -217,7 +217,7 @@ final class GuardedPointer implements Pointer {
     public boolean equals(@Nullable Object other) {
         return other instanceof GuardedPointer that
                 && that.address == address
-                && that.owner.realm().equals(owner.realm());
+                && that.owner.context().equals(owner.context());
     }
 
     @Override
@@ -227,6 +227,6 @@ final class GuardedPointer implements Pointer {
 
     @Override
     public String toString() {
-        return "pointer 0x" + Long.toHexString(address) + " of " + owner.realm();
+        return "pointer 0x" + Long.toHexString(address) + " of " + owner.context();
     }
 }

@@ -32,7 +32,7 @@ final class Invokers {
     private static final MethodHandle REFUSE = find("refuse", Object.class, String.class);
     private static final MethodHandle ADDRESS = find("address", long.class, Object.class);
 
-    /** Links one function, as a handle that takes the pass and then the carriers. */
+    /** Links one function, as a handle that takes the guard and then the carriers. */
     private interface Target {
         MethodHandle link(Signature signature);
     }
@@ -44,7 +44,7 @@ final class Invokers {
         return of(method, signature -> dropArguments(downcalls.link(address, signature), 0, Object.class));
     }
 
-    /** Returns a handle that takes the address from its pass, or null if the linker cannot make one. */
+    /** Returns a handle that takes the address from its guard, or null if the linker cannot make one. */
     static @Nullable MethodHandle shared(BoundMethod method, Linker linker) {
         if (!(linker instanceof Linker.Indirect indirect && indirect.covers(method.signature()))) {
             return null;
@@ -135,25 +135,25 @@ final class Invokers {
     }
 
     static @Nullable Object callInFrame(
-            BoundMethod method, MethodHandle call, Object pass, @Nullable Object[] arguments) throws Throwable {
-        try (Frame frame = new Frame(((CallGuard) pass).owner())) {
-            Object carrier = (Object) call.invokeExact(pass, method.lower(arguments, frame));
+            BoundMethod method, MethodHandle call, Object guard, @Nullable Object[] arguments) throws Throwable {
+        try (Frame frame = new Frame(((CallGuard) guard).owner())) {
+            Object carrier = (Object) call.invokeExact(guard, method.lower(arguments, frame));
             frame.returned();
             ResultType result = method.result();
             return result == null ? null : result.lift(carrier, frame);
         }
     }
 
-    static @Nullable Object lift(ResultType type, Object carrier, Object pass) {
-        return type.lift(carrier, ((CallGuard) pass).owner());
+    static @Nullable Object lift(ResultType type, Object carrier, Object guard) {
+        return type.lift(carrier, ((CallGuard) guard).owner());
     }
 
     static @Nullable Object convert(Function<@Nullable Object, @Nullable Object> conversion, @Nullable Object value) {
         return conversion.apply(value);
     }
 
-    static long address(Object pass) {
-        return ((CallGuard) pass).address();
+    static long address(Object guard) {
+        return ((CallGuard) guard).address();
     }
 
     static boolean same(@Nullable Object first, @Nullable Object second) {

@@ -24,21 +24,21 @@ public final class Linkage implements AutoCloseable {
     }
 
     /** Links to native functions, given in the order of the contract's methods, with zero for an absent one. */
-    public static Linkage toAddresses(Contract contract, long[] addresses, GenerationContext realm) {
+    public static Linkage toAddresses(Contract contract, long[] addresses, GenerationContext context) {
         List<BoundMethod> methods = contract.methods();
         Predicate<Integer> present = index -> addresses[index] != 0;
-        requirePresent(methods, present, realm);
-        if (realm.linker().memory().isRemote()) {
+        requirePresent(methods, present, context);
+        if (context.linker().memory().isRemote()) {
             IntStream.range(0, methods.size())
                     .filter(present::test)
-                    .forEach(index -> methods.get(index).requireCrossing(realm));
+                    .forEach(index -> methods.get(index).requireCrossing(context));
         }
-        Linker.Downcalls downcalls = realm.linker().openDowncalls();
+        Linker.Downcalls downcalls = context.linker().openDowncalls();
         try {
             Function<Integer, MethodHandle> link = index -> Objects.requireNonNullElseGet(
-                    contract.sharedHandle(index, realm.linker()),
+                    contract.sharedHandle(index, context.linker()),
                     () -> Invokers.at(methods.get(index), addresses[index], downcalls));
-            return new Linkage(handles(methods, present, link, realm), addresses, downcalls::close);
+            return new Linkage(handles(methods, present, link, context), addresses, downcalls::close);
         } catch (RuntimeException | Error e) {
             downcalls.close();
             throw e;
@@ -50,34 +50,35 @@ public final class Linkage implements AutoCloseable {
             Contract contract,
             Predicate<BoundMethod> has,
             Function<BoundMethod, MethodHandle> handle,
-            GenerationContext realm) {
+            GenerationContext context) {
         List<BoundMethod> methods = contract.methods();
         Predicate<Integer> present = index -> has.test(methods.get(index));
-        requirePresent(methods, present, realm);
+        requirePresent(methods, present, context);
         return new Linkage(
-                handles(methods, present, handle.compose(methods::get), realm), new long[methods.size()], () -> {});
+                handles(methods, present, handle.compose(methods::get), context), new long[methods.size()], () -> {});
     }
 
     private static MethodHandle[] handles(
             List<BoundMethod> methods,
             Predicate<Integer> present,
             Function<Integer, MethodHandle> link,
-            GenerationContext realm) {
+            GenerationContext context) {
         return IntStream.range(0, methods.size())
                 .mapToObj(index -> present.test(index)
                         ? link.apply(index)
                         : Invokers.absent(
-                                methods.get(index), realm + " lacks the optional " + wanted(methods.get(index))))
+                                methods.get(index), context + " lacks the optional " + wanted(methods.get(index))))
                 .toArray(MethodHandle[]::new);
     }
 
-    private static void requirePresent(List<BoundMethod> methods, Predicate<Integer> present, GenerationContext realm) {
+    private static void requirePresent(
+            List<BoundMethod> methods, Predicate<Integer> present, GenerationContext context) {
         List<String> missing = IntStream.range(0, methods.size())
                 .filter(index -> !present.test(index) && !methods.get(index).isOptional())
                 .mapToObj(index -> wanted(methods.get(index)))
                 .toList();
         if (!missing.isEmpty()) {
-            throw new MissingSymbolException(realm + " lacks " + Text.joinFew(missing));
+            throw new MissingSymbolException(context + " lacks " + Text.joinFew(missing));
         }
     }
 

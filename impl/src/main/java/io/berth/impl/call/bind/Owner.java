@@ -7,11 +7,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The hold on a generation through which a call is made, and to which the pointers from that call belong. */
 public interface Owner extends Source {
-    GenerationContext realm();
+    GenerationContext context();
 
     @Override
     default Memory memory() {
-        return realm().linker().memory();
+        return context().linker().memory();
     }
 
     @Override

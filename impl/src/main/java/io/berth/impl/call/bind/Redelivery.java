@@ -50,13 +50,13 @@ public final class Redelivery {
                 handle, Undelivered.class, MethodHandles.dropArguments(again, 0, Undelivered.class));
     }
 
-    /** The first argument is the pass. */
+    /** The first argument is the guard. */
     static @Nullable Object again(Successor successor, int method, Object[] arguments) throws Throwable {
         while (true) {
             try {
-                return successor.make(method, pass -> {
-                    arguments[0] = pass;
-                    return pass.call().invokeWithArguments(arguments);
+                return successor.make(method, guard -> {
+                    arguments[0] = guard;
+                    return guard.call().invokeWithArguments(arguments);
                 });
             } catch (Undelivered diedToo) {
                 // Its loss is known by now, so the next round waits for a restart, or is refused.

@@ -35,15 +35,15 @@ public final class RetainedCallbacks {
         if (known != null) {
             return known.address();
         }
-        GenerationContext realm = owner.realm();
-        Trampoline made = realm.retain(shape.signature());
+        GenerationContext context = owner.context();
+        Trampoline made = context.retain(shape.signature());
         made.connect(arguments -> {
             if (!life.tryEnter()) {
                 return null;
             }
             try {
                 return shape.invoke(
-                        callback, arguments, owner, e -> realm.failures().add(owner, e));
+                        callback, arguments, owner, e -> context.failures().add(owner, e));
             } finally {
                 life.exit();
             }
@@ -59,6 +59,6 @@ public final class RetainedCallbacks {
     public List<Throwable> drop() {
         trampolines.values().forEach(Trampoline::disconnect);
         trampolines.clear();
-        return owner.realm().failures().takeAll(owner);
+        return owner.context().failures().takeAll(owner);
     }
 }

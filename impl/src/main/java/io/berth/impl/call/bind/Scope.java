@@ -49,7 +49,7 @@ public final class Scope implements MemoryScope {
 
     private Pointer filled(long bytes, ToLongFunction<Frame> fill) {
         if (!gate.tryEnter()) {
-            throw new StalePointerException("this memory scope on " + owner.realm() + " has closed");
+            throw new StalePointerException("this memory scope on " + owner.context() + " has closed");
         }
         try (Frame frame = new Frame(owner, this::newBlock)) {
             return new GuardedPointer(owner, gate, fill.applyAsLong(frame), bytes);

@@ -9,7 +9,17 @@ public interface Memory {
     /** Returns zeroed memory with the alignment of {@code malloc}, or zero if there is none. */
     long allocate(long bytes);
 
+    /** As {@link #allocate}, for someone who will write every byte. */
+    default long allocateUninitialised(long bytes) {
+        return allocate(bytes);
+    }
+
     void free(long address);
+
+    /** Copies a whole array of numbers to or from what was allocated here. */
+    default void copyArray(long address, Object array, boolean toMemory) {
+        PrimitiveArrays.copy(this, address, array, toMemory);
+    }
 
     /** Returns a window in native byte order. Making it touches no memory. */
     ByteBuffer view(long address, int bytes);

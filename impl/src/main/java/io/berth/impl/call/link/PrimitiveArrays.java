@@ -1,5 +1,6 @@
 package io.berth.impl.call.link;
 
+import io.berth.api.BackendException;
 import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -8,29 +9,44 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
-import java.util.Map;
-import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** Copies arrays of numbers to and from C. */
+/** Copies arrays and buffers of numbers to and from C. Every linker, struct and tensor does that through this class. */
 public final class PrimitiveArrays {
-    private static final Map<Class<?>, Integer> ELEMENT_BYTES = Map.of(
-            byte[].class,
-            Byte.BYTES,
-            short[].class,
-            Short.BYTES,
-            int[].class,
-            Integer.BYTES,
-            long[].class,
-            Long.BYTES,
-            float[].class,
-            Float.BYTES,
-            double[].class,
-            Double.BYTES);
+    /** A window is a buffer, whose size is an int. */
+    private static final int WINDOW_BYTES = 1 << 30;
 
     private PrimitiveArrays() {}
 
-    public static int sizeOf(Object array) {
-        return sizeOf(array, Objects.requireNonNull(ELEMENT_BYTES.get(array.getClass())));
+    /** Returns a copy of an argument for one call, or {@code NULL} for null. The caller frees it. */
+    public static long lend(Memory memory, @Nullable Object array) {
+        if (array == null) {
+            return 0;
+        }
+        int bytes = sizeOf(array, elementBytes(array));
+        long copy = memory.allocateUninitialised(Math.max(bytes, Long.BYTES));
+        if (copy == 0) {
+            throw new BackendException("cannot allocate " + bytes + " bytes of native memory");
+        }
+        memory.copyArray(copy, array, true);
+        return copy;
+    }
+
+    /** Brings back what C has left in a copy from {@link #lend}. */
+    public static void takeBack(Memory memory, long copy, @Nullable Object array) {
+        if (array != null) {
+            memory.copyArray(copy, array, false);
+        }
+    }
+
+    private static int elementBytes(Object array) {
+        if (array instanceof double[] || array instanceof long[]) {
+            return Long.BYTES;
+        }
+        if (array instanceof float[] || array instanceof int[]) {
+            return Integer.BYTES;
+        }
+        return array instanceof short[] ? Short.BYTES : Byte.BYTES;
     }
 
     public static int sizeOf(Object array, int elementBytes) {
@@ -41,8 +57,45 @@ public final class PrimitiveArrays {
         return (int) bytes;
     }
 
+    public static int lengthOf(Object container) {
+        return container instanceof Buffer buffer ? buffer.remaining() : Array.getLength(container);
+    }
+
+    static void copy(Memory memory, long address, Object array, boolean toMemory) {
+        copy(memory, address, array, elementBytes(array), toMemory);
+    }
+
+    /** Copies a whole array, or what remains of a buffer, to or from an address. It may have any size. */
+    public static void copy(Memory memory, long address, Object container, int elementBytes, boolean toMemory) {
+        int length = lengthOf(container);
+        for (int done = 0; done < length; ) {
+            int step = Math.min(length - done, WINDOW_BYTES / elementBytes);
+            ByteBuffer window = memory.view(address + (long) done * elementBytes, step * elementBytes);
+            if (container instanceof boolean[] flags) {
+                copyFlags(window, flags, done, toMemory);
+            } else {
+                Buffer whole = wrapped(container);
+                copy(window, whole.slice(whole.position() + done, step), toMemory);
+            }
+            done += step;
+        }
+        if (container instanceof Buffer buffer) {
+            buffer.position(buffer.limit());
+        }
+    }
+
+    private static void copyFlags(ByteBuffer window, boolean[] flags, int first, boolean toMemory) {
+        for (int i = 0; i < window.limit(); i++) {
+            if (toMemory) {
+                window.put(i, (byte) (flags[first + i] ? 1 : 0));
+            } else {
+                flags[first + i] = window.get(i) != 0;
+            }
+        }
+    }
+
     /** Returns an array as a buffer, and a buffer as it is. */
-    public static Buffer wrapped(Object container) {
+    private static Buffer wrapped(Object container) {
         if (container instanceof byte[] values) {
             return ByteBuffer.wrap(values);
         } else if (container instanceof short[] values) {

@@ -1,4 +1,4 @@
-/** The seam between Berth and whatever makes native calls. It knows addresses and layouts, and no user type. */
+/** Makes native calls, through FFM or JNA. It knows addresses and layouts, and no user type. */
 @NullMarked
 package io.berth.impl.call.link;
 

@@ -35,7 +35,7 @@ final class Call implements Invocation {
     private @Nullable GuardedTensor[] inputs = new GuardedTensor[USUAL_INPUTS];
     private int inputCount;
     private String op = "";
-    private Access.@Nullable Stay stay;
+    private @Nullable OpTarget generation;
     private @Nullable GuardedTensor target;
     private boolean targetFilled;
     private @Nullable Kernel running;
@@ -57,11 +57,11 @@ final class Call implements Invocation {
         kept = true;
     }
 
-    void begin(String name, Access.Stay entered) {
+    void begin(String name, OpTarget entered) {
         if (op != name) {
             op = name;
         }
-        stay = entered;
+        generation = entered;
     }
 
     /** Holds an input open until the end, or returns what is wrong with it. */
@@ -145,7 +145,7 @@ final class Call implements Invocation {
         inputCount = 0;
         target = null;
         targetFilled = false;
-        stay = null;
+        generation = null;
         if (!kept) {
             free();
         }
@@ -190,7 +190,7 @@ final class Call implements Invocation {
     @Override
     public void addOutput(Resident resident) {
         if (target == null) {
-            outputs.add(engine.adopt(resident, Objects.requireNonNull(stay)));
+            outputs.add(engine.adopt(resident, Objects.requireNonNull(generation)));
         } else if (resident.equals(target.resident())) {
             targetFilled = true;
         } else {

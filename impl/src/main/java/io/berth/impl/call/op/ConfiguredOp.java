@@ -9,6 +9,7 @@ import io.berth.api.op.OpSpec;
 import io.berth.api.op.Shape;
 import io.berth.api.op.Tensor;
 import io.berth.impl.support.Lane;
+import io.berth.impl.support.Route;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,32 +20,32 @@ import org.jspecify.annotations.Nullable;
 
 /** An op with the attributes that its caller has set. It checks a call only when that differs from the one before. */
 public final class ConfiguredOp implements Op {
-    private final Access access;
+    private final Route<OpTarget> route;
     private final Usage usage;
     private final Map<String, Object> attributes;
     private volatile @Nullable CheckedCall latest;
 
-    private ConfiguredOp(Access access, Usage usage, Map<String, Object> attributes) {
-        this.access = access;
+    private ConfiguredOp(Route<OpTarget> route, Usage usage, Map<String, Object> attributes) {
+        this.route = route;
         this.usage = usage;
         this.attributes = attributes;
     }
 
     /** Returns the op as the given generation has it, or throws. */
-    public static Op of(Access access, Usage usage, Engine engine) {
+    public static Op of(Route<OpTarget> route, Usage usage, Engine engine) {
         usage.start(engine.catalogue(), engine.toString());
-        return new ConfiguredOp(access, usage, Map.of());
+        return new ConfiguredOp(route, usage, Map.of());
     }
 
     @Override
     public OpSpec spec() {
-        Access.Stay stay = access.current();
+        OpTarget target = route.current();
         Lane entered;
-        while ((entered = stay.tryEnter()) == null) {
-            stay = access.next();
+        while ((entered = target.tryEnter()) == null) {
+            target = route.next();
         }
         try {
-            return specIn(stay.engine());
+            return specIn(target.engine());
         } finally {
             entered.exit();
         }
@@ -67,7 +68,7 @@ public final class ConfiguredOp implements Op {
             throw CallCheck.invalid(spec.name(), "attribute " + name + " " + e.getMessage());
         }
         usage.noteAttribute(spec, attribute);
-        return new ConfiguredOp(access, usage, more);
+        return new ConfiguredOp(route, usage, more);
     }
 
     @Override
@@ -82,16 +83,16 @@ public final class ConfiguredOp implements Op {
     }
 
     private List<List<Tensor>> run(Tensor[] inputs, int @Nullable [] lengths, boolean single) {
-        Access.Stay stay = access.current();
+        OpTarget target = route.current();
         Lane entered;
-        while ((entered = stay.tryEnter()) == null) {
-            stay = access.next();
+        while ((entered = target.tryEnter()) == null) {
+            target = route.next();
         }
         try {
-            Engine engine = stay.engine();
+            Engine engine = target.engine();
             Call call = engine.borrow();
             try {
-                call.begin(usage.op(), stay);
+                call.begin(usage.op(), target);
                 for (Tensor input : inputs) {
                     add(input, call, engine, inputs.length, lengths);
                 }
@@ -130,16 +131,16 @@ public final class ConfiguredOp implements Op {
     /** Repeats the frame of {@link #run}, since a lambda for its body would be an allocation. */
     private void runInto(
             Tensor output, int count, @Nullable Tensor first, @Nullable Tensor second, Tensor @Nullable [] all) {
-        Access.Stay stay = access.current();
+        OpTarget target = route.current();
         Lane entered;
-        while ((entered = stay.tryEnter()) == null) {
-            stay = access.next();
+        while ((entered = target.tryEnter()) == null) {
+            target = route.next();
         }
         try {
-            Engine engine = stay.engine();
+            Engine engine = target.engine();
             Call call = engine.borrow();
             try {
-                call.begin(usage.op(), stay);
+                call.begin(usage.op(), target);
                 for (int i = 0; i < count; i++) {
                     add(all != null ? all[i] : i == 0 ? first : second, call, engine, count, null);
                 }

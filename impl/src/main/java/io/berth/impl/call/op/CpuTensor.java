@@ -3,6 +3,7 @@ package io.berth.impl.call.op;
 import io.berth.api.adapter.Resident;
 import io.berth.api.op.DataType;
 import io.berth.api.op.Device;
+import io.berth.impl.call.link.PrimitiveArrays;
 import io.berth.impl.support.Gate;
 import java.lang.ref.Cleaner;
 import java.nio.ByteBuffer;
@@ -91,13 +92,14 @@ public final class CpuTensor extends GuardedTensor {
 
     private void copy(long offset, Object container, boolean toTensor) {
         int elementBytes = Values.requireFit(type(), container.getClass());
-        Objects.checkFromIndexSize(offset, Values.lengthOf(container), capacityIn(elementBytes));
+        Objects.checkFromIndexSize(offset, PrimitiveArrays.lengthOf(container), capacityIn(elementBytes));
         enter();
         try {
             if (elementBytes == 0) {
                 copyStrings((int) offset, (Object[]) container, toTensor);
             } else {
-                Values.copy(maker.heap(), address + offset * elementBytes, container, elementBytes, toTensor);
+                PrimitiveArrays.copy(
+                        maker.heap().memory(), address + offset * elementBytes, container, elementBytes, toTensor);
             }
         } finally {
             uses().exit();

@@ -2,6 +2,7 @@ package io.berth.impl.call.op;
 
 import io.berth.api.op.DataType;
 import io.berth.api.op.Tensors;
+import io.berth.impl.call.link.PrimitiveArrays;
 import java.lang.ref.Cleaner;
 import org.jspecify.annotations.Nullable;
 
@@ -31,9 +32,9 @@ public final class CpuTensors implements Tensors {
         int elementBytes = Values.requireFit(type, values.getClass());
         CpuTensor tensor = uninitialised(type, shape);
         try {
-            if (Values.lengthOf(values) != tensor.capacityIn(elementBytes)) {
+            if (PrimitiveArrays.lengthOf(values) != tensor.capacityIn(elementBytes)) {
                 throw new IllegalArgumentException(tensor + " takes " + tensor.capacityIn(elementBytes)
-                        + " values, not " + Values.lengthOf(values));
+                        + " values, not " + PrimitiveArrays.lengthOf(values));
             }
             tensor.write(0, values);
             return tensor;

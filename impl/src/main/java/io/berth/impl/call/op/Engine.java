@@ -22,20 +22,20 @@ public final class Engine {
     private final ResidentTensor.Home home;
     private final AtomicReferenceArray<@Nullable Call> kept = new AtomicReferenceArray<>(KEPT_CALLS);
 
-    /** Takes memory that only this generation's process sees, and the engine of a plug-in's host if it is one. */
+    /** Takes memory that only this generation's process sees, and the engine of a plug-in's parent if it is one. */
     public Engine(
             Session session,
             Catalogue catalogue,
             CpuTensors tensors,
             Heap scratch,
             String generation,
-            @Nullable Engine host) {
+            @Nullable Engine parent) {
         this.session = session;
         this.catalogue = catalogue;
         this.tensors = tensors;
         this.scratch = scratch;
         this.generation = generation;
-        home = host != null ? host.home : new ResidentTensor.Home(generation);
+        home = parent != null ? parent.home : new ResidentTensor.Home(generation);
     }
 
     public Session session() {
@@ -90,20 +90,20 @@ public final class Engine {
                                     ? ": use a lease to stay on one generation"
                                     : ": copy it with toHost, or use a lease to stay on one generation"));
         }
-        if (tensor instanceof ResidentTensor || (tensor instanceof CpuTensor host && host.isFrom(tensors))) {
+        if (tensor instanceof ResidentTensor || (tensor instanceof CpuTensor onCpu && onCpu.isFrom(tensors))) {
             return ((GuardedTensor) tensor).uses().tryEnter() ? null : "is a tensor that has been closed";
         }
         return tensor == null ? "is null" : "was not made by this Berth runtime: copy it with tensors()";
     }
 
-    ResidentTensor adopt(Resident resident, Access.Stay stay) {
+    ResidentTensor adopt(Resident resident, OpTarget target) {
         ResidentTensor tensor = new ResidentTensor(resident, home, tensors);
-        stay.keep(tensor);
+        target.keep(tensor);
         return tensor;
     }
 
     /** Copies a tensor of any generation. */
-    public Tensor toDevice(Tensor tensor, Device device, Access.Stay stay) {
+    public Tensor toDevice(Tensor tensor, Device device, OpTarget target) {
         Device own = catalogue.devices().stream()
                 .filter(each -> each.type().equals(device.type()) && each.id() == device.id())
                 .findFirst()
@@ -112,19 +112,19 @@ public final class Engine {
                         OpException.NOT_FOUND,
                         generation + " has no device " + device + ", only " + catalogue.devices()));
         if (tensor instanceof ResidentTensor resident && resident.uses().isOpen()) {
-            try (Tensor host = resident.toHost()) {
-                return toDevice(host, own, stay);
+            try (Tensor onCpu = resident.toHost()) {
+                return toDevice(onCpu, own, target);
             }
         }
         String flaw = enter(tensor);
         if (flaw != null) {
             throw CallCheck.invalid("toDevice", "its argument " + flaw);
         }
-        GuardedTensor host = (GuardedTensor) tensor;
+        GuardedTensor onCpu = (GuardedTensor) tensor;
         try {
-            return own.type().equals("cpu") ? host.toHost() : adopt(session.upload(host, own), stay);
+            return own.type().equals("cpu") ? onCpu.toHost() : adopt(session.upload(onCpu, own), target);
         } finally {
-            host.uses().exit();
+            onCpu.uses().exit();
         }
     }
 

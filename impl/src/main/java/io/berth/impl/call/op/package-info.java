@@ -1,4 +1,4 @@
-/** Checks op calls against their descriptions, and takes them to an adapter. */
+/** Op calls: checks them against their descriptions, and holds their tensors. */
 @NullMarked
 package io.berth.impl.call.op;
 

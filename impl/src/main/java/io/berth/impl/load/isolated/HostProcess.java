@@ -27,6 +27,7 @@ import io.berth.impl.support.Failure;
 import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Gate;
 import io.berth.impl.support.Refusal;
+import io.berth.impl.support.Retry;
 import io.berth.impl.support.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -153,7 +154,6 @@ public final class HostProcess {
     }
 
     private ProcessBuilder builder(Path scratch, long exitNote) throws IOException {
-
         List<String> command = ProbeProgram.install(
                 scratch,
                 Stream.concat(CLASSES.stream(), DynamicCall.CLASSES.stream()).toList(),
@@ -187,35 +187,47 @@ public final class HostProcess {
         return builder;
     }
 
+    /** Only this thread sees the process end, so it must outlive a full heap. */
     private void watch(Process started, long exitNote, Runnable cleanUp) {
-        Output output = new Output(log);
-        Thread reader = Background.newThread("berth-output-" + backend, () -> output.follow(started.getInputStream()));
+        Output output = new Output(log, started.getInputStream());
+        Thread reader = Background.newThread("berth-output-" + backend, output::follow);
+        Runnable awaitEnd = () -> awaitEnd(started, exitNote, output, reader);
+        Runnable wakeCallers = connections::hostHasDied;
+        reader.start();
         try {
-            reader.start();
-            long tick = isolation.callTimeout().isZero()
-                    ? TICK.toNanos()
-                    : Math.min(TICK.toNanos(), isolation.callTimeout().toNanos() / 4);
-            while (!started.waitFor(tick, TimeUnit.NANOSECONDS)) {
-                connections.trim();
-                if (connections.isAnyOverdue()) {
-                    kill(started, "was killed, because a call did not return within its limit");
-                } else if (!wanted.getAsBoolean()) {
-                    kill(started, "was no longer wanted");
-                }
-            }
-            killGroup(started);
-            reader.join(OUTPUT_LIMIT.toMillis());
-            if (!ending) {
-                boolean calledExit = own.view(exitNote, Long.BYTES).getLong() != 0;
-                lossSignal.raise(lossOf(new ChildExit(started.exitValue(), calledExit, output.tail())));
-            }
-        } catch (InterruptedException e) {
-            killGroup(started);
+            Retry.untilDone(awaitEnd);
         } finally {
-            connections.hostHasDied();
+            Retry.untilDone(wakeCallers);
             started.destroyForcibly();
             cleanUp.run();
             running.close();
+        }
+    }
+
+    private void awaitEnd(Process started, long exitNote, Output output, Thread reader) {
+        long tick = isolation.callTimeout().isZero()
+                ? TICK.toNanos()
+                : Math.min(TICK.toNanos(), isolation.callTimeout().toNanos() / 4);
+        while (true) {
+            try {
+                while (!started.waitFor(tick, TimeUnit.NANOSECONDS)) {
+                    connections.trim();
+                    if (connections.isAnyOverdue()) {
+                        kill(started, "was killed, because a call did not return within its limit");
+                    } else if (!wanted.getAsBoolean()) {
+                        kill(started, "was no longer wanted");
+                    }
+                }
+                killGroup(started);
+                reader.join(OUTPUT_LIMIT.toMillis());
+                break;
+            } catch (InterruptedException e) {
+                // Other code may interrupt any thread, and that is no reason to end the process.
+            }
+        }
+        if (!ending) {
+            boolean calledExit = own.view(exitNote, Long.BYTES).getLong() != 0;
+            lossSignal.raise(lossOf(new ChildExit(started.exitValue(), calledExit, output.tail())));
         }
     }
 

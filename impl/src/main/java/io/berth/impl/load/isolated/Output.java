@@ -2,6 +2,7 @@ package io.berth.impl.load.isolated;
 
 import io.berth.impl.probe.ChildExit;
 import io.berth.impl.support.Deadline;
+import io.berth.impl.support.Retry;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -18,6 +19,8 @@ final class Output {
     private static final int KEPT_LINES = 48;
 
     private final Consumer<String> log;
+    private final InputStream stream;
+    private final Runnable readAll = this::readAll;
 
     /** Guarded by this. */
     private final Deque<String> tail = new ArrayDeque<>();
@@ -26,19 +29,25 @@ final class Output {
     private int linesThisSecond;
     private boolean inBanner;
 
-    Output(Consumer<String> log) {
+    Output(Consumer<String> log, InputStream stream) {
         this.log = log;
+        this.stream = stream;
     }
 
-    /** Returns when the stream has ended. */
-    void follow(InputStream stream) {
+    /** Returns when the stream has ended. A host whose output nobody reads would block, so this outlives a full heap. */
+    void follow() {
+        Retry.untilDone(readAll);
+    }
+
+    private void readAll() {
         ByteBuffer line = ByteBuffer.allocate(MAX_LINE_BYTES);
-        try (stream) {
+        try {
             for (int next = stream.read(); next >= 0; next = stream.read()) {
                 if (next == '\n' || !line.put((byte) next).hasRemaining()) {
                     take(line);
                 }
             }
+            stream.close();
         } catch (IOException closed) {
             // The process has gone.
         }

@@ -13,6 +13,7 @@ import io.berth.impl.probe.Diagnosis;
 import io.berth.impl.serve.LoaderThread;
 import io.berth.impl.serve.LoadingCode;
 import io.berth.impl.serve.LossSignal;
+import io.berth.impl.serve.Retirement;
 import io.berth.impl.stage.Staged;
 import io.berth.impl.support.Refusal;
 import java.io.UncheckedIOException;
@@ -22,22 +23,17 @@ import org.jspecify.annotations.Nullable;
 /** A private copy in a host. Nothing is unloaded there: all is given back when the host ends. */
 public final class RemoteCode extends LoadingCode {
     private final HostProcess process;
-    private final boolean ownsProcess;
     private final Copy copy;
     private final Declaration declaration;
-    private final Runnable releaseCopy;
 
     private volatile @Nullable OpenLibrary library;
 
-    /** One that owns its process ends it when it retires; a plug-in does not. */
-    public RemoteCode(
-            HostProcess process, boolean ownsProcess, Copy copy, Declaration declaration, Runnable whenLoadFails) {
+    public RemoteCode(HostProcess process, Copy copy, Declaration declaration, Runnable whenLoadFails) {
         super(whenLoadFails);
         this.process = process;
-        this.ownsProcess = ownsProcess;
         this.copy = copy;
         this.declaration = declaration;
-        releaseCopy = copy.staged().hold();
+        copy.staged().retain();
     }
 
     @Override
@@ -45,9 +41,7 @@ public final class RemoteCode extends LoadingCode {
         process.start();
         Staged staged = copy.claim();
         try {
-            OpenLibrary opened = OpenLibrary.of(staged, process.linker().loader());
-            opened.call(declaration.init());
-            library = opened;
+            library = OpenLibrary.of(copy, process.linker().loader(), declaration.get(Declaration.INIT));
         } catch (Libc.LoaderError e) {
             throw staged.exists() ? Diagnosis.rejected(String.valueOf(e.getMessage()), null, staged) : staged.lost();
         } catch (BackendCrashedException | UncheckedIOException e) {
@@ -71,28 +65,25 @@ public final class RemoteCode extends LoadingCode {
     }
 
     @Override
-    public Linkage link(Contract contract, GenerationContext realm) {
-        return Objects.requireNonNull(library).link(contract, realm);
+    public Linkage link(Contract contract, GenerationContext context) {
+        return Objects.requireNonNull(library).link(contract, context);
     }
 
     @Override
-    public boolean retire() {
+    public Retirement retire() {
         finishLoading();
         OpenLibrary loaded = library;
         if (loaded != null && lossSignal().loss() == null) {
             LoaderThread.await(() -> {
                 try {
-                    loaded.call(declaration.fini());
+                    loaded.finish(declaration.get(Declaration.FINI));
                     process.linker().callLibc("fflush", 0);
                 } catch (BackendCrashedException e) {
                     // The loss signal has been raised, and reports the crash.
                 }
             });
         }
-        if (ownsProcess) {
-            process.end();
-        }
-        releaseCopy.run();
-        return false;
+        copy.staged().release();
+        return Retirement.COMPLETE;
     }
 }

@@ -19,7 +19,6 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -29,6 +28,7 @@ import java.util.OptionalInt;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Calls into a host. Arrays go through shared memory, in and out again. */
@@ -84,32 +84,26 @@ final class RemoteLinker implements Linker, Linker.Downcalls {
         if (signature.passesStructs()) {
             return linker.callWithStructs(function, signature, arguments);
         }
-        List<Runnable> copyBacks = new ArrayList<>(0);
-        List<Long> blocks = new ArrayList<>(0);
+        Object[] lowered = arguments.clone();
+        int[] arrays = IntStream.range(0, signature.parameters().size())
+                .filter(i -> signature.parameters().get(i) instanceof Layout.Contents)
+                .toArray();
         try {
-            for (int i = 0; i < signature.parameters().size(); i++) {
-                if (signature.parameters().get(i) instanceof Layout.Contents) {
-                    arguments[i] = linker.lend(arguments[i], blocks, copyBacks);
-                }
+            for (int i : arrays) {
+                lowered[i] = PrimitiveArrays.lend(linker.memory, arguments[i]);
             }
-            Object result = linker.call(function, signature, arguments);
-            copyBacks.forEach(Runnable::run);
+            Object result = linker.call(function, signature, lowered);
+            for (int i : arrays) {
+                PrimitiveArrays.takeBack(linker.memory, (Long) lowered[i], arguments[i]);
+            }
             return result;
         } finally {
-            blocks.forEach(linker.memory::free);
+            for (int i : arrays) {
+                if (lowered[i] instanceof Long copy && copy != 0) {
+                    linker.memory.free(copy);
+                }
+            }
         }
-    }
-
-    private long lend(@Nullable Object array, List<Long> blocks, List<Runnable> copyBacks) {
-        if (array == null) {
-            return 0;
-        }
-        int bytes = PrimitiveArrays.sizeOf(array);
-        long block = memory.allocateOrThrow(bytes);
-        blocks.add(block);
-        PrimitiveArrays.copy(memory.view(block, bytes), array, true);
-        copyBacks.add(() -> PrimitiveArrays.copy(memory.view(block, bytes), array, false));
-        return block;
     }
 
     private @Nullable Object call(long function, Signature signature, Object[] arguments) {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class ArrayArguments {
     static final MethodHandle IN_PLACE = find("inPlace", MemorySegment.class, Object.class);
 
+    private static final Memory MEMORY = new FfmMemory();
     private static final MethodHandle COPY_IN = find("copyIn", long.class, Object.class);
     private static final MethodHandle COPY_BACK = find("copyBack", void.class, long.class, Object.class);
 
@@ -68,24 +69,12 @@ final class ArrayArguments {
     }
 
     static long copyIn(@Nullable Object array) {
-        if (array == null) {
-            return 0;
-        }
-        MemorySegment source = inPlace(array);
-        long copy = FfmMemory.uninitialised(source.byteSize());
-        if (copy == 0) {
-            throw new OutOfMemoryError("malloc(" + source.byteSize() + ")");
-        }
-        MemorySegment.copy(source, 0, FfmMemory.EVERYTHING, copy, source.byteSize());
-        return copy;
+        return PrimitiveArrays.lend(MEMORY, array);
     }
 
     static void copyBack(long copy, @Nullable Object array) {
-        if (array != null) {
-            MemorySegment target = inPlace(array);
-            MemorySegment.copy(FfmMemory.EVERYTHING, copy, target, 0, target.byteSize());
-            FfmMemory.release(copy);
-        }
+        PrimitiveArrays.takeBack(MEMORY, copy, array);
+        MEMORY.free(copy);
     }
 
     private static MethodHandle find(String name, Class<?> result, Class<?>... parameters) {

@@ -13,7 +13,7 @@ import java.nio.ByteOrder;
 /** The C heap. An arena would not do: blocks are freed one by one, by address, on any thread. */
 final class FfmMemory implements Memory {
     /** The address space, in which an offset is an address. */
-    static final MemorySegment EVERYTHING = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
+    private static final MemorySegment EVERYTHING = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
 
     /** The largest buffer that a segment gives. */
     private static final int MAX_VIEW_BYTES = Integer.MAX_VALUE - 8;
@@ -22,8 +22,8 @@ final class FfmMemory implements Memory {
     private static final MethodHandle CALLOC = libc("calloc", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG));
     private static final MethodHandle FREE = libc("free", FunctionDescriptor.ofVoid(JAVA_LONG));
 
-    /** Returns zero if there is no memory. */
-    static long uninitialised(long bytes) {
+    @Override
+    public long allocateUninitialised(long bytes) {
         try {
             return (long) MALLOC.invokeExact(Math.max(bytes, 1));
         } catch (Throwable e) {
@@ -31,7 +31,8 @@ final class FfmMemory implements Memory {
         }
     }
 
-    static void release(long address) {
+    @Override
+    public void free(long address) {
         try {
             FREE.invokeExact(address);
         } catch (Throwable e) {
@@ -49,8 +50,13 @@ final class FfmMemory implements Memory {
     }
 
     @Override
-    public void free(long address) {
-        release(address);
+    public void copyArray(long address, Object array, boolean toMemory) {
+        MemorySegment values = ArrayArguments.inPlace(array);
+        if (toMemory) {
+            MemorySegment.copy(values, 0, EVERYTHING, address, values.byteSize());
+        } else {
+            MemorySegment.copy(EVERYTHING, address, values, 0, values.byteSize());
+        }
     }
 
     @Override

@@ -1,0 +1,83 @@
+package io.berth.impl.declare;
+
+import io.berth.impl.declare.Key.Form;
+import io.berth.impl.declare.Key.Parser;
+import io.berth.impl.declare.Key.Trait;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** All the keys of one configuration, in the order of their definition. */
+public final class Keys {
+    /** What every key has in one configuration. */
+    public record Values(Map<String, Object> byKey) {
+        @SuppressWarnings("unchecked") // The key's own parser has made the value.
+        <T> T get(Key<T> key) {
+            return (T) Objects.requireNonNull(byKey.get(key.name()));
+        }
+    }
+
+    private final Map<String, Key<?>> byName = new LinkedHashMap<>();
+
+    <T> Key<T> text(String name, String byDefault, String description, Parser<T> parser, Trait... traits) {
+        return add(new Key<>(name, Form.TEXT, byDefault, List.of(), description, parser, Set.of(traits)));
+    }
+
+    <T> Key<T> list(String name, String byDefault, String description, Parser<T> parser, Trait... traits) {
+        return add(new Key<>(name, Form.LIST, byDefault, List.of(), description, parser, Set.of(traits)));
+    }
+
+    Key<Boolean> flag(String name, String description, Trait... traits) {
+        return add(new Key<>(name, Form.FLAG, "false", List.of(), description, Entry::flag, Set.of(traits)));
+    }
+
+    /** Defines a key whose values are the constants of an enum. The first is the default. */
+    <E extends Enum<E>> Key<E> choice(String name, Class<E> type, String description) {
+        List<String> choices = Stream.of(type.getEnumConstants())
+                .map(constant -> constant.name().toLowerCase(Locale.ROOT))
+                .toList();
+        Parser<E> parser = entry -> type.getEnumConstants()[choices.indexOf(entry.oneOf(choices))];
+        return add(new Key<>(name, Form.TEXT, choices.get(0), choices, description, parser, Set.of()));
+    }
+
+    private <T> Key<T> add(Key<T> key) {
+        byName.put(key.name(), key);
+        return key;
+    }
+
+    public Collection<Key<?>> all() {
+        return byName.values();
+    }
+
+    /** Parses every key, or throws if a given one is unknown, has two values, or is invalid. */
+    Values parse(String place, List<Entry> given) throws InvalidInput {
+        Map<String, Entry> entries = new HashMap<>();
+        for (Entry entry : given) {
+            if (!byName.containsKey(entry.key())) {
+                throw entry.unknown(new TreeSet<>(byName.keySet()));
+            }
+            Entry earlier = entries.putIfAbsent(entry.key(), entry);
+            if (earlier != null && !earlier.list().equals(entry.list())) {
+                throw entry.invalid("is set twice, to different values; keep one, and separate a list with commas");
+            }
+        }
+        Map<String, Object> values = new HashMap<>();
+        for (Key<?> key : all()) {
+            Entry entry = entries.getOrDefault(key.name(), new Entry(place, key.name(), key.byDefault()));
+            values.put(key.name(), key.parser().parse(entry));
+        }
+        return new Values(Map.copyOf(values));
+    }
+
+    /** Returns the key of an entry that has been parsed. */
+    Key<?> of(Entry entry) {
+        return Objects.requireNonNull(byName.get(entry.key()));
+    }
+}

@@ -1,0 +1,72 @@
+package io.berth.impl.kind;
+
+import io.berth.api.adapter.Adapter;
+import io.berth.api.op.Catalogue;
+import io.berth.impl.declare.Declaration;
+import io.berth.impl.find.Candidate;
+import io.berth.impl.load.Recognition;
+import io.berth.impl.probe.Verdict;
+import io.berth.impl.stage.Staged;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A private copy, how it is to be run, and what its trial has shown so far.
+ *
+ * @param catalogue what it said of itself in its survey
+ */
+public record Build(
+        Candidate candidate,
+        FileKind kind,
+        Staged staged,
+        Optional<Recognition> recognition,
+        Verdict verdict,
+        @Nullable Catalogue catalogue) {
+
+    /** Stands where there was no probe, because nothing of the library will be unloaded from this process. */
+    static final Verdict UNPROBED = new Verdict(false, Set.of());
+
+    public Declaration declaration() {
+        return candidate.declaration();
+    }
+
+    public Path library() {
+        return staged.tree().root().real();
+    }
+
+    /** Returns what two generations must agree in for one to stand for the other. */
+    public String identity() {
+        return staged.content() + " " + declaration().fixedForAGeneration() + " " + kind.identity();
+    }
+
+    /** Tells whether two builds also have the same adapter and the same dependencies. */
+    boolean isLike(Build other) {
+        return identity().equals(other.identity()) && adapter().equals(other.adapter()) && kind.equals(other.kind);
+    }
+
+    /** Tells whether two surveys of one content have found the same. */
+    boolean seesTheSameAs(Build other) {
+        return catalogue == null
+                || other.catalogue == null
+                || (catalogue.score() == other.catalogue.score()
+                        && catalogue.devices().equals(other.catalogue.devices()));
+    }
+
+    Optional<Adapter> adapter() {
+        return recognition.map(Recognition::adapter);
+    }
+
+    Build with(Verdict probed) {
+        return new Build(candidate, kind, staged, recognition, probed, catalogue);
+    }
+
+    Build describedBy(@Nullable Catalogue surveyed) {
+        return new Build(candidate, kind, staged, recognition, verdict, surveyed);
+    }
+
+    Build on(FileKind otherKind, Staged copy) {
+        return new Build(candidate, otherKind, copy, recognition, verdict, catalogue);
+    }
+}

@@ -1,0 +1,33 @@
+package io.berth.impl.kind;
+
+import io.berth.impl.call.link.Linker;
+import io.berth.impl.call.op.CpuTensors;
+import io.berth.impl.call.op.SharedHeap;
+import io.berth.impl.find.Machine;
+import io.berth.impl.load.AdaptedCode;
+import io.berth.impl.load.Adapters;
+import io.berth.impl.load.DeviceSigns;
+import io.berth.impl.support.Background;
+import io.berth.impl.support.Log;
+
+/**
+ * What every backend of a runtime shares.
+ *
+ * @param rescan asks the reconciler to look at everything again
+ */
+public record RuntimeContext(
+        Machine machine,
+        Linker linker,
+        Background background,
+        Log log,
+        Runnable rescan,
+        SharedHeap sharedHeap,
+        CpuTensors tensors,
+        Adapters adapters,
+        DeviceSigns deviceSigns,
+        Peers peers) {
+
+    AdaptedCode.Supplies forAdapters() {
+        return new AdaptedCode.Supplies(tensors, background, log, rescan);
+    }
+}

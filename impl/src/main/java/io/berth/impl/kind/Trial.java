@@ -1,0 +1,256 @@
+package io.berth.impl.kind;
+
+import io.berth.impl.declare.Declaration;
+import io.berth.impl.declare.Isolation;
+import io.berth.impl.declare.Settings;
+import io.berth.impl.find.Candidate;
+import io.berth.impl.find.Observation;
+import io.berth.impl.inspect.Inspection;
+import io.berth.impl.inspect.Library;
+import io.berth.impl.inspect.Tree;
+import io.berth.impl.os.LibraryName;
+import io.berth.impl.os.Platform;
+import io.berth.impl.probe.Prober;
+import io.berth.impl.probe.Verdict;
+import io.berth.impl.stage.Staged;
+import io.berth.impl.support.Cancellation;
+import io.berth.impl.support.Failure;
+import io.berth.impl.support.Failure.Step;
+import io.berth.impl.support.Refusal;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes one candidate through the steps of its kind, as far as it goes. It changes nothing that serves, so a backend can
+ * recover while its upgrade is being tried.
+ */
+public final class Trial {
+    /**
+     * What the backend had when the trial began.
+     *
+     * @param active its active generation, unless that is an alias's
+     * @param lastInThisProcess the last that had code of its own in this process, even if it has been withdrawn
+     * @param rolledBackFrom the identity of a build that an operator has left behind
+     */
+    public record Earlier(
+            Optional<Served> active, Optional<Served> lastInThisProcess, Optional<String> rolledBackFrom) {}
+
+    /** Makes a build that has passed the active generation. */
+    public interface Commit {
+        void serve(Build build) throws Refusal, InterruptedException;
+    }
+
+    private final Pipeline pipeline;
+    private final Prober prober;
+    private final Earlier earlier;
+    private final boolean approved;
+    private final BooleanSupplier planned;
+
+    /** A generation that crashes later is restarted meanwhile, and so still counts as working. */
+    private final boolean hadCrashed;
+
+    /** Whether the candidate is still planned, and its files are as they were inspected. */
+    private BooleanSupplier wanted;
+
+    /**
+     * Prepares a trial.
+     *
+     * @param approved whether an operator has asked for the upgrade
+     * @param planned whether the candidate is still wanted
+     */
+    public Trial(Pipeline pipeline, Prober prober, Earlier earlier, boolean approved, BooleanSupplier planned) {
+        this.pipeline = pipeline;
+        this.prober = prober;
+        this.earlier = earlier;
+        this.approved = approved;
+        this.planned = planned;
+        hadCrashed = earlier.active().map(Served::crash).isPresent();
+        wanted = planned;
+    }
+
+    /** Takes the isolation that the backend's declarations ask for. Returns what is then known of the candidate. */
+    public Attempt run(Attempt waiting, Optional<Isolation> isolation, Commit commit) throws InterruptedException {
+        Candidate candidate = waiting.candidate();
+        Kinds.Identified identified = Kinds.identify(candidate, isolation, pipeline);
+        Inspection inspection = identified.inspection();
+        Observation seen = waiting.seen().followedBy(inspection.stamps());
+        Attempt.Waiting pause = new Attempt.Waiting(stillnessFor(candidate, inspection.tree()), false);
+        Attempt attempt = new Attempt(candidate, seen, inspection.tree(), identified.context(), pause);
+        if (!attempt.due(pause).hasPassed()) {
+            return attempt;
+        }
+        wanted = () -> planned.getAsBoolean() && seen.holds();
+        try (Holds dependencies = Holds.on(identified.kind().dependencies())) {
+            if (inspection.refusal() != null) {
+                throw softened(inspection, candidate);
+            }
+            return attempt.with(new Attempt.Accepted(stageAndServe(candidate, identified, commit)));
+        } catch (Refusal refusal) {
+            // A file that changed meanwhile, or a trial that was called off, was judged half-way.
+            return wanted.getAsBoolean() ? attempt.refused(refusal, pipeline.settings()) : attempt;
+        } catch (CancellationException outdated) {
+            return attempt;
+        }
+    }
+
+    private String stageAndServe(Candidate candidate, Kinds.Identified identified, Commit commit)
+            throws Refusal, InterruptedException {
+        FileKind kind = identified.kind();
+        Staged staged = kind.stage(candidate, identified.inspection().tree(), identified.recognition(), pipeline);
+        try {
+            Cancellation.unless(wanted);
+            staged.requireChecksum(candidate.declaration());
+            Build build = new Build(candidate, kind, staged, identified.recognition(), Build.UNPROBED, null);
+            Served twin = earlier.active()
+                    .filter(active -> active.works() && active.hasItsFiles())
+                    .orElse(null);
+            if (twin != null && twin.build().isLike(build)) {
+                build = surveyAgain(build, twin);
+                if (build.seesTheSameAs(twin.build())) {
+                    return keep(twin, candidate.declaration());
+                }
+            }
+            commit.serve(vet(build));
+            return build.identity();
+        } finally {
+            staged.release();
+        }
+    }
+
+    /** The active generation stands for the candidate, so it only takes on the declaration's edits. */
+    private static String keep(Served active, Declaration declaration) throws Refusal {
+        active.code().adopt(declaration);
+        if (!declaration.isLazy()) {
+            active.code().load();
+        }
+        return active.identity();
+    }
+
+    /** Devices come and go, so a score is never taken from content. */
+    private Build surveyAgain(Build build, Served active) throws Refusal, InterruptedException {
+        try {
+            return build.recognition().filter(build.kind()::mayChangeDevices).isPresent() ? survey(build) : build;
+        } catch (Refusal refusal) {
+            if (refusal.failure().kind() == Failure.Kind.NOT_FOUND) {
+                active.markFailed(refusal);
+            }
+            throw refusal;
+        }
+    }
+
+    /** Applies the rules of every kind around the kind's own. */
+    private Build vet(Build build) throws Refusal, InterruptedException {
+        Declaration declaration = build.declaration();
+        if (!approved && earlier.rolledBackFrom().equals(Optional.of(build.identity()))) {
+            throw rolledBack(declaration.name());
+        }
+        Served active = earlier.active().orElse(null);
+        if (active != null) {
+            requireSameMajorVersion(
+                    active.build().staged().tree(), build.staged().tree(), declaration);
+        }
+        Build vetted = build.kind().vet(build, this);
+        boolean isUpgrade =
+                active != null && active.failure() == null && !active.identity().equals(build.identity());
+        if (isUpgrade && declaration.get(Declaration.SWAP) == Declaration.Swap.MANUAL && !approved && !hadCrashed) {
+            throw Step.SWAP.held(
+                    "is ready as an upgrade, and waits because of swap = manual",
+                    "run berth:reload " + declaration.name());
+        }
+        return vetted;
+    }
+
+    /** Returns why content that was rolled back stays out, however often its files are written again. */
+    public static Refusal rolledBack(String name) {
+        return Step.SWAP.held("was rolled back", "install other content, or run berth:reload " + name);
+    }
+
+    Pipeline pipeline() {
+        return pipeline;
+    }
+
+    Earlier earlier() {
+        return earlier;
+    }
+
+    /** Probes a build, in a child that has loaded another first if one is given. */
+    Verdict probe(Build build, @Nullable Build first) throws Refusal, InterruptedException {
+        return prober.probe(
+                build.staged(),
+                build.declaration(),
+                first == null ? null : new Prober.Predecessor(first.staged(), first.declaration()),
+                pipeline.cache(),
+                pipeline.settings().get(Settings.PROBE_TIMEOUT),
+                wanted);
+    }
+
+    Build surveyIfAdapted(Build build) throws Refusal, InterruptedException {
+        return build.recognition().isPresent() ? survey(build) : build;
+    }
+
+    /** Surveys a build, unless that has been done. Only Linux has host processes. */
+    Build survey(Build build) throws Refusal, InterruptedException {
+        return build.catalogue() != null || Platform.current() != Platform.LINUX
+                ? build
+                : build.describedBy(pipeline.survey(build, wanted));
+    }
+
+    private static void requireSameMajorVersion(Tree old, Tree next, Declaration declaration) throws Refusal {
+        LibraryName from =
+                Optional.ofNullable(old.soname()).flatMap(LibraryName::parse).orElse(null);
+        LibraryName to =
+                Optional.ofNullable(next.soname()).flatMap(LibraryName::parse).orElse(null);
+        if (from == null
+                || to == null
+                || !from.unversioned().equals(to.unversioned())
+                || from.version().isEmpty()
+                || to.version().isEmpty()) {
+            return;
+        }
+        boolean named = declaration.libraries().stream()
+                .flatMap(library -> LibraryName.parse(library).stream())
+                .anyMatch(library -> library.major().equals(to.major()));
+        if (!from.major().equals(to.major()) && !named) {
+            throw Step.SWAP.unsuitable(
+                    "is " + to + ", another major version than the " + from + " that serves",
+                    "if its consumers can take that, declare library = " + to.unversioned() + "." + to.major());
+        }
+    }
+
+    /** A bundle carries its library to every machine, so there a missing dependency is what absence looks like. */
+    private static Refusal softened(Inspection inspection, Candidate candidate) {
+        Refusal refusal = Objects.requireNonNull(inspection.refusal());
+        boolean absent = candidate.declaration().get(Declaration.OPTIONAL)
+                && candidate.carried()
+                && !inspection.tree().missing().isEmpty();
+        return absent
+                ? Step.INSPECT.absent(
+                        refusal.failure().cause(), refusal.failure().advice())
+                : refusal;
+    }
+
+    /** A dependency that has vanished gets its grace, or a copy of it elsewhere would serve for a moment. */
+    private Duration stillnessFor(Candidate candidate, Tree tree) {
+        Duration settle = pipeline.settings().get(Settings.SETTLE);
+        Duration grace = pipeline.settings().get(Settings.GRACE);
+        boolean lostDependency = earlier
+                .active()
+                .map(Served::build)
+                .filter(active -> active.candidate().path().equals(candidate.path()))
+                .stream()
+                .flatMap(active -> active.staged().tree().privateLibraries().stream())
+                .anyMatch(old -> old.neededBy() != null && isReplacedFromElsewhere(old, tree));
+        return lostDependency && grace.compareTo(settle) > 0 ? grace : settle;
+    }
+
+    private static boolean isReplacedFromElsewhere(Library old, Tree tree) {
+        return tree.byName().containsKey(old.name())
+                && Files.notExists(old.path())
+                && tree.libraries().stream().anyMatch(now -> now.equals(old.neededBy()));
+    }
+}

@@ -1,0 +1,110 @@
+package io.berth.impl.osgi;
+
+import io.berth.api.dto.RuntimeDTO;
+import io.berth.api.op.Tensors;
+import io.berth.impl.call.link.Linker;
+import io.berth.impl.call.link.Linkers;
+import io.berth.impl.call.op.CpuTensors;
+import io.berth.impl.call.op.PlainHeap;
+import io.berth.impl.call.op.SharedHeap;
+import io.berth.impl.declare.Configuration;
+import io.berth.impl.declare.InvalidInput;
+import io.berth.impl.declare.Registry;
+import io.berth.impl.declare.Settings;
+import io.berth.impl.declare.Sources;
+import io.berth.impl.find.Discovery;
+import io.berth.impl.find.Machine;
+import io.berth.impl.kind.RuntimeContext;
+import io.berth.impl.load.Adapters;
+import io.berth.impl.load.DeviceSigns;
+import io.berth.impl.os.Platform;
+import io.berth.impl.reconcile.Reconciler;
+import io.berth.impl.serve.Publisher;
+import io.berth.impl.support.Background;
+import io.berth.impl.support.Log;
+import io.berth.impl.support.Text;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** The runtime without its framework: makes the parts, and joins them. */
+public final class Core {
+    private final Machine machine = Machine.current();
+    private final Configuration configuration;
+    private final Registry registry;
+    private final Sources sources = new Sources(this::rescan);
+    private final Adapters adapters;
+    private final CpuTensors tensors;
+    private final Discovery discovery;
+    private final Reconciler reconciler;
+
+    /** Starts with the default settings, and fails if the environment makes even those invalid. */
+    public Core(Map<String, String> environment, Path defaultCache, Publisher publisher, Log log) throws InvalidInput {
+        configuration = new Configuration(environment, defaultCache);
+        if (machine.platform() == Platform.LINUX) {
+            Linkers.tellSystemDirectories(machine.systemDirectories());
+        }
+        Linker linker = Linkers.best();
+        SharedHeap shared = new SharedHeap(linker.memory());
+        tensors = new CpuTensors(machine.platform() == Platform.LINUX ? shared : new PlainHeap(linker.memory()));
+        Background background = new Background(log);
+        Supplier<Duration> grace = () -> configuration.settings().get(Settings.GRACE);
+        registry = new Registry(grace, background, this::rescan);
+        adapters = new Adapters(grace, this::rescan, log);
+        discovery = new Discovery(machine, configuration, registry, sources, log);
+        DeviceSigns devices = new DeviceSigns(environment);
+        reconciler = new Reconciler(
+                discovery,
+                publisher,
+                peers -> new RuntimeContext(
+                        machine, linker, background, log, this::rescan, shared, tensors, adapters, devices, peers));
+    }
+
+    private void rescan() {
+        reconciler.rescan();
+    }
+
+    /** Takes new settings, or reports why not and keeps the last valid ones. */
+    public void configure(Map<String, ?> properties) {
+        configuration.update(properties);
+        rescan();
+    }
+
+    public Registry registry() {
+        return registry;
+    }
+
+    public Adapters adapters() {
+        return adapters;
+    }
+
+    public Sources sources() {
+        return sources;
+    }
+
+    public Reconciler reconciler() {
+        return reconciler;
+    }
+
+    Machine machine() {
+        return machine;
+    }
+
+    Tensors tensors() {
+        return tensors;
+    }
+
+    Settings settings() {
+        return configuration.settings().withSourcePrefixes(sources.prefixesOfSettings());
+    }
+
+    RuntimeDTO summary() {
+        RuntimeDTO dto = new RuntimeDTO();
+        settings().prefixes().forEach(prefix -> dto.prefixes.add(prefix.toString()));
+        dto.sources.addAll(sources.describe());
+        dto.rejectedSettings = configuration.rejection().map(Text::oneLine).orElse(null);
+        discovery.problems().forEach(problem -> dto.problems.add(Text.oneLine(problem)));
+        return dto;
+    }
+}

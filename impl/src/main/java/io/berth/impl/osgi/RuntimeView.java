@@ -1,0 +1,246 @@
+package io.berth.impl.osgi;
+
+import io.berth.api.BackendException;
+import io.berth.api.BackendProvider;
+import io.berth.api.BackendRuntime;
+import io.berth.api.BackendUnavailableException;
+import io.berth.api.dto.BackendDTO;
+import io.berth.api.dto.RuntimeDTO;
+import io.berth.api.dto.SearchDTO;
+import io.berth.api.op.Tensors;
+import io.berth.impl.find.Directories;
+import io.berth.impl.find.Finder;
+import io.berth.impl.reconcile.Reconciler;
+import io.berth.impl.reconcile.Slot;
+import io.berth.impl.serve.Backend;
+import io.berth.impl.serve.Client;
+import io.berth.impl.status.Report;
+import io.berth.impl.support.Deadline;
+import io.berth.impl.support.Text;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The runtime as one bundle sees it. */
+public final class RuntimeView implements BackendRuntime {
+    private static final Duration SWAP_LIMIT = Duration.ofMinutes(5);
+
+    /** How long a request that is done waits for its service event. A slow listener must not hold up an operator. */
+    private static final Duration EVENT_LIMIT = Duration.ofSeconds(1);
+
+    private record Obtained(Backend backend, Client client) {}
+
+    private final Core core;
+    private final Reconciler reconciler;
+    private final String holder;
+
+    /** Guarded by this. */
+    private final Map<String, Obtained> obtained = new HashMap<>();
+
+    /** Guarded by this. */
+    private boolean ended;
+
+    public RuntimeView(Core core, String holder) {
+        this.core = core;
+        reconciler = core.reconciler();
+        this.holder = holder;
+    }
+
+    /** Ends the providers that were obtained here. */
+    public void end() {
+        List<Obtained> ending;
+        synchronized (this) {
+            ended = true;
+            ending = List.copyOf(obtained.values());
+            obtained.clear();
+        }
+        ending.forEach(each -> each.client().end());
+    }
+
+    @Override
+    public Optional<BackendProvider> lookup(String name) {
+        Optional<BackendProvider> provider =
+                reconciler.slots().named(name).flatMap(Slot::backend).map(this::clientOf);
+        // Maps a lazy one.
+        provider.ifPresent(found -> found.acquire().close());
+        return provider;
+    }
+
+    private synchronized Client clientOf(Backend backend) {
+        if (ended) {
+            throw new BackendUnavailableException(holder + " has released the BackendRuntime service: get it again");
+        }
+        Obtained known = obtained.get(backend.name());
+        if (known == null || !known.backend().equals(backend)) {
+            known = new Obtained(backend, backend.newClient(holder));
+            obtained.put(backend.name(), known);
+        }
+        return known.client();
+    }
+
+    @Override
+    public BackendProvider await(String name, Duration timeout) throws InterruptedException {
+        Deadline deadline = Deadline.in(timeout);
+        while (true) {
+            long passes = reconciler.decisions().passes();
+            boolean last = deadline.hasPassed() || reconciler.decisions().isStopped();
+            try {
+                Optional<BackendProvider> provider = lookup(name);
+                if (provider.isPresent()) {
+                    return provider.get();
+                }
+            } catch (BackendUnavailableException e) {
+                // Another candidate may yet serve.
+                if (last) {
+                    throw e;
+                }
+            }
+            if (last) {
+                throw unavailable(name, " is not active after " + Text.of(timeout) + ": ");
+            }
+            reconciler.decisions().awaitPassAfter(passes, deadline);
+        }
+    }
+
+    @Override
+    public boolean awaitSettled(Duration timeout) throws InterruptedException {
+        return awaitSettled(name -> true, Deadline.in(timeout));
+    }
+
+    @Override
+    public boolean awaitSettled(String name, Duration timeout) throws InterruptedException {
+        return awaitSettled(name::equals, Deadline.in(timeout));
+    }
+
+    /** Consumers may answer a service event with more work, so the two waits take turns. */
+    private boolean awaitSettled(Predicate<String> names, Deadline limit) throws InterruptedException {
+        core.sources().look();
+        while (reconciler.awaitSettled(names, limit)) {
+            if (!reconciler.slots().awaitServiceEvents(names, limit)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public void reload(String name) {
+        core.sources().retry(name);
+        declared(name).requestReload();
+        reconciler.rescan();
+    }
+
+    @Override
+    public void rollback(String name) throws InterruptedException {
+        await(declared(name).requestRollback(), name);
+        reconciler.slots().awaitServiceEvents(name::equals, Deadline.in(EVENT_LIMIT));
+    }
+
+    @Override
+    public void renew(String name) throws InterruptedException {
+        String origin = declared(name)
+                .active()
+                .orElseThrow(() -> unavailable(name, ": "))
+                .origin()
+                .name();
+        await(declared(origin).requestRenewal(), name);
+        if (!origin.equals(name)) {
+            reconciler.awaitSettled(name::equals, Deadline.in(SWAP_LIMIT));
+        }
+        reconciler.slots().awaitServiceEvents(name::equals, Deadline.in(EVENT_LIMIT));
+    }
+
+    private static void await(Future<?> done, String name) throws InterruptedException {
+        try {
+            done.get(SWAP_LIMIT.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (ExecutionException e) {
+            throw new BackendException(
+                    String.valueOf(e.getCause() instanceof BackendException known ? known.getMessage() : e.getCause()),
+                    e.getCause());
+        } catch (TimeoutException e) {
+            throw new BackendException(name + " has not swapped after " + Text.of(SWAP_LIMIT), e);
+        }
+    }
+
+    private Slot declared(String name) {
+        return reconciler.slots().named(name).orElseThrow(() -> unavailable(name, ": "));
+    }
+
+    private BackendUnavailableException unavailable(String name, String link) {
+        BackendDTO status = status(name);
+        String hint = status.suggestions.isEmpty() ? "" : "; " + status.suggestions.get(0);
+        return new BackendUnavailableException(Text.oneLine("backend " + name + link + status.reason + hint));
+    }
+
+    @Override
+    public SearchDTO find(List<String> libraries, List<Path> directories) {
+        for (String library : libraries) {
+            if (library.isBlank() || library.indexOf('\0') >= 0) {
+                throw new IllegalArgumentException("'" + Text.oneLine(library) + "' is no library name");
+            }
+        }
+        Set<Path> searched = new LinkedHashSet<>();
+        // As homes, the prefixes have their drop-in directories searched too.
+        List<Path> homes = Stream.concat(directories.stream(), core.settings().prefixes().stream())
+                .map(directory -> directory.toAbsolutePath().normalize())
+                .toList();
+        SearchDTO dto = new SearchDTO();
+        new Finder(core.machine(), core.settings(), new Directories())
+                .find(libraries.stream().map(String::strip).toList(), homes, searched::add)
+                .forEach(match -> dto.matches.add(match.toString()));
+        searched.forEach(directory -> dto.searched.add(directory.toString()));
+        return dto;
+    }
+
+    @Override
+    public List<Path> require(List<String> libraries, List<Path> directories) {
+        SearchDTO search = find(libraries, directories);
+        if (search.matches.isEmpty()) {
+            throw new BackendUnavailableException(Text.oneLine(
+                    "no library " + String.join(" or ", libraries) + " is in any of: " + Text.join(search.searched)));
+        }
+        return search.matches.stream().map(Path::of).toList();
+    }
+
+    @Override
+    public Tensors tensors() {
+        return core.tensors();
+    }
+
+    @Override
+    public RuntimeDTO status() {
+        Report report = new Report(core.settings());
+        RuntimeDTO dto = summary();
+        reconciler.slots().listed().forEach(slot -> dto.backends.add(report.of(slot)));
+        return dto;
+    }
+
+    @Override
+    public RuntimeDTO summary() {
+        return core.summary();
+    }
+
+    @Override
+    public BackendDTO status(String name) {
+        Report report = new Report(core.settings());
+        return reconciler
+                .slots()
+                .named(name)
+                .map(report::of)
+                .orElseGet(() -> report.ofUndeclared(
+                        name,
+                        reconciler.slots().listed().stream().map(Slot::name).toList(),
+                        core.sources().prefixesOfSettings()));
+    }
+}

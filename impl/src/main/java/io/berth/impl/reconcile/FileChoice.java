@@ -1,0 +1,206 @@
+package io.berth.impl.reconcile;
+
+import io.berth.impl.declare.Isolation;
+import io.berth.impl.declare.Settings;
+import io.berth.impl.find.Candidate;
+import io.berth.impl.find.Plan;
+import io.berth.impl.kind.Attempt;
+import io.berth.impl.kind.Build;
+import io.berth.impl.kind.Pipeline;
+import io.berth.impl.kind.Served;
+import io.berth.impl.kind.Trial;
+import io.berth.impl.probe.Prober;
+import io.berth.impl.support.Cancellation;
+import io.berth.impl.support.Deadline;
+import io.berth.impl.support.Failure.Step;
+import io.berth.impl.support.Log;
+import io.berth.impl.support.Refusal;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which file serves a backend: the first of its candidates that works. It reads no watched file itself. */
+final class FileChoice {
+    private final Succession succession;
+    private final Attempts attempts;
+    private final Recovery recovery;
+    private final Jobs jobs;
+    private final Prober prober;
+    private final Supplier<Plan> latestPlan;
+
+    /** The candidate that the latest generation of its own stood for. */
+    private volatile @Nullable Candidate chosen;
+
+    private boolean approved;
+    private boolean beganAfterCrash;
+
+    FileChoice(
+            Succession succession,
+            Attempts attempts,
+            Recovery recovery,
+            Jobs jobs,
+            Prober prober,
+            Supplier<Plan> latestPlan) {
+        this.succession = succession;
+        this.attempts = attempts;
+        this.recovery = recovery;
+        this.jobs = jobs;
+        this.prober = prober;
+        this.latestPlan = latestPlan;
+    }
+
+    /** Returns the candidate that the active generation stands for. */
+    Optional<Candidate> serving() {
+        return succession.own().map(own -> chosen);
+    }
+
+    /** Tells whether the latest trial began while the active generation was dead. */
+    boolean beganAfterCrash() {
+        return beganAfterCrash;
+    }
+
+    /** Lets an upgrade through that waits for an operator, until the backend has settled. */
+    void approve() {
+        approved = true;
+    }
+
+    /** Starts the next job if there is one. Returns when to look again, or nothing if the backend has settled. */
+    Optional<Deadline> next(Plan plan, Pipeline pipeline) {
+        Optional<Deadline> next = choose(plan, pipeline);
+        approved &= next.isPresent();
+        return next;
+    }
+
+    private Optional<Deadline> choose(Plan plan, Pipeline pipeline) {
+        Optional<Served> active = succession.active();
+        Refusal failure = active.map(recovery::failureOf).orElse(null);
+        if (recovery.hasUnseenCrash()) {
+            return Optional.of(Deadline.in(Duration.ZERO));
+        }
+        Optional<Deadline> later = Optional.empty();
+        for (Candidate candidate : plan.candidates()) {
+            Attempt attempt = attempts.of(candidate)
+                    .filter(known -> known.candidate().equals(candidate))
+                    .orElse(null);
+            if (attempt == null) {
+                // A trial of its earlier declaration has just ended, and a scan follows.
+                return Jobs.waitForIt();
+            }
+            if (attempt.outcome() instanceof Attempt.Accepted accepted) {
+                boolean stands = succession
+                        .own()
+                        .filter(own -> own.identity().equals(accepted.identity()) && own.hasItsFiles())
+                        .isPresent();
+                if (stands && failure == null) {
+                    chosen = candidate;
+                    return later;
+                }
+                attempt = stands && failure != null && !failure.isLifted()
+                        ? attempt.refused(failure, pipeline.settings())
+                        : attempt.with(new Attempt.Waiting(pipeline.settings().get(Settings.SETTLE), false));
+                attempts.remember(attempt);
+            }
+            boolean isServing = serving()
+                    .filter(current -> current.path().equals(candidate.path()))
+                    .isPresent();
+            if (attempt.outcome() instanceof Attempt.Waiting waiting) {
+                Deadline due = attempt.due(waiting);
+                if (due.hasPassed()) {
+                    return startTrial(attempt, plan.isolation(), pipeline);
+                }
+                if (!waiting.restless() && plan.isolation().isEmpty()) {
+                    Prober.anticipate(
+                            due, pipeline.cache(), pipeline.context().background(), () -> isPlanned(candidate));
+                }
+                later = Optional.of(later.map(due::orSooner).orElse(due));
+                // A long download does not keep the next candidate from serving meanwhile.
+                if (isServing || !waiting.restless()) {
+                    return later;
+                }
+            } else if (active.isPresent() && failure == null && (isServing || attempt.isHeld())) {
+                return later;
+            }
+        }
+        Optional<Deadline> last = active.flatMap(served -> keepOrWithdraw(served, failure, plan, pipeline));
+        return last.isPresent() ? last : later;
+    }
+
+    /** No candidate works. The last good generation keeps serving while its declaration and some file are there. */
+    private Optional<Deadline> keepOrWithdraw(Served active, @Nullable Refusal failure, Plan plan, Pipeline pipeline) {
+        Candidate last = serving().orElse(null);
+        if (last == null
+                || plan.declarations().stream().noneMatch(each -> each.origin().equals(last.origin()))) {
+            return withdraw((last == null ? "its declaration" : last.origin()) + " has gone");
+        }
+        if (plan.candidates().isEmpty()) {
+            return withdraw("no library is left");
+        }
+        if (active.crash() != null && active.ownHost().isPresent()) {
+            return recovery.restartAsLastResort(active, last, failure, pipeline);
+        }
+        return failure == null ? Optional.empty() : withdraw("it " + failure.getMessage());
+    }
+
+    private Optional<Deadline> withdraw(String why) {
+        return jobs.change(() -> succession.withdraw(why));
+    }
+
+    private boolean isPlanned(Candidate candidate) {
+        return latestPlan.get().candidates().contains(candidate);
+    }
+
+    private Optional<Deadline> startTrial(Attempt waiting, Optional<Isolation> isolation, Pipeline pipeline) {
+        // The trial judges the candidate against what serves now. That may be restarted meanwhile, but not replaced.
+        Optional<String> against = succession.active().map(Served::identity);
+        BooleanSupplier planned = () -> isPlanned(waiting.candidate())
+                && succession.active().map(Served::identity).equals(against);
+        beganAfterCrash = succession.own().map(Served::crash).isPresent();
+        Trial trial = new Trial(pipeline, prober, succession.earlier(), approved, planned);
+        return jobs.startTrial(() -> {
+            Attempt result = run(
+                    trial,
+                    waiting,
+                    isolation,
+                    build -> commit(build, planned, pipeline),
+                    pipeline.context().log());
+            jobs.takePermitForTrial();
+            attempts.remember(result);
+        });
+    }
+
+    private void commit(Build build, BooleanSupplier planned, Pipeline pipeline) throws Refusal, InterruptedException {
+        jobs.takePermitForTrial();
+        Cancellation.unless(planned);
+        // A restart goes before an upgrade, since calls wait for it.
+        Optional<Served> working = succession.own().filter(own -> own.crash() == null);
+        BooleanSupplier wanted =
+                () -> isPlanned(build.candidate()) && working.map(Served::crash).isEmpty();
+        try {
+            succession.serve(build.kind(), build, pipeline, wanted);
+            chosen = build.candidate();
+        } catch (Refusal refusal) {
+            Cancellation.unless(wanted);
+            throw refusal;
+        }
+    }
+
+    private static Attempt run(
+            Trial trial, Attempt waiting, Optional<Isolation> isolation, Trial.Commit commit, Log log)
+            throws InterruptedException {
+        try {
+            return trial.run(waiting, isolation, commit);
+        } catch (RuntimeException | Error e) {
+            log.warn(
+                    waiting.candidate().declaration().name() + ": trying "
+                            + waiting.candidate().path() + " threw " + e,
+                    e);
+            String advice = e instanceof LinkageError
+                    ? "if JNA could not map its own library, set the system property jna.tmpdir to a directory that is not noexec"
+                    : "report this to Berth's authors, with the log";
+            return waiting.with(new Attempt.Refused(
+                    Step.LOAD.unloadable("could not be tried: " + e, advice).causedBy(e)));
+        }
+    }
+}

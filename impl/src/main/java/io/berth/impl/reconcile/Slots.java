@@ -1,0 +1,113 @@
+package io.berth.impl.reconcile;
+
+import io.berth.impl.declare.BackendKey;
+import io.berth.impl.kind.Peers;
+import io.berth.impl.kind.Served;
+import io.berth.impl.serve.ServiceQueue;
+import io.berth.impl.status.Reasons;
+import io.berth.impl.support.Deadline;
+import io.berth.impl.support.Refusal;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** The backends of a runtime, and how they depend on each other. Only the scanner's thread adds and removes them. */
+public final class Slots implements Peers {
+    private final Map<BackendKey, Slot> byKey = new ConcurrentSkipListMap<>();
+
+    /** Returns the backend that a name alone stands for, if it is declared or still served. */
+    public Optional<Slot> named(String name) {
+        return of(BackendKey.of(name)).filter(Slot::isListed);
+    }
+
+    /** Returns those that are declared or still served, in order. */
+    public List<Slot> listed() {
+        return all().stream().filter(Slot::isListed).toList();
+    }
+
+    /** Waits until consumers have been told of some backends, unless the caller is being told. Tells whether it had to wait. */
+    public boolean awaitServiceEvents(Predicate<String> names, Deadline limit) throws InterruptedException {
+        boolean waited = false;
+        for (Slot slot : ServiceQueue.isInEvent() ? List.<Slot>of() : all()) {
+            if (names.test(slot.name()) && !slot.service().isIdle()) {
+                slot.service().awaitIdle(limit);
+                waited = true;
+            }
+        }
+        return waited;
+    }
+
+    Optional<Slot> of(BackendKey key) {
+        return Optional.ofNullable(byKey.get(key));
+    }
+
+    void addIfAbsent(BackendKey key, Function<BackendKey, Slot> create) {
+        byKey.computeIfAbsent(key, create);
+    }
+
+    Collection<Slot> all() {
+        return byKey.values();
+    }
+
+    @Override
+    public Optional<Served> serving(String name) {
+        return named(name).flatMap(Slot::active).filter(served -> served.failure() == null);
+    }
+
+    @Override
+    public void renew(Served generation) {
+        of(generation.key()).ifPresent(slot -> slot.requestSuccessorTo(generation));
+    }
+
+    /** Tells whether one of some backends, or one that they wait for, has not yet acted on what is there. */
+    boolean isAnyAtWork(Collection<String> names) {
+        return withAllAwaited(names).stream()
+                .flatMap(name -> named(name).stream())
+                .anyMatch(Slot::isAtWork);
+    }
+
+    /** Returns some backends with all that they follow, directly or not. */
+    Set<String> withAllAwaited(Collection<String> names) {
+        return reach(names, Slot::awaited);
+    }
+
+    /** Tells whether a name is declared as an alias that leads to another, directly or not. */
+    boolean leadsTo(String alias, String other) {
+        Function<Slot, List<String>> targets = slot -> slot.plan().alias();
+        return reach(named(alias).map(targets).orElse(List.of()), targets).contains(other);
+    }
+
+    private Set<String> reach(Collection<String> names, Function<Slot, List<String>> edges) {
+        Deque<String> open = new ArrayDeque<>(names);
+        Set<String> reached = new HashSet<>(names);
+        while (!open.isEmpty()) {
+            named(open.poll())
+                    .ifPresent(slot ->
+                            edges.apply(slot).stream().filter(reached::add).forEach(open::add));
+        }
+        return reached;
+    }
+
+    /** Returns why a generation is a last resort, if it is. */
+    Optional<Refusal> instabilityOf(Served served) {
+        return of(served.origin().key()).flatMap(slot -> slot.crashes().instabilityOf(served.origin()));
+    }
+
+    /** Says in a few words why a backend does not serve. An alias's own reason could lead back to the one that asks. */
+    String whyNot(String name) {
+        return name + " is not active"
+                + named(name)
+                        .filter(slot -> !slot.plan().isAlias())
+                        .flatMap(slot -> new Reasons(slot).forStatus())
+                        .map(reason -> ": " + reason)
+                        .orElse("");
+    }
+}

@@ -1,0 +1,234 @@
+package io.berth.impl.status;
+
+import io.berth.api.dto.BackendDTO;
+import io.berth.api.dto.CandidateDTO;
+import io.berth.api.dto.DependencyDTO;
+import io.berth.api.dto.FailureDTO;
+import io.berth.api.dto.GenerationDTO;
+import io.berth.impl.declare.Declaration;
+import io.berth.impl.declare.DropInPattern;
+import io.berth.impl.declare.NearNames;
+import io.berth.impl.declare.Settings;
+import io.berth.impl.find.Candidate;
+import io.berth.impl.find.Directories;
+import io.berth.impl.find.Plan;
+import io.berth.impl.inspect.Library;
+import io.berth.impl.inspect.Tree;
+import io.berth.impl.kind.Attempt;
+import io.berth.impl.kind.Served;
+import io.berth.impl.load.isolated.HostProcess;
+import io.berth.impl.os.LibraryName;
+import io.berth.impl.os.Mappings;
+import io.berth.impl.serve.Retirement;
+import io.berth.impl.support.Failure;
+import io.berth.impl.support.Text;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One look at the runtime, as DTOs. */
+public final class Report {
+    private final Settings settings;
+    private final Directories directories = new Directories();
+    private final Map<List<Path>, Map<String, Path>> librariesBySearch = new HashMap<>();
+
+    public Report(Settings settings) {
+        this.settings = settings;
+    }
+
+    public BackendDTO of(BackendState state) {
+        Plan plan = state.plan();
+        Journal.Summary past = state.journal().summary();
+        Reasons reasons = new Reasons(state);
+        BackendDTO dto = new BackendDTO();
+        dto.name = state.name();
+        if (past.active().isPresent()) {
+            Served active = past.active().get();
+            dto.state = BackendDTO.State.ACTIVE;
+            dto.library = active.build().library().toString();
+            dto.generation = active.generation().number();
+            dto.fallback = reasons.hasFaults() || reasons.hasRefusedABackend();
+            dto.target = active.target().map(Served::name).orElse(null);
+        } else if (reasons.hasFaults() || plan.problem().isPresent()) {
+            dto.state = BackendDTO.State.FAILED;
+        }
+        dto.reason = reasons.forStatus().orElse(null);
+        dto.optional = plan.isOptional();
+        plan.declarations().forEach(each -> dto.declarations.add(each.origin()));
+        dto.wanted.addAll(plan.wanted());
+        plan.searched().forEach(directory -> dto.searched.add(directory.toString()));
+        boolean outranked = false;
+        for (Candidate candidate : plan.candidates()) {
+            dto.candidates.add(candidate(candidate, state.attempt(candidate).orElse(null), outranked));
+            outranked |= reasons.isServing(candidate);
+        }
+        if (plan.candidates().isEmpty() && !plan.wanted().isEmpty()) {
+            suggestLibraries(plan, dto.suggestions);
+        }
+        past.generations().forEach(row -> dto.generations.add(generation(row)));
+        dto.swaps = past.swaps();
+        dto.failures = past.failures();
+        dto.crashes = past.crashes();
+        dto.retiredStillMapped =
+                (int) past.keptMapped().stream().filter(Report::isStillMapped).count();
+        return dto;
+    }
+
+    /** The loader may let go of a library that it has kept, when it unloads another. */
+    private static boolean isStillMapped(Mappings kept) {
+        return Mappings.sinceLastUnload().hasAnyOf(kept);
+    }
+
+    public BackendDTO ofUndeclared(String name, Collection<String> declared, List<Path> ofSources) {
+        BackendDTO dto = new BackendDTO();
+        dto.name = name;
+        dto.reason = "not found: nothing declares this name";
+        Optional<String> illegal = Declaration.flawOfName(name);
+        if (illegal.isPresent()) {
+            dto.suggestions.add(Text.oneLine(illegal.get()));
+            return dto;
+        }
+        String bare = name.replaceFirst("^(lib)?(berth_)?", "");
+        if (declared.contains(bare)) {
+            dto.suggestions.add("did you mean " + bare + "?");
+            return dto;
+        }
+        settings.prefixes()
+                .forEach(prefix ->
+                        dto.searched.add(prefix.resolve(DropInPattern.DIRECTORY).toString()));
+        String fileName = settings.environment().platform().fileName(name);
+        for (String directory : dto.searched) {
+            directories.names(Path.of(directory)).stream()
+                    .filter(file -> LibraryName.parse(file)
+                            .filter(parsed ->
+                                    parsed.base().replaceFirst("^berth_", "").equals(name))
+                            .isPresent())
+                    .map(file -> Path.of(directory, file))
+                    .forEach(file -> dto.suggestions.add(
+                            danglingLink(file).orElse(file + " is no drop-in: add a link to it named " + fileName)));
+        }
+        dto.suggestions.addAll(directories.problems());
+        NearNames.of(name, declared).forEach(near -> dto.suggestions.add("did you mean " + near + "?"));
+        dto.searched.stream()
+                .filter(directory -> ofSources.stream().noneMatch(Path.of(directory)::startsWith))
+                .findFirst()
+                .ifPresent(directory -> dto.suggestions.add("put the library at " + Path.of(directory, fileName)
+                        + ", or declare it in " + Path.of(directory, name + ".properties")));
+        return dto;
+    }
+
+    /** Returns the first file of each base name. */
+    private Map<String, Path> librariesIn(List<Path> searched) {
+        Map<String, Path> present = new LinkedHashMap<>();
+        for (Path directory : searched) {
+            for (String file : directories.names(directory)) {
+                LibraryName.parse(file).ifPresent(name -> present.putIfAbsent(name.base(), directory.resolve(file)));
+            }
+        }
+        return present;
+    }
+
+    private void suggestLibraries(Plan plan, List<String> suggestions) {
+        Map<String, Path> present = librariesBySearch.computeIfAbsent(plan.searched(), this::librariesIn);
+        for (String wanted : plan.wanted()) {
+            String file = wanted.substring(wanted.lastIndexOf('/') + 1);
+            String base = LibraryName.parse(file).map(LibraryName::base).orElse(file);
+            NearNames.of(base, present.keySet()).stream()
+                    .map(present::get)
+                    .filter(Objects::nonNull)
+                    .forEach(near -> suggestions.add(danglingLink(near).orElse("did you mean " + near + "?")));
+        }
+        suggestions.add("install " + Text.join(plan.wanted()) + " in one of these directories, or add its prefix to "
+                + Text.join(variablesOf(plan)) + (variablesOf(plan).isEmpty() ? "" : ", ")
+                + "'prefixes' or BERTH_PATH");
+        if (plan.valid().anyMatch(each -> each.get(Declaration.URL).isPresent())) {
+            suggestions.add("its default download is fetched with --source url://, or url:// in 'sources'");
+        }
+    }
+
+    private static List<String> variablesOf(Plan plan) {
+        return plan.valid()
+                .flatMap(each -> each.get(Declaration.VARIABLES).stream())
+                .distinct()
+                .toList();
+    }
+
+    private static CandidateDTO candidate(Candidate candidate, @Nullable Attempt attempt, boolean outranked) {
+        CandidateDTO dto = new CandidateDTO();
+        dto.path = candidate.path().toString();
+        dto.declaration = candidate.origin();
+        Failure failure = attempt == null || outranked ? null : attempt.failure();
+        if (failure != null) {
+            dto.verdict = CandidateDTO.Verdict.valueOf(failure.kind().name());
+            dto.failure = new FailureDTO();
+            dto.failure.step = failure.step().name().toLowerCase(Locale.ROOT);
+            dto.failure.cause = Text.oneLine(failure.cause());
+            dto.failure.output = failure.output();
+            dto.failure.advice = Text.oneLine(failure.advice());
+        } else if (outranked) {
+            dto.verdict = CandidateDTO.Verdict.OUTRANKED;
+        } else if (attempt != null && attempt.outcome() instanceof Attempt.Accepted) {
+            dto.verdict = CandidateDTO.Verdict.SERVING;
+        }
+        if (attempt != null && !outranked && !attempt.tree().libraries().isEmpty()) {
+            dto.dependencies = dependencies(attempt.tree(), attempt.tree().root());
+        }
+        return dto;
+    }
+
+    private static List<DependencyDTO> dependencies(Tree tree, Library needer) {
+        List<DependencyDTO> dependencies = new ArrayList<>();
+        for (String name : needer.binary().needed()) {
+            Library found = tree.byName().get(name);
+            DependencyDTO dto = new DependencyDTO();
+            dto.name = name;
+            if (found != null && needer.equals(found.neededBy()) && found.name().equals(name)) {
+                dto.path = found.path().toString();
+                dto.shared = !found.isPrivate();
+                dto.dependencies = dependencies(tree, found);
+            }
+            if (dto.path != null || needer.equals(tree.missing().get(name))) {
+                dependencies.add(dto);
+            }
+        }
+        return dependencies;
+    }
+
+    private static GenerationDTO generation(Journal.Row row) {
+        Served served = row.generation();
+        Mappings own = served.code().mappings();
+        GenerationDTO dto = new GenerationDTO();
+        dto.number = served.generation().number();
+        dto.library = served.build().library().toString();
+        dto.sha256 = served.build().staged().sha256();
+        if (row.retirement().isPresent()) {
+            dto.state = GenerationDTO.State.RETIRED;
+            dto.keptBecause = row.retirement()
+                    .map(Retirement::keptBecause)
+                    .filter(why -> isStillMapped(own))
+                    .orElse(null);
+            dto.mapped = dto.keptBecause != null;
+        } else {
+            dto.state = served.generation().isSuperseded() ? GenerationDTO.State.DRAINING : GenerationDTO.State.ACTIVE;
+            dto.mapped = !own.regions().isEmpty();
+            dto.process = served.placement().host().map(HostProcess::id).orElse(0L);
+        }
+        dto.leases = served.generation().leasesByBundle();
+        return dto;
+    }
+
+    private static Optional<String> danglingLink(Path file) {
+        return Files.isSymbolicLink(file) && Files.notExists(file)
+                ? Optional.of(file + " is a link to nothing: mend it")
+                : Optional.empty();
+    }
+}

@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** The real runtime without a framework, on one prefix. */
@@ -41,7 +42,7 @@ final class LiveRuntime implements AutoCloseable {
             }
         };
         core = new Core(Map.of(), root.resolve("cache"), publisher, (level, line, cause) -> log.add(line));
-        core.sources().use(installer);
+        Optional.ofNullable(installer).ifPresent(core.sources()::add);
         view = new RuntimeView(core, "bundle test");
         setSources(sources);
         core.reconciler().start();

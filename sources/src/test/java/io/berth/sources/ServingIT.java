@@ -204,13 +204,13 @@ class ServingIT extends Workbench {
                     .asString()
                     .contains("needs the bundle io.berth.sources");
 
-            runtime.core.sources().use(installer);
+            runtime.core.sources().add(installer);
             assertThat(runtime.answer()).isEqualTo(1);
 
-            runtime.core.sources().use(null);
+            runtime.core.sources().remove(installer);
             await("the loss to show").until(() -> runtime.view.status().sources.get(0).step != null);
             try (Installer updated = new Installer()) {
-                runtime.core.sources().use(updated);
+                runtime.core.sources().add(updated);
                 assertThat(runtime.settled("demo").generation).isEqualTo(1);
             }
             assertThat(runtime.withdrawn).isEmpty();

@@ -3,9 +3,11 @@ package io.berth.testkit;
 import io.berth.api.BackendException;
 import io.berth.api.BackendProvider;
 import io.berth.api.bind.Pointer;
+import io.berth.impl.call.bind.GenerationContext;
 import io.berth.impl.call.op.CpuTensors;
 import io.berth.impl.call.op.PlainHeap;
 import io.berth.impl.serve.Backend;
+import io.berth.impl.serve.Code;
 import io.berth.impl.serve.Generation;
 import io.berth.impl.serve.LossSignal;
 import io.berth.impl.support.Background;
@@ -111,12 +113,8 @@ public final class FakeBackend implements AutoCloseable {
     }
 
     private Generation nextGeneration(Object fake) {
-        return new Generation(
-                name,
-                generations.size() + 1L,
-                new FakeCode(fake, new LossSignal()),
-                List.of(),
-                background,
-                retired -> {});
+        Code code = new FakeCode(fake, new LossSignal());
+        GenerationContext context = new GenerationContext(name, generations.size() + 1L, code.linker(), List.of());
+        return new Generation(context, code, background, code::retire, retired -> {});
     }
 }

@@ -12,14 +12,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Stands in for a lease while a pointer is still in the fake's hands. It never closes. */
 final class Unowned implements Owner {
-    private static final GenerationContext REALM = new GenerationContext("the fake", 0, HeapLinker.INSTANCE, List.of());
+    private static final GenerationContext CONTEXT =
+            new GenerationContext("the fake", 0, HeapLinker.INSTANCE, List.of());
 
     private final Contracts contracts = new Contracts();
     private final Gate gate = new Gate();
 
     @Override
     public GenerationContext context() {
-        return REALM;
+        return CONTEXT;
     }
 
     @Override

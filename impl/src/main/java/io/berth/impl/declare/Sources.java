@@ -15,13 +15,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The sources that the settings and the declarations name. Each pass names them afresh, from {@link #beginPass} to
- * {@link #endPass}, and what it no longer names is dropped. Nothing here waits. Only the scanner's thread may call a
+ * The sources that the settings and the declarations name. Each scan names them afresh, from {@link #beginScan} to
+ * {@link #endScan}, and what it no longer names is dropped. Nothing here waits. Only the scanner's thread may call a
  * method, unless that says otherwise.
  */
 public final class Sources {
@@ -51,7 +52,7 @@ public final class Sources {
     private Map<Owner, SourceList> earlier = Map.of();
     private List<Path> ofDeclarations = List.of();
     private boolean defaultDownloads;
-    private volatile @Nullable SourceInstaller installer;
+    private final Set<SourceInstaller> installers = new CopyOnWriteArraySet<>();
     private volatile List<Path> ofSettings = List.of();
     private volatile List<Use> uses = List.of();
 
@@ -59,15 +60,25 @@ public final class Sources {
         this.wake = wake;
     }
 
-    /** Any thread may call this. */
-    public void use(@Nullable SourceInstaller service) {
-        installer = service;
+    /** The first installer stays in use while it lasts. Any thread may call this. */
+    public void add(SourceInstaller installer) {
+        installers.add(installer);
         wake.run();
     }
 
+    /** Any thread may call this. */
+    public void remove(SourceInstaller installer) {
+        installers.remove(installer);
+        wake.run();
+    }
+
+    private void update(TrackedSource source) {
+        source.update(installers.stream().findFirst().orElse(null), wake);
+    }
+
     /** Takes the sources of the settings. */
-    public void beginPass(List<String> texts, Cache cache) {
-        tracked.values().forEach(source -> source.update(installer, wake));
+    public void beginScan(List<String> texts, Cache cache) {
+        tracked.values().forEach(this::update);
         earlier = lists;
         lists = new LinkedHashMap<>();
         defaultDownloads = texts.stream().anyMatch(URL::equalsIgnoreCase);
@@ -79,7 +90,7 @@ public final class Sources {
         return ofSettings;
     }
 
-    /** Returns the prefixes that declarations' sources had yielded at the end of the last pass. */
+    /** Returns the prefixes that declarations' sources had yielded at the end of the last scan. */
     public List<Path> prefixesOfDeclarations() {
         return ofDeclarations;
     }
@@ -115,7 +126,7 @@ public final class Sources {
             TrackedSource source = tracked.get(key);
             if (source == null) {
                 source = TrackedSource.of(text, followsUrl, cache);
-                source.update(installer, wake);
+                update(source);
                 tracked.put(key, source);
             }
             named.add(source);
@@ -146,7 +157,7 @@ public final class Sources {
      *
      * @param needed whether a backend has to stay with a prefix for now
      */
-    public Set<String> endPass(Predicate<Path> needed, Log log) {
+    public Set<String> endScan(Predicate<Path> needed, Log log) {
         List<Path> yielded = lists.entrySet().stream()
                 .filter(each -> !each.getKey().equals(SETTINGS))
                 .flatMap(each -> each.getValue().prefixes().stream())

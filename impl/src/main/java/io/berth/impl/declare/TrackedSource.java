@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One source, as the latest pass saw it. Only the scanner's thread changes it. */
+/** One source, as the latest scan saw it. Only the scanner's thread changes it. */
 final class TrackedSource {
     /** How long the installer may take to appear, and to look into its cache. */
     private static final Duration STARTING = Duration.ofSeconds(3);

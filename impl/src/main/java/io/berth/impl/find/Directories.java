@@ -18,7 +18,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
- * Directories as the search sees them, each looked at once in a pass, and listed only if it has changed.
+ * Directories as the search sees them, each looked at once in a scan, and listed only if it has changed.
  *
  * <p>A file that was found stays in view for the grace period after it vanishes, so it keeps its place among candidates
  * and declarations while it is being replaced. It stays for as long as its directory cannot be listed. One thread uses
@@ -34,9 +34,9 @@ public final class Directories {
 
     private Duration grace = Duration.ZERO;
 
-    /** Takes when the pass was asked for, on the monotonic clock. */
-    public void beginPass(Duration newGrace, long asked) {
-        StampCache.beginPass(asked);
+    /** Takes when the scan was asked for, on the monotonic clock. */
+    public void beginScan(Duration newGrace, long asked) {
+        StampCache.beginScan(asked);
         grace = newGrace;
         found.keySet().retainAll(listings.keySet());
         earlier = listings;
@@ -44,12 +44,12 @@ public final class Directories {
         incidental.clear();
     }
 
-    /** For this pass, neither watches a directory nor reports that it cannot be listed: it is not there for Berth. */
+    /** For this scan, neither watches a directory nor reports that it cannot be listed: it is not there for Berth. */
     public void markIncidental(Path directory) {
         incidental.add(directory);
     }
 
-    /** Tells whether {@link #files} could return anything in this pass. */
+    /** Tells whether {@link #files} could return anything in this scan. */
     public boolean mayHoldFiles(Path directory) {
         return listing(directory).exists() || found.containsKey(directory);
     }
@@ -98,7 +98,7 @@ public final class Directories {
         return listing(directory).keys().stream().map(Listing::name).toList();
     }
 
-    /** Returns the directories that this pass could list, to be watched. */
+    /** Returns the directories that this scan could list, to be watched. */
     public Set<Path> listed() {
         return listings.entrySet().stream()
                 .filter(each -> each.getValue().exists() && !incidental.contains(each.getKey()))
@@ -106,7 +106,7 @@ public final class Directories {
                 .collect(Collectors.toSet());
     }
 
-    /** Returns why directories could not be listed in this pass, leaving out those inside such a one. */
+    /** Returns why directories could not be listed in this scan, leaving out those inside such a one. */
     public List<String> problems() {
         List<String> problems = new ArrayList<>();
         Path outer = null;

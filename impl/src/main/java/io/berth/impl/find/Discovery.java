@@ -75,9 +75,9 @@ public final class Discovery {
         Settings given = configuration.settings();
         Cache cache = caches.computeIfAbsent(
                 new CacheKey(given.cache(), given.trustAnyone()), key -> new Cache(key.root(), key.trustAnyone()));
-        sources.beginPass(given.sources(), cache);
+        sources.beginScan(given.sources(), cache);
         Settings settings = given.withSourcePrefixes(sources.prefixesOfSettings());
-        directories.beginPass(settings.get(Settings.GRACE), askedNanos);
+        directories.beginScan(settings.get(Settings.GRACE), askedNanos);
         // A declaration's sources are scanned too, but are not searched for other declarations' libraries.
         Settings scanned = given.withSourcePrefixes(
                 Stream.concat(sources.prefixesOfSettings().stream(), sources.prefixesOfDeclarations().stream())
@@ -113,7 +113,7 @@ public final class Discovery {
         Set<Path> watched = directories.listed();
         inUse.forEach(watched::add);
         Optional.ofNullable(hints).ifPresent(events -> events.watch(watched));
-        return sources.endPass(needed, log);
+        return sources.endScan(needed, log);
     }
 
     /** Returns what the latest scan found wrong. Any thread may ask. */

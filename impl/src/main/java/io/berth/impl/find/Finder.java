@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The search. Each of a declaration's libraries is looked for everywhere before the next is: in the declaration's own
  * prefix or bundle, the prefixes, the declaration's variables, the loader's variable, {@code PATH}, then the system's
- * directories. A finder lasts for one pass.
+ * directories. A finder lasts for one scan.
  */
 public final class Finder {
     /** A directory to search, or a file found there. */

@@ -18,7 +18,7 @@ public record Observation(Map<Path, Stamp> stamps, long stillSince) {
     /** Far enough back to count as still, and near enough not to overflow. */
     private static final Duration LONG_AGO = Duration.ofDays(365);
 
-    /** How long after a change its event may ask for a pass. */
+    /** How long after a change its event may ask for a scan. */
     private static final Duration EVENT_LAG = Duration.ofMillis(50);
 
     /** Observes a file for the first time. Its own change time says how long it has been still. */
@@ -27,7 +27,7 @@ public record Observation(Map<Path, Stamp> stamps, long stillSince) {
                 .followedBy(Map.of(file, Stamp.of(file)));
     }
 
-    /** Returns this observation if it held in this pass, and otherwise what is there now. */
+    /** Returns this observation if it held in this scan, and otherwise what is there now. */
     public Observation again() {
         for (Map.Entry<Path, Stamp> each : stamps.entrySet()) {
             if (!StampCache.at(each.getKey()).equals(each.getValue())) {
@@ -43,7 +43,7 @@ public record Observation(Map<Path, Stamp> stamps, long stillSince) {
         return now.equals(stamps) ? this : new Observation(now, timeOfChangeTo(now));
     }
 
-    /** A long pass comes late to a file, which should not make it wait longer. */
+    /** A long scan comes late to a file, which should not make it wait longer. */
     private long timeOfChangeTo(Map<Path, Stamp> later) {
         Instant wall = Instant.now();
         long now = System.nanoTime();

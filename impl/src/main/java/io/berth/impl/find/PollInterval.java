@@ -4,23 +4,23 @@ import java.time.Duration;
 import java.util.Arrays;
 
 /**
- * How long to go without a pass when nothing asks for one. It stretches with the cost of a pass, so that idling takes under
- * 1% of a processor. The quickest recent pass counts, so that a busy moment does not. One thread uses this.
+ * How long to go without a scan when nothing asks for one. It stretches with the cost of a scan, so that idling takes under
+ * 1% of a processor. The quickest recent scan counts, so that a busy moment does not. One thread uses this.
  */
 public final class PollInterval {
     static final Duration SHORTEST = Duration.ofMillis(500);
 
     private static final Duration LONGEST = Duration.ofSeconds(10);
-    private static final int REST_PER_PASS = 120;
+    private static final int REST_PER_SCAN = 120;
 
-    /** A pass after a long rest finds the processor's caches cold, and is several times slower than the quickest. */
+    /** A scan after a long rest finds the processor's caches cold, and is several times slower than the quickest. */
     private static final Duration REST_PER_NAME = Duration.ofMillis(10);
 
     private final long[] recentNanos = new long[8];
     private int oldest;
     private int names;
 
-    public void passTook(long nanos, int overNames) {
+    public void scanTook(long nanos, int overNames) {
         names = overNames;
         recentNanos[oldest] = nanos;
         oldest = (oldest + 1) % recentNanos.length;
@@ -29,7 +29,7 @@ public final class PollInterval {
     /** Soon after a change it is shorter, so that a grace period that began then does not end late. */
     public Duration get(Duration sinceChange) {
         long wanted = Math.max(
-                Arrays.stream(recentNanos).min().orElseThrow() * REST_PER_PASS, names * REST_PER_NAME.toNanos());
+                Arrays.stream(recentNanos).min().orElseThrow() * REST_PER_SCAN, names * REST_PER_NAME.toNanos());
         return Duration.ofNanos(
                 Math.min(LONGEST.toNanos(), Math.max(SHORTEST.toNanos(), Math.min(wanted, sinceChange.toNanos()))));
     }

@@ -7,37 +7,37 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Stamps as the current pass first saw them. A thousand backends rest on the same few system files and directories, and a
- * pass looks at each once.
+ * Stamps as the current scan first saw them. A thousand backends rest on the same few system files and directories, and a
+ * scan looks at each once.
  *
- * <p>Only the thread that makes passes has a memory here. Any other gets a fresh stamp.
+ * <p>Only the thread that makes scans has a memory here. Any other gets a fresh stamp.
  */
 public final class StampCache {
-    private record CallGuard(long asked, Map<Path, Stamp> seen) {}
+    private record Scan(long asked, Map<Path, Stamp> seen) {}
 
-    private static final ThreadLocal<CallGuard> PASS = new ThreadLocal<>();
+    private static final ThreadLocal<Scan> SCAN = new ThreadLocal<>();
 
     private StampCache() {}
 
-    static void beginPass(long asked) {
-        PASS.set(new CallGuard(asked, new HashMap<>()));
+    static void beginScan(long asked) {
+        SCAN.set(new Scan(asked, new HashMap<>()));
     }
 
-    /** Returns when this thread's pass was asked for, or else the present, on the monotonic clock. */
+    /** Returns when this thread's scan was asked for, or else the present, on the monotonic clock. */
     static long asked() {
-        CallGuard pass = PASS.get();
-        return pass == null ? System.nanoTime() : pass.asked();
+        Scan scan = SCAN.get();
+        return scan == null ? System.nanoTime() : scan.asked();
     }
 
     public static Stamp at(Path path) {
-        CallGuard pass = PASS.get();
-        if (pass == null) {
+        Scan scan = SCAN.get();
+        if (scan == null) {
             return Stamp.of(path);
         }
-        Stamp stamp = pass.seen().get(path);
+        Stamp stamp = scan.seen().get(path);
         if (stamp == null) {
             stamp = throughItsDirectory(path);
-            pass.seen().put(path, stamp);
+            scan.seen().put(path, stamp);
         }
         return stamp;
     }

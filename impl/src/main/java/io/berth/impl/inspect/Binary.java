@@ -1,5 +1,8 @@
 package io.berth.impl.inspect;
 
+import java.io.IOException;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -15,4 +18,19 @@ public interface Binary {
 
     /** Returns the symbols that it takes from them. */
     Set<String> imports();
+
+    /** Looks some names up in an open library, one by one as the loader does. */
+    interface Exports {
+        boolean contains(String name) throws IOException, Malformed;
+    }
+
+    static Set<String> among(Collection<String> names, Exports exports) throws IOException, Malformed {
+        Set<String> found = new HashSet<>();
+        for (String name : names) {
+            if (exports.contains(name)) {
+                found.add(name);
+            }
+        }
+        return found;
+    }
 }

@@ -6,7 +6,6 @@ import io.berth.impl.support.Refusal;
 import io.berth.impl.support.Text;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -34,11 +33,6 @@ record DllSearch(Machine machine, List<Path> path, List<Path> siblings) implemen
     public Binary read(Path real) throws IOException, Malformed {
         PeFile pe = PeReader.read(real);
         return isSystems(real) ? PeFile.OPAQUE : pe;
-    }
-
-    @Override
-    public Set<String> exported(Path real, Collection<String> symbols) throws IOException, Malformed {
-        return PeReader.exported(real, symbols);
     }
 
     @Override
@@ -101,7 +95,7 @@ record DllSearch(Machine machine, List<Path> path, List<Path> siblings) implemen
             }
             Set<String> lacking = new TreeSet<>(need.getValue());
             try {
-                lacking.removeAll(exported(definer.real(), lacking));
+                lacking.removeAll(definer.exported(lacking));
             } catch (IOException | Malformed e) {
                 throw TreeBuilder.unreadable("needs " + definer.path() + ", which ", e);
             }

@@ -1,5 +1,7 @@
 package io.berth.impl.inspect;
 
+import java.util.stream.IntStream;
+
 /** The numbers of the 64-bit ELF format, under the names that its specification gives them. */
 final class Elf {
     static final int MAGIC = 0x464c457f;
@@ -46,5 +48,27 @@ final class Elf {
     static final int STB_WEAK = 2;
     static final int STB_GNU_UNIQUE = 10;
 
+    /** This JVM's value of {@code e_machine}. */
+    static final int OUR_MACHINE = IntStream.range(0, 512)
+            .filter(machine -> nameOf(machine).equals(OtherFormats.OUR_MACHINE))
+            .findFirst()
+            .orElse(-1);
+
     private Elf() {}
+
+    static String nameOf(int machine) {
+        return switch (machine) {
+            case 3 -> "x86";
+            case 8 -> "mips";
+            case 21 -> "ppc64le";
+            case 22 -> "s390x";
+            case 40 -> "arm";
+            case 62 -> "x86-64";
+            case 183 -> "aarch64";
+            case 190 -> "a CUDA device";
+            case 243 -> "riscv64";
+            case 258 -> "loongarch64";
+            default -> "machine type " + machine;
+        };
+    }
 }

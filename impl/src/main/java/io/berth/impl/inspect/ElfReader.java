@@ -1,6 +1,5 @@
 package io.berth.impl.inspect;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -16,11 +15,10 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a library's headers, dynamic section and symbol table, and none of its code or data. */
-public final class ElfReader {
+final class ElfReader {
     private static final int MAX_DYNAMIC_ENTRIES = 4096;
     private static final int MAX_VERSIONS = 16_384;
     private static final int MAX_SYMBOLS = 4_000_000;
-    private static final int MAX_NAME_BYTES = 64 << 20;
 
     private final PagedFile file;
     private final FileLayout layout;
@@ -30,7 +28,6 @@ public final class ElfReader {
     private final long strings;
     private final long stringsSize;
     private final long symbols;
-    private long nameBytesRead;
     private int versionsRead;
 
     private ElfReader(PagedFile file) throws IOException, Malformed {
@@ -48,35 +45,33 @@ public final class ElfReader {
         symbols = table(Elf.DT_SYMTAB);
     }
 
-    public static ElfFile read(Path path) throws IOException, Malformed {
-        try (PagedFile file = PagedFile.open(path)) {
-            return new ElfReader(file).describe();
-        }
+    static ElfFile read(Path path) throws IOException, Malformed {
+        return PagedFile.read(path, file -> new ElfReader(file).describe());
     }
 
-    /** Returns those of the names that the library defines for others. */
-    public static Set<String> exported(Path path, Collection<String> names) throws IOException, Malformed {
-        try (PagedFile file = PagedFile.open(path)) {
-            return Exports.among(names, new ElfReader(file)::exports);
-        }
+    static Set<String> exported(Path path, Collection<String> names) throws IOException, Malformed {
+        return PagedFile.read(path, file -> Binary.among(names, new ElfReader(file)::exports));
+    }
+
+    static Set<String> functions(Path path) throws IOException, Malformed {
+        return PagedFile.read(path, file -> new ElfReader(file).functions());
     }
 
     /** Returns the libraries that a linker script names, and nothing for any other file. */
-    public static List<String> scriptTargets(Path path) throws IOException, Malformed {
-        try (PagedFile file = PagedFile.open(path)) {
-            boolean elf = file.size() >= Integer.BYTES && file.u32(0) == Elf.MAGIC;
-            return elf ? List.of() : OtherFormats.scriptTargets(file.head(OtherFormats.HEAD_BYTES));
-        }
+    static List<String> scriptTargets(Path path) throws IOException, Malformed {
+        return PagedFile.read(
+                path,
+                file -> file.size() >= Integer.BYTES && file.u32(0) == Elf.MAGIC
+                        ? List.of()
+                        : OtherFormats.scriptTargets(file.head(OtherFormats.HEAD_BYTES)));
     }
 
     /** Tells whether this is a library for another machine, which the loader passes over in a search. */
-    public static boolean isForeign(Path path) {
-        try (PagedFile file = PagedFile.open(path)) {
-            return file.u32(0) == Elf.MAGIC
-                    && (file.u8(4) == 1 || (file.u16(18) != 0 && file.u16(18) != ElfMachine.OURS));
-        } catch (IOException | Malformed e) {
-            return false;
-        }
+    static boolean isForeign(Path path) {
+        return PagedFile.passes(
+                path,
+                file -> file.u32(0) == Elf.MAGIC
+                        && (file.u8(4) == 1 || (file.u16(18) != 0 && file.u16(18) != Elf.OUR_MACHINE)));
     }
 
     private void readDynamicSection() throws IOException, Malformed {
@@ -157,21 +152,15 @@ public final class ElfReader {
         return distance == 0 ? 0 : entry + distance;
     }
 
-    /** Returns the names of the functions that a library exports. */
-    public static Set<String> functions(Path path) throws IOException, Malformed {
-        try (PagedFile file = PagedFile.open(path)) {
-            ElfReader reader = new ElfReader(file);
-            Set<String> names = new TreeSet<>();
-            for (long index = reader.symbolCount() - 1; index > 0; index--) {
-                long symbol = reader.symbols + index * Elf.SYMBOL_BYTES;
-                if (reader.isDefined(symbol)
-                        && reader.binding(symbol) != Elf.STB_LOCAL
-                        && (file.u8(symbol + 4) & 0xf) == Elf.STT_FUNC) {
-                    names.add(reader.string(file.u32(symbol)));
-                }
+    private Set<String> functions() throws IOException, Malformed {
+        Set<String> names = new TreeSet<>();
+        for (long index = symbolCount() - 1; index > 0; index--) {
+            long symbol = symbols + index * Elf.SYMBOL_BYTES;
+            if (isDefined(symbol) && binding(symbol) != Elf.STB_LOCAL && (file.u8(symbol + 4) & 0xf) == Elf.STT_FUNC) {
+                names.add(string(file.u32(symbol)));
             }
-            return names;
         }
+        return names;
     }
 
     private long symbolCount() throws IOException, Malformed {
@@ -284,17 +273,6 @@ public final class ElfReader {
     }
 
     private String string(long index) throws IOException, Malformed {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        for (long at = index; at >= 0 && at < stringsSize; at++) {
-            if (++nameBytesRead > MAX_NAME_BYTES) {
-                throw Malformed.pastLimit("bytes of names", MAX_NAME_BYTES);
-            }
-            int next = file.u8(strings + at);
-            if (next == 0) {
-                return bytes.toString(StandardCharsets.UTF_8);
-            }
-            bytes.write(next);
-        }
-        throw Malformed.damaged("a name reaches outside its string table");
+        return file.name(strings + index, index < 0 ? Long.MIN_VALUE : strings + stringsSize);
     }
 }

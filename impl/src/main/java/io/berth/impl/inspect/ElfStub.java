@@ -39,7 +39,7 @@ public final class ElfStub {
         ByteBuffer file = ByteBuffer.allocate(strings + names.size()).order(ByteOrder.LITTLE_ENDIAN);
         // 64-bit, little-endian, version 1.
         file.putInt(Elf.MAGIC).put(new byte[] {2, 1, 1}).position(16);
-        file.putShort((short) Elf.ET_DYN).putShort((short) ElfMachine.OURS).putInt(1);
+        file.putShort((short) Elf.ET_DYN).putShort((short) Elf.OUR_MACHINE).putInt(1);
         file.putLong(0).putLong(Elf.HEADER_BYTES).putLong(0).putInt(0);
         file.putShort((short) Elf.HEADER_BYTES)
                 .putShort((short) Elf.SEGMENT_BYTES)

@@ -72,12 +72,11 @@ final class FileLayout {
         if (wordSize == 0 || order == 0 || machine == 0) {
             throw Malformed.zeroTail("header");
         }
-        if (wordSize != 2 || order != 1 || machine != ElfMachine.OURS) {
-            String built =
-                    (wordSize == 1 ? "32-bit " : "") + (order == 2 ? "big-endian " : "") + ElfMachine.name(machine);
+        if (wordSize != 2 || order != 1 || machine != Elf.OUR_MACHINE) {
+            String built = (wordSize == 1 ? "32-bit " : "") + (order == 2 ? "big-endian " : "") + Elf.nameOf(machine);
             throw new Malformed(
-                    "is built for " + built + ", and this JVM runs on 64-bit " + ElfMachine.OUR_NAME,
-                    "install the build for " + ElfMachine.OUR_NAME);
+                    "is built for " + built + ", and this JVM runs on 64-bit " + OtherFormats.OUR_MACHINE,
+                    "install the build for " + OtherFormats.OUR_MACHINE);
         }
         int type = file.u16(16);
         if (type == Elf.ET_EXEC) {

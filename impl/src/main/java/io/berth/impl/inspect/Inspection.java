@@ -71,7 +71,7 @@ public record Inspection(
             for (Library needer : builder.tree().privateLibraries()) {
                 rules.requireSatisfied(needer, builder.tree());
             }
-            requireSymbols(builder.tree(), candidate.declaration(), rules);
+            requireSymbols(builder.tree(), candidate.declaration());
             return new Inspection(builder.tree(), builder.stamps(), null);
         } catch (Refusal refusal) {
             return new Inspection(builder.tree(), builder.stamps(), refusal);
@@ -89,7 +89,7 @@ public record Inspection(
         }
     }
 
-    private static void requireSymbols(Tree tree, Declaration declaration, LoaderRules rules) throws Refusal {
+    private static void requireSymbols(Tree tree, Declaration declaration) throws Refusal {
         Set<String> lacking = new LinkedHashSet<>(declaration.get(Declaration.SYMBOLS));
         declaration.get(Declaration.INIT).ifPresent(lacking::add);
         declaration.get(Declaration.FINI).ifPresent(lacking::add);
@@ -97,7 +97,7 @@ public record Inspection(
             if (!lacking.isEmpty()
                     && (library.neededBy() == null || library.isPrivate() || library.sharing() == Sharing.COMMON)) {
                 try {
-                    lacking.removeAll(rules.exported(library.real(), lacking));
+                    lacking.removeAll(library.exported(lacking));
                 } catch (IOException | Malformed e) {
                     throw TreeBuilder.unreadable(
                             library.neededBy() == null ? "" : "needs " + library.path() + ", which ", e);

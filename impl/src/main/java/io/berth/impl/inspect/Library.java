@@ -1,6 +1,9 @@
 package io.berth.impl.inspect;
 
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +34,16 @@ public record Library(
     /** Only for code that knows the format. */
     public PeFile pe() {
         return (PeFile) binary;
+    }
+
+    /** Reads the file again, and returns those of the symbols that it defines for others. */
+    public Set<String> exported(Collection<String> symbols) throws IOException, Malformed {
+        return binary instanceof PeFile ? PeReader.exported(real, symbols) : ElfReader.exported(real, symbols);
+    }
+
+    /** Reads the file again, and returns the functions that it exports. A DLL does not tell them from variables. */
+    public Set<String> functions() throws IOException, Malformed {
+        return binary instanceof PeFile ? Set.of() : ElfReader.functions(real);
     }
 
     /** Returns its directories. A link into an installation means that installation, so the real one comes first. */

@@ -8,11 +8,9 @@ import io.berth.impl.support.Text;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,11 +25,6 @@ record LoaderPath(Machine machine, List<Path> libraryPath, List<Path> siblings, 
     @Override
     public Binary read(Path real) throws IOException, Malformed {
         return ElfReader.read(real);
-    }
-
-    @Override
-    public Set<String> exported(Path real, Collection<String> symbols) throws IOException, Malformed {
-        return ElfReader.exported(real, symbols);
     }
 
     @Override

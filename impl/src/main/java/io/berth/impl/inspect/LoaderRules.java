@@ -4,10 +4,8 @@ import io.berth.impl.find.Machine;
 import io.berth.impl.support.Refusal;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** How one platform's loader reads libraries and finds their dependencies. */
@@ -15,9 +13,6 @@ interface LoaderRules {
     Machine machine();
 
     Binary read(Path real) throws IOException, Malformed;
-
-    /** Returns those of the symbols that a library defines for others. */
-    Set<String> exported(Path real, Collection<String> symbols) throws IOException, Malformed;
 
     /** Tells whether a search passes over a file, because it is for another machine. */
     boolean isForeign(Path file);

@@ -7,9 +7,9 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** Recognises the files that people mistake for a shared library. */
-public final class OtherFormats {
-    public static final int HEAD_BYTES = 4096;
-    public static final String OUR_MACHINE = System.getProperty("os.arch").replaceFirst("amd64|x86_64", "x86-64");
+final class OtherFormats {
+    static final int HEAD_BYTES = 4096;
+    static final String OUR_MACHINE = System.getProperty("os.arch").replaceFirst("amd64|x86_64", "x86-64");
 
     private static final Pattern SCRIPT = Pattern.compile("\\b(?:INPUT|GROUP)\\s*\\(");
     private static final Pattern COMMENT = Pattern.compile("/\\*.*?\\*/", Pattern.DOTALL);
@@ -18,7 +18,7 @@ public final class OtherFormats {
 
     private OtherFormats() {}
 
-    public static Malformed describe(byte[] head, Platform platform) {
+    static Malformed describe(byte[] head, Platform platform) {
         String start = new String(head, StandardCharsets.ISO_8859_1);
         String ours = "install the build for " + platform + " on " + OUR_MACHINE;
         if (start.isEmpty()) {
@@ -54,7 +54,7 @@ public final class OtherFormats {
     }
 
     /** Returns the shared libraries that a linker script names. Any other file names none. */
-    public static List<String> scriptTargets(byte[] head) {
+    static List<String> scriptTargets(byte[] head) {
         String text = new String(head, StandardCharsets.UTF_8);
         if (!isLinkerScript(text)) {
             return List.of();

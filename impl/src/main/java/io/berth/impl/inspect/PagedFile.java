@@ -1,40 +1,60 @@
 package io.berth.impl.inspect;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Little-endian reads, checked against the file's size. It never maps the file, which may shrink under it. */
-public final class PagedFile implements AutoCloseable {
+final class PagedFile {
     private static final int PAGE_BYTES = 4096;
     private static final int SLOTS = 256;
+    private static final int MAX_NAME_BYTES = 64 << 20;
 
     private final FileChannel channel;
     private final long size;
     private final byte[][] pages = new byte[SLOTS][];
     private final long[] numbers = new long[SLOTS];
+    private long nameBytesRead;
 
-    public static PagedFile open(Path path) throws IOException, Malformed {
+    /** Something that is learnt from an open file. */
+    interface Reading<T> {
+        T from(PagedFile file) throws IOException, Malformed;
+    }
+
+    static <T> T read(Path path, Reading<T> reading) throws IOException, Malformed {
         // Opening a FIFO would block.
         if (Files.exists(path) && !Files.isRegularFile(path)) {
             String what = Files.isDirectory(path) ? "is a directory" : "is not a regular file";
             throw new Malformed(what, "replace it with a shared library");
         }
-        return new PagedFile(path);
+        try (FileChannel channel = FileChannel.open(path)) {
+            return reading.from(new PagedFile(channel));
+        }
     }
 
-    private PagedFile(Path path) throws IOException {
-        channel = FileChannel.open(path);
+    /** Tells whether a file can be read and passes a test. */
+    static boolean passes(Path path, Reading<Boolean> test) {
+        try {
+            return read(path, test);
+        } catch (IOException | Malformed e) {
+            return false;
+        }
+    }
+
+    private PagedFile(FileChannel channel) throws IOException {
+        this.channel = channel;
         size = channel.size();
     }
 
-    public long size() {
+    long size() {
         return size;
     }
 
-    public int u8(long offset) throws IOException, Malformed {
+    int u8(long offset) throws IOException, Malformed {
         if (offset < 0 || offset >= size) {
             throw Malformed.damaged("one of its tables reaches outside the file");
         }
@@ -53,20 +73,20 @@ public final class PagedFile implements AutoCloseable {
         return Byte.toUnsignedInt(pages[slot][(int) (offset % PAGE_BYTES)]);
     }
 
-    public int u16(long offset) throws IOException, Malformed {
+    int u16(long offset) throws IOException, Malformed {
         return u8(offset) | u8(offset + 1) << 8;
     }
 
-    public long u32(long offset) throws IOException, Malformed {
+    long u32(long offset) throws IOException, Malformed {
         return u16(offset) | (long) u16(offset + 2) << 16;
     }
 
-    public long u64(long offset) throws IOException, Malformed {
+    long u64(long offset) throws IOException, Malformed {
         return u32(offset) | u32(offset + 4) << 32;
     }
 
     /** Returns up to so many bytes from the start. */
-    public byte[] head(int limit) throws IOException, Malformed {
+    byte[] head(int limit) throws IOException, Malformed {
         byte[] bytes = new byte[(int) Math.min(limit, size)];
         for (int i = 0; i < bytes.length; i++) {
             bytes[i] = (byte) u8(i);
@@ -74,8 +94,19 @@ public final class PagedFile implements AutoCloseable {
         return bytes;
     }
 
-    @Override
-    public void close() throws IOException {
-        channel.close();
+    /** Returns the name that starts at an offset, and must end before another. */
+    String name(long offset, long end) throws IOException, Malformed {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        for (long at = offset; at < end; at++) {
+            if (++nameBytesRead > MAX_NAME_BYTES) {
+                throw Malformed.pastLimit("bytes of names", MAX_NAME_BYTES);
+            }
+            int next = u8(at);
+            if (next == 0) {
+                return bytes.toString(StandardCharsets.UTF_8);
+            }
+            bytes.write(next);
+        }
+        throw Malformed.damaged("a name reaches outside its string table");
     }
 }

@@ -1,8 +1,6 @@
 package io.berth.impl.inspect;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
@@ -14,16 +12,14 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Reads a DLL's headers, imports and exports, and none of its code or data. */
-public final class PeReader {
+final class PeReader {
     private static final int DESCRIPTOR_BYTES = 20;
     private static final int MAX_DLLS = 4096;
     private static final int MAX_IMPORTS = 1_000_000;
-    private static final int MAX_NAME_BYTES = 64 << 20;
     private static final Pattern API_SET = Pattern.compile("(api|ext)-.*-l\\d+-\\d+-\\d+\\.dll");
 
     private final PagedFile file;
     private final PeLayout layout;
-    private long nameBytesRead;
     private int importsRead;
 
     private PeReader(PagedFile file) throws IOException, Malformed {
@@ -31,26 +27,17 @@ public final class PeReader {
         layout = new PeLayout(file);
     }
 
-    public static PeFile read(Path path) throws IOException, Malformed {
-        try (PagedFile file = PagedFile.open(path)) {
-            return new PeReader(file).describe();
-        }
+    static PeFile read(Path path) throws IOException, Malformed {
+        return PagedFile.read(path, file -> new PeReader(file).describe());
     }
 
-    /** Returns those of the names that the DLL exports. */
-    public static Set<String> exported(Path path, Collection<String> names) throws IOException, Malformed {
-        try (PagedFile file = PagedFile.open(path)) {
-            return Exports.among(names, new PeReader(file)::exports);
-        }
+    static Set<String> exported(Path path, Collection<String> names) throws IOException, Malformed {
+        return PagedFile.read(path, file -> Binary.among(names, new PeReader(file)::exports));
     }
 
     /** Tells whether this is a DLL for another machine, which the loader passes over in a search. */
-    public static boolean isForeign(Path path) {
-        try (PagedFile file = PagedFile.open(path)) {
-            return PeLayout.isForeign(file);
-        } catch (IOException | Malformed e) {
-            return false;
-        }
+    static boolean isForeign(Path path) {
+        return PagedFile.passes(path, PeLayout::isForeign);
     }
 
     private PeFile describe() throws IOException, Malformed {
@@ -115,13 +102,6 @@ public final class PeReader {
     }
 
     private String string(long offset) throws IOException, Malformed {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        for (int next = file.u8(offset); next != 0; next = file.u8(offset + bytes.size())) {
-            if (++nameBytesRead > MAX_NAME_BYTES) {
-                throw Malformed.pastLimit("bytes of names", MAX_NAME_BYTES);
-            }
-            bytes.write(next);
-        }
-        return bytes.toString(StandardCharsets.UTF_8);
+        return file.name(offset, Long.MAX_VALUE);
     }
 }

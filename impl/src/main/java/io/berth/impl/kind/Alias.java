@@ -1,7 +1,7 @@
 package io.berth.impl.kind;
 
-import io.berth.impl.serve.AliasCode;
 import io.berth.impl.serve.Code;
+import io.berth.impl.serve.Retirement;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -20,7 +20,13 @@ public record Alias(Served target) implements Kind {
 
     @Override
     public Code open(Build build, Opening opening) {
-        return new AliasCode(target.code());
+        return target.code();
+    }
+
+    /** The target outlives this, and may call what it was given through it. */
+    @Override
+    public Retirement retire(Code code) {
+        return new Retirement(null, true);
     }
 
     @Override

@@ -72,8 +72,9 @@ enum InProcess implements FileKind {
             return;
         }
         // Once the last one's copy has gone, a twin of the new one is the nearest thing.
-        boolean gone = !last.staged().exists();
-        Build first = gone ? build.on(INSTANCE, trial.pipeline().restage(build, null)) : last;
+        Build first = last.staged().exists() && last.staged().tryRetain()
+                ? last
+                : build.on(INSTANCE, trial.pipeline().restage(build, null));
         try {
             trial.probe(build, first);
         } catch (Refusal refusal) {
@@ -82,9 +83,7 @@ enum InProcess implements FileKind {
             throw new Refusal(new Failure(Step.PROBE, Failure.Kind.HELD, cause, failure.output(), OR_ISOLATE))
                     .until(refusal::isLifted);
         } finally {
-            if (gone) {
-                first.staged().release();
-            }
+            first.staged().release();
         }
     }
 

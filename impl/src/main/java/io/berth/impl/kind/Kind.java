@@ -1,6 +1,7 @@
 package io.berth.impl.kind;
 
 import io.berth.impl.serve.Code;
+import io.berth.impl.serve.Retirement;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -29,6 +30,11 @@ public interface Kind {
 
     /** Makes a generation's code, and loads nothing. */
     Code open(Build build, Opening opening);
+
+    /** Ends the code, when no call is running and none can follow. */
+    default Retirement retire(Code code) {
+        return code.retire();
+    }
 
     /** Returns the generation whose build it serves, if it has none of its own. */
     default Optional<Served> standsFor() {

@@ -1,5 +1,6 @@
 package io.berth.impl.kind;
 
+import io.berth.impl.call.bind.GenerationContext;
 import io.berth.impl.declare.BackendKey;
 import io.berth.impl.load.isolated.HostProcess;
 import io.berth.impl.serve.Code;
@@ -43,13 +44,14 @@ public final class Served {
         this.build = build;
         identity = build.identity();
         placement = kind.place(key.name(), pipeline, wanted);
-        List<Generation> generations =
-                dependencies().stream().map(Served::generation).toList();
+        List<GenerationContext> contexts =
+                dependencies().stream().map(each -> each.generation.context()).toList();
         List<Code> codes = dependencies().stream().map(Served::code).toList();
         Holds holds = Holds.on(dependencies());
         code = kind.open(build, new Kind.Opening(pipeline, number, placement, codes));
-        generation = new Generation(
-                key.name(), number, code, generations, pipeline.context().background(), outcome -> {
+        GenerationContext context = new GenerationContext(key.name(), number, code.linker(), contexts);
+        generation =
+                new Generation(context, code, pipeline.context().background(), () -> kind.retire(code), outcome -> {
                     try (holds) {
                         ownHost().ifPresent(HostProcess::end);
                     } finally {

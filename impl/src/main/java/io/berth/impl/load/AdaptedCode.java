@@ -50,12 +50,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class AdaptedCode extends LoadingCode {
     private static final Duration LIMIT = Duration.ofMinutes(5);
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration CALLS_WAIT = Duration.ofSeconds(10);
 
     /**
      * What the adapted code of a runtime shares.
      *
-     * @param wake asks for another pass
+     * @param wake asks the reconciler to look again
      */
     public record Supplies(CpuTensors tensors, Background background, Log log, Runnable wake) {}
 
@@ -91,10 +91,11 @@ public final class AdaptedCode extends LoadingCode {
         this.surveyed = surveyed;
         this.parent = parent;
         this.supplies = supplies;
-        generation = "generation " + number + " of " + copy.backend();
+        GenerationContext context = new GenerationContext(copy.backend(), number, library.linker(), List.of());
+        generation = context.toString();
         inner = new Backend(
                 copy.backend(),
-                new Generation(copy.backend(), number, library, List.of(), supplies.background(), outcome -> {
+                new Generation(context, library, supplies.background(), library::retire, outcome -> {
                     retirement = outcome;
                     libraryRetired.close();
                 }),
@@ -143,11 +144,13 @@ public final class AdaptedCode extends LoadingCode {
         } else if (thrown instanceof BackendUnavailableException) {
             return unavailable(String.valueOf(thrown.getMessage()));
         }
-        return Step.SURVEY.unsuitable(
-                thrown instanceof BackendException
-                        ? String.valueOf(thrown.getMessage())
-                        : "made the adapter " + recognition.abi() + " throw " + thrown,
-                Failure.ANOTHER_BUILD);
+        return Step.SURVEY
+                .unsuitable(
+                        thrown instanceof BackendException
+                                ? String.valueOf(thrown.getMessage())
+                                : "made the adapter " + recognition.abi() + " throw " + thrown,
+                        Failure.ANOTHER_BUILD)
+                .causedBy(thrown);
     }
 
     private static Refusal unavailable(String reason) {
@@ -269,7 +272,7 @@ public final class AdaptedCode extends LoadingCode {
 
         @Override
         public void lost(String reason) {
-            lossSignal.raise(new Loss(unavailable(reason), Loss.Cause.DEVICE_LOST, PATIENCE));
+            lossSignal.raise(new Loss(unavailable(reason), Loss.Cause.DEVICE_LOST, CALLS_WAIT));
         }
     }
 }

@@ -85,10 +85,6 @@ public record Copy(String backend, Staged staged, List<Claim> claims, Map<Object
         }
     }
 
-    MappingUsers usersOf(String mapping) {
-        return new MappingUsers(register, mapping);
-    }
-
     /** Takes back the claims of a copy that could not be mapped. */
     void disclaim() {
         claims.forEach(claim -> register.remove(KEY + claim, entry()));

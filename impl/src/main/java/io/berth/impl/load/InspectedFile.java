@@ -1,11 +1,8 @@
 package io.berth.impl.load;
 
 import io.berth.api.adapter.LibraryFile;
-import io.berth.impl.inspect.ElfReader;
 import io.berth.impl.inspect.Library;
 import io.berth.impl.inspect.Malformed;
-import io.berth.impl.inspect.PeFile;
-import io.berth.impl.inspect.PeReader;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -17,10 +14,7 @@ record InspectedFile(@Override Path path, Library library) implements LibraryFil
     @Override
     public boolean exports(String symbol) {
         try {
-            return !(library.binary() instanceof PeFile
-                            ? PeReader.exported(library.real(), List.of(symbol))
-                            : ElfReader.exported(library.real(), List.of(symbol)))
-                    .isEmpty();
+            return !library.exported(List.of(symbol)).isEmpty();
         } catch (IOException | Malformed changed) {
             return false;
         }
@@ -29,7 +23,7 @@ record InspectedFile(@Override Path path, Library library) implements LibraryFil
     @Override
     public Set<String> functions() {
         try {
-            return library.binary() instanceof PeFile ? Set.of() : ElfReader.functions(library.real());
+            return library.functions();
         } catch (IOException | Malformed changed) {
             return Set.of();
         }

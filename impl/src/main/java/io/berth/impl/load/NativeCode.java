@@ -1,8 +1,5 @@
 package io.berth.impl.load;
 
-import io.berth.impl.call.bind.Contract;
-import io.berth.impl.call.bind.GenerationContext;
-import io.berth.impl.call.bind.Linkage;
 import io.berth.impl.call.link.Linker;
 import io.berth.impl.declare.Declaration;
 import io.berth.impl.os.Libc;
@@ -10,7 +7,6 @@ import io.berth.impl.os.Loader;
 import io.berth.impl.os.Mappings;
 import io.berth.impl.probe.Verdict;
 import io.berth.impl.serve.LoaderThread;
-import io.berth.impl.serve.LoadingCode;
 import io.berth.impl.serve.LossSignal;
 import io.berth.impl.serve.Retirement;
 import io.berth.impl.stage.Staged;
@@ -19,36 +15,19 @@ import io.berth.impl.support.Refusal;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
-import org.jspecify.annotations.Nullable;
 
-/**
- * A private copy in this process.
- *
- * <p>It is staged, then loaded or failed, then retired. It holds its copy on disk until it retires, or for good if it can
- * be loaded only once.
- */
-public final class NativeCode extends LoadingCode {
-    private final Copy copy;
+/** A private copy in this process. One that can be loaded only once stays on disk for good. */
+public final class NativeCode extends CopyCode {
     private final Staged staged;
     private final Verdict verdict;
     private final Linker linker;
     private final LossSignal lossSignal = new LossSignal();
-    private volatile Declaration declaration;
-    private volatile @Nullable OpenLibrary library;
 
     public NativeCode(Copy copy, Declaration declaration, Verdict verdict, Linker linker, Runnable whenLoadFails) {
-        super(whenLoadFails);
-        this.copy = copy;
-        this.declaration = declaration;
+        super(copy, declaration, whenLoadFails);
         this.verdict = verdict;
         this.linker = linker;
         staged = copy.staged();
-        staged.retain();
-    }
-
-    @Override
-    public void adopt(Declaration edited) {
-        declaration = edited;
     }
 
     @Override
@@ -81,16 +60,6 @@ public final class NativeCode extends LoadingCode {
     public Mappings mappings() {
         OpenLibrary loaded = library;
         return loaded == null ? Mappings.NONE : loaded.own();
-    }
-
-    @Override
-    public boolean has(String symbol) {
-        return Objects.requireNonNull(library).function(symbol) != 0;
-    }
-
-    @Override
-    public Linkage link(Contract contract, GenerationContext context) {
-        return Objects.requireNonNull(library).link(contract, context);
     }
 
     @Override

@@ -1,20 +1,14 @@
 package io.berth.impl.load;
 
-import io.berth.impl.call.bind.Contract;
-import io.berth.impl.call.bind.GenerationContext;
-import io.berth.impl.call.bind.Linkage;
 import io.berth.impl.inspect.Library;
 import io.berth.impl.inspect.Sharing;
 import io.berth.impl.os.Libc;
 import io.berth.impl.os.Mappings;
 import io.berth.impl.stage.Staged;
 import io.berth.impl.support.Refusal;
-import java.util.IdentityHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiConsumer;
-import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,12 +16,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param own where its copies are mapped
  * @param code where a function of this backend may lie; null if the backend is itself a part of the C runtime
- * @param shared the mappings that other generations may use too, by the addresses of their functions
+ * @param shared the mappings that other generations may use too
  */
 public record OpenLibrary(
-        Space space, long handle, Mappings own, @Nullable Mappings code, Map<MappingUsers, LongPredicate> shared) {
-    private static final Runnable NOTHING = () -> {};
-
+        Space space, long handle, Mappings own, @Nullable Mappings code, List<MappingUsers> shared) {
     /** A process that libraries are loaded into. */
     public interface Space {
         long open(String stub) throws Libc.LoaderError;
@@ -55,57 +47,52 @@ public record OpenLibrary(
                 region.executable() && (region.isUnder(staged.directory()) || common.contains(region.file())));
         Library root = staged.tree().root();
 
-        Map<MappingUsers, LongPredicate> shared = new IdentityHashMap<>();
+        List<MappingUsers> shared = new ArrayList<>();
         for (String file : common) {
-            shared.put(
-                    copy.usersOf(file),
-                    address -> code.at(address)
-                            .filter(region -> region.file().equals(file))
-                            .isPresent());
+            Mappings ofFile = code.where(region -> region.file().equals(file));
+            shared.add(new MappingUsers(
+                    copy.register(), file, address -> ofFile.at(address).isPresent()));
         }
         if (copy.loadsOnce()) {
-            shared.put(
-                    copy.usersOf(staged.directory().toString()),
-                    address -> own.at(address).isPresent());
+            shared.add(new MappingUsers(
+                    copy.register(),
+                    staged.directory().toString(),
+                    address -> own.at(address).isPresent()));
         }
         if (root.sharing() == Sharing.RUNTIME) {
-            shared.put(
-                    copy.usersOf(root.real().toString()),
-                    address -> code.at(address).isEmpty());
+            shared.add(new MappingUsers(
+                    copy.register(),
+                    root.real().toString(),
+                    address -> code.at(address).isEmpty()));
         }
         OpenLibrary library = new OpenLibrary(space, handle, own, root.isPrivate() ? code : null, shared);
-        library.runOnce(
-                init, (users, call) -> users.join(call.isPresent() ? init.orElseThrow() : "", call.orElse(NOTHING)));
+        library.callIfUnshared(init);
+        shared.forEach(users -> users.join(init.filter(name -> library.liesIn(users, name)), library::call));
         return library;
     }
 
     /** Runs {@code fini}, unless it lies in a mapping that another generation still uses. */
     public void finish(Optional<String> fini) {
-        runOnce(fini, (users, call) -> users.leave(call.orElse(NOTHING)));
+        callIfUnshared(fini);
+        shared.forEach(users -> users.leave(fini.filter(name -> liesIn(users, name)), this::call));
     }
 
-    /** Tells each shared mapping's users, and leaves the call to those of the mapping that has the function, if one has. */
-    private void runOnce(Optional<String> function, BiConsumer<MappingUsers, Optional<Runnable>> tell) {
-        long address = function.map(name -> space.symbol(handle, name)).orElse(0L);
-        Optional<Runnable> call = function.map(name -> () -> space.call(address));
-        if (shared.values().stream().noneMatch(has -> has.test(address))) {
-            call.ifPresent(Runnable::run);
-        }
-        shared.forEach((users, has) -> tell.accept(users, call.filter(unused -> has.test(address))));
+    private void callIfUnshared(Optional<String> function) {
+        function.filter(name -> shared.stream().noneMatch(users -> liesIn(users, name)))
+                .ifPresent(this::call);
+    }
+
+    private boolean liesIn(MappingUsers mapping, String function) {
+        return mapping.contains().test(space.symbol(handle, function));
+    }
+
+    private void call(String function) {
+        space.call(space.symbol(handle, function));
     }
 
     /** Returns zero if there is none. A variable is none, and nor is the C library's function of the same name. */
     public long function(String symbol) {
         long address = space.symbol(handle, symbol);
         return code == null || code.at(address).isPresent() ? address : 0;
-    }
-
-    public Linkage link(Contract contract, GenerationContext context) {
-        return Linkage.toAddresses(
-                contract,
-                contract.methods().stream()
-                        .mapToLong(method -> function(method.symbol()))
-                        .toArray(),
-                context);
     }
 }

@@ -13,7 +13,7 @@ import org.osgi.service.component.annotations.Modified;
 
 /**
  * One factory configuration, {@code io.berth.backend~<name>}. Its name sorts before {@link BerthComponent}'s, so at start
- * it is there for the first pass.
+ * it is there for the first scan.
  */
 @Component(configurationPid = BackendConfiguration.FACTORY_PID, configurationPolicy = ConfigurationPolicy.REQUIRE)
 public final class BackendConfiguration implements BackendDeclaration {

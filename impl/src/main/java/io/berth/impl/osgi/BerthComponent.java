@@ -4,11 +4,13 @@ import io.berth.api.BackendDeclaration;
 import io.berth.api.BackendProvider;
 import io.berth.api.BackendRuntime;
 import io.berth.api.adapter.Adapter;
+import io.berth.api.source.SourceInstaller;
 import io.berth.impl.call.op.abi.BerthAdapter;
 import io.berth.impl.declare.InvalidInput;
 import io.berth.impl.declare.Settings;
 import java.io.File;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.osgi.annotation.bundle.Capability;
 import org.osgi.framework.BundleContext;
@@ -41,10 +43,8 @@ public final class BerthComponent {
     private final ContainerLog log;
     private final Core core;
     private final ManifestDeclarations manifests;
-    private final ServiceDeclarations services;
-    private final InstallerTracker installers;
     private final ServiceRegistration<Adapter> ownAdapter;
-    private final AdapterServices adapters;
+    private final List<Whiteboard<?>> whiteboards;
     private final ServiceRegistration<?> runtime;
 
     @Activate
@@ -52,14 +52,25 @@ public final class BerthComponent {
         log = new ContainerLog(context);
         core = new Core(System.getenv(), defaultCache(context), new ProviderServices(context), log);
         core.configure(configuration);
-        // Before the first pass, so that a lesser candidate is not loaded first.
+        // Before the first scan, so that a lesser candidate is not loaded first.
         manifests = new ManifestDeclarations(context, core.registry());
-        services = new ServiceDeclarations(context, core.registry(), log);
-        installers = new InstallerTracker(context, core.sources());
-        installers.open();
         ownAdapter = context.registerService(Adapter.class, new BerthAdapter(), null);
-        adapters = new AdapterServices(context, core.adapters(), log);
-        adapters.open();
+        ServiceDeclarations declarations = new ServiceDeclarations(core.registry(), log);
+        whiteboards = List.of(
+                new Whiteboard<>(context, BackendDeclaration.class, declarations::put, declarations::remove, log),
+                new Whiteboard<>(
+                        context,
+                        SourceInstaller.class,
+                        (reference, installer) -> core.sources().add(installer),
+                        (reference, installer) -> core.sources().remove(installer),
+                        log),
+                new Whiteboard<>(
+                        context,
+                        Adapter.class,
+                        (reference, adapter) -> core.adapters().put(adapter, Whiteboard.rankingOf(reference)),
+                        (reference, adapter) -> core.adapters().remove(adapter),
+                        log));
+        whiteboards.forEach(Whiteboard::open);
         core.reconciler().start();
         PerBundle<RuntimeView> views = new PerBundle<>(holder -> new RuntimeView(core, holder), RuntimeView::end);
         runtime = context.registerService(BackendRuntime.class.getName(), views, null);
@@ -77,9 +88,7 @@ public final class BerthComponent {
             core.reconciler().stop();
         } finally {
             manifests.close();
-            services.close();
-            installers.close();
-            adapters.close();
+            whiteboards.forEach(Whiteboard::close);
             ownAdapter.unregister();
             log.close();
         }

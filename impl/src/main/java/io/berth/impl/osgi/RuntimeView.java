@@ -222,7 +222,7 @@ public final class RuntimeView implements BackendRuntime {
     public RuntimeDTO status() {
         Report report = new Report(core.settings());
         RuntimeDTO dto = summary();
-        reconciler.slots().listed().forEach(slot -> dto.backends.add(report.of(slot)));
+        reconciler.slots().listed().forEach(slot -> dto.backends.add(report.of(slot.state())));
         return dto;
     }
 
@@ -237,10 +237,12 @@ public final class RuntimeView implements BackendRuntime {
         return reconciler
                 .slots()
                 .named(name)
-                .map(report::of)
+                .map(slot -> report.of(slot.state()))
                 .orElseGet(() -> report.ofUndeclared(
                         name,
-                        reconciler.slots().listed().stream().map(Slot::name).toList(),
+                        reconciler.slots().listed().stream()
+                                .map(slot -> slot.state().name())
+                                .toList(),
                         core.sources().prefixesOfSettings()));
     }
 }

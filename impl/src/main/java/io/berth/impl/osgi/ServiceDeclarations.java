@@ -7,40 +7,12 @@ import io.berth.impl.support.Log;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
-import org.osgi.framework.BundleContext;
-import org.osgi.framework.Constants;
 import org.osgi.framework.ServiceReference;
-import org.osgi.util.tracker.ServiceTracker;
-import org.osgi.util.tracker.ServiceTrackerCustomizer;
 
 /** Takes {@link BackendDeclaration} services, among them those that stand for factory configurations. */
-final class ServiceDeclarations implements ServiceTrackerCustomizer<BackendDeclaration, BackendDeclaration> {
-    private final BundleContext context;
-    private final Registry registry;
-    private final Log log;
-    private final ServiceTracker<BackendDeclaration, BackendDeclaration> tracker;
-
-    ServiceDeclarations(BundleContext context, Registry registry, Log log) {
-        this.context = context;
-        this.registry = registry;
-        this.log = log;
-        tracker = new ServiceTracker<>(context, BackendDeclaration.class, this);
-        tracker.open();
-    }
-
-    @Override
-    public @Nullable BackendDeclaration addingService(ServiceReference<BackendDeclaration> reference) {
-        BackendDeclaration declaration = context.getService(reference);
-        if (declaration != null) {
-            modifiedService(reference, declaration);
-        }
-        return declaration;
-    }
-
-    @Override
-    public void modifiedService(ServiceReference<BackendDeclaration> reference, BackendDeclaration declaration) {
+record ServiceDeclarations(Registry registry, Log log) {
+    void put(ServiceReference<BackendDeclaration> reference, BackendDeclaration declaration) {
         Bundle bundle = reference.getBundle();
         if (bundle == null) {
             return;
@@ -61,25 +33,23 @@ final class ServiceDeclarations implements ServiceTrackerCustomizer<BackendDecla
             log.warn(origin + ": its BackendDeclaration cannot be read: " + e, e);
             return;
         }
-        int ranking = reference.getProperty(Constants.SERVICE_RANKING) instanceof Integer ranked ? ranked : 0;
         registry.put(
                 reference,
-                new Registry.Source(origin, false, ranking, bundle.getBundleId(), Bundles.carriedBy(bundle)),
+                new Registry.Source(
+                        origin,
+                        false,
+                        Whiteboard.rankingOf(reference),
+                        bundle.getBundleId(),
+                        Bundles.carriedBy(bundle)),
                 List.of(given));
     }
 
-    @Override
-    public void removedService(ServiceReference<BackendDeclaration> reference, BackendDeclaration declaration) {
+    void remove(ServiceReference<BackendDeclaration> reference, BackendDeclaration declaration) {
         Bundle bundle = reference.getBundle();
         if (bundle != null && Bundles.isExpectedBack(bundle)) {
             registry.removeUnlessBackSoon(reference);
         } else {
             registry.remove(reference);
         }
-        context.ungetService(reference);
-    }
-
-    void close() {
-        tracker.close();
     }
 }

@@ -115,16 +115,13 @@ public final class Reconciler {
         decider.awaitFreshPass(() -> true, Deadline.untilWoken());
 
         Set<String> busy = new HashSet<>(atWork);
-        // What is still mapped stays on record, in case the backend comes back.
         slots.all()
-                .removeIf(slot -> !scan.plans().containsKey(slot.key())
-                        && !busy.contains(slot.name())
-                        && slot.isVacant()
-                        && !slot.journal().hasKeptMappings());
+                .removeIf(slot ->
+                        !scan.plans().containsKey(slot.key()) && !busy.contains(slot.name()) && slot.canBeForgotten());
         busy.addAll(
                 discovery.finish(slots.all().stream().flatMap(Slot::directories), prefix -> isNeeded(prefix, busy)));
         unsettled = busy;
-        poll.passTook(System.nanoTime() - began, looks.size());
+        poll.scanTook(System.nanoTime() - began, looks.size());
         return Stream.concat(
                         scan.plans().values().stream().flatMap(plan -> Stream.ofNullable(plan.unready())),
                         scan.imminent().stream())
@@ -134,10 +131,11 @@ public final class Reconciler {
     /** Tells whether a backend serves from a prefix because what goes before it has failed, or is still being tried. */
     private boolean isNeeded(Path prefix, Set<String> busy) {
         return slots.all().stream()
-                .filter(slot -> slot.serving()
+                .map(Slot::state)
+                .filter(state -> state.serving()
                         .filter(candidate -> candidate.path().startsWith(prefix))
                         .isPresent())
-                .anyMatch(slot -> busy.contains(slot.name()) || new Reasons(slot).hasObstacles());
+                .anyMatch(state -> busy.contains(state.name()) || new Reasons(state).hasObstacles());
     }
 
     @SuppressWarnings("ReferenceEquality") // Each scan is adopted once.

@@ -5,7 +5,6 @@ import io.berth.impl.declare.Isolation;
 import io.berth.impl.declare.Settings;
 import io.berth.impl.find.Candidate;
 import io.berth.impl.find.Plan;
-import io.berth.impl.kind.Attempt;
 import io.berth.impl.kind.Pipeline;
 import io.berth.impl.kind.RuntimeContext;
 import io.berth.impl.kind.Served;
@@ -19,7 +18,6 @@ import io.berth.impl.status.Event;
 import io.berth.impl.status.Journal;
 import io.berth.impl.status.Reasons;
 import io.berth.impl.support.Deadline;
-import io.berth.impl.support.Refusal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -37,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The scanner's thread {@linkplain #look looks} at its files, and the reconciler's thread decides on what was seen.
  * Whatever can be slow or runs foreign code is one of its {@link Jobs}. Any thread may read it, and ask things of it.
  */
-public final class Slot implements BackendState {
+public final class Slot {
     /**
      * What a scan has seen of one backend.
      *
@@ -130,8 +128,8 @@ public final class Slot implements BackendState {
             return Optional.empty();
         }
         reportOverdueLeases(pipeline.settings().get(Settings.LEASE_WARNING));
-        Optional<Deadline> next = jobs.decide(() ->
-                decide(plan.unready() == null && !(firstLoadWaits && serving().isEmpty()), pipeline));
+        Optional<Deadline> next = jobs.decide(() -> decide(
+                plan.unready() == null && !(firstLoadWaits && files.serving().isEmpty()), pipeline));
         atWork = next.isPresent();
         awaited = plan.isAlias() ? alias.ahead() : attempts.awaited();
         return next;
@@ -139,7 +137,7 @@ public final class Slot implements BackendState {
 
     private Optional<Deadline> decide(boolean planIsWhole, Pipeline pipeline) {
         Optional<Deadline> recovering =
-                recovery.afterCrash(serving(), isolation, planIsWhole && !isTryingOtherwise(), pipeline);
+                recovery.afterCrash(files.serving(), isolation, planIsWhole && !isTryingOtherwise(), pipeline);
         if (recovering.isPresent()) {
             return recovering;
         }
@@ -183,7 +181,7 @@ public final class Slot implements BackendState {
 
     /** Reports what keeps the backend from its first choice, once for as long as that stays the same. */
     private void reportObstruction() {
-        Optional<Event.Obstructed> latest = new Reasons(this).forLog();
+        Optional<Event.Obstructed> latest = new Reasons(state()).forLog();
         if (!latest.equals(obstruction)) {
             latest.ifPresent(succession::emit);
         }
@@ -220,7 +218,7 @@ public final class Slot implements BackendState {
 
     public Future<Boolean> requestRollback() {
         return requests.add(name() + ": the previous generation", pipeline -> {
-            Optional<Candidate> current = serving();
+            Optional<Candidate> current = files.serving();
             succession.rollBack(current, isolation, pipeline);
             current.ifPresent(candidate -> attempts.refuse(candidate, Trial.rolledBack(name())));
         });
@@ -244,7 +242,12 @@ public final class Slot implements BackendState {
         return !plan.declarations().isEmpty() || active().isPresent();
     }
 
-    boolean isVacant() {
+    /** What is still mapped stays on record, in case the backend comes back. */
+    boolean canBeForgotten() {
+        return isVacant() && !journal.hasKeptMappings();
+    }
+
+    private boolean isVacant() {
         return jobs.isIdle() && succession.isOver() && requests.isEmpty();
     }
 
@@ -278,48 +281,31 @@ public final class Slot implements BackendState {
         return service;
     }
 
-    @Override
-    public String name() {
+    String name() {
         return key.name();
     }
 
-    @Override
-    public Plan plan() {
+    Plan plan() {
         return plan;
     }
 
-    @Override
-    public Journal journal() {
-        return journal;
-    }
-
-    @Override
     public Optional<Served> active() {
         return succession.active();
     }
 
-    @Override
-    public Optional<Candidate> serving() {
-        return files.serving();
-    }
-
-    @Override
-    public Optional<Attempt> attempt(Candidate candidate) {
-        return attempts.of(candidate);
-    }
-
-    @Override
-    public List<PassedOver> passedOver() {
-        return plan.isAlias() ? alias.passedOver() : List.of();
-    }
-
-    @Override
-    public Optional<Refusal> instability() {
-        return active().flatMap(crashes()::instabilityOf);
-    }
-
-    @Override
-    public boolean isLeftOut() {
-        return leftOut;
+    public BackendState state() {
+        Plan latest = plan;
+        Optional<Served> active = active();
+        List<BackendState.PassedOver> passedOver = latest.isAlias() ? alias.passedOver() : List.of();
+        return new BackendState(
+                name(),
+                latest,
+                journal,
+                active,
+                files.serving(),
+                attempts::of,
+                passedOver,
+                active.flatMap(crashes()::instabilityOf),
+                leftOut);
     }
 }

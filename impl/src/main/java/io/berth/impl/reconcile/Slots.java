@@ -106,7 +106,7 @@ public final class Slots implements Peers {
         return name + " is not active"
                 + named(name)
                         .filter(slot -> !slot.plan().isAlias())
-                        .flatMap(slot -> new Reasons(slot).forStatus())
+                        .flatMap(slot -> new Reasons(slot.state()).forStatus())
                         .map(reason -> ": " + reason)
                         .orElse("");
     }

@@ -329,7 +329,7 @@ public final class Backend {
         }
     }
 
-    /** From now on the client gets no new use. */
+    /** From now on the client can enter no generation. */
     void forget(Client client) {
         synchronized (lock) {
             clients.remove(client);

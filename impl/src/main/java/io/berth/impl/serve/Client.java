@@ -166,7 +166,7 @@ public final class Client implements BackendProvider {
         }
     }
 
-    /** Runs a step on a lease that takes over the caller's entry into the use. */
+    /** Runs a step on a lease that takes over the caller's entry into the client's use of the generation. */
     void run(Consumer<Lease> step, ClientUse entered) {
         try (Lease lease = open(entered)) {
             step.accept(lease);

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +27,7 @@ public final class Generation {
     private final GenerationContext context;
     private final Background background;
 
-    /** Entered once by each use, alias and plug-in. */
+    /** Entered once by each client, alias and plug-in. */
     private final Gate users = new Gate();
 
     private final Set<GenerationLease> leases = ConcurrentHashMap.newKeySet();
@@ -34,29 +35,20 @@ public final class Generation {
     /** Changed under the backend's lock. */
     private final Map<Client, ClientUse> uses = new ConcurrentHashMap<>();
 
-    /**
-     * Makes one that will retire, and then say so, on a background thread.
-     *
-     * @param dependencies the generations of other backends that it runs on, which the caller holds
-     */
+    /** Makes one that will end its code, and then say so, on a background thread. */
     public Generation(
-            String backend,
-            long number,
+            GenerationContext context,
             Code code,
-            List<Generation> dependencies,
             Background background,
+            Supplier<Retirement> end,
             Consumer<Retirement> whenRetired) {
+        this.context = context;
         this.code = code;
         this.background = background;
-        context = new GenerationContext(
-                backend,
-                number,
-                code.linker(),
-                dependencies.stream().map(Generation::context).toList());
         Runnable retire = () -> {
             Retirement outcome = Retirement.UNFINISHED;
             try {
-                outcome = code.retire();
+                outcome = end.get();
             } finally {
                 context.close(outcome.mayCallBack());
                 whenRetired.accept(outcome);
@@ -102,7 +94,7 @@ public final class Generation {
         return code;
     }
 
-    GenerationContext context() {
+    public GenerationContext context() {
         return context;
     }
 

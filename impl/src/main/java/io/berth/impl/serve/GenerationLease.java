@@ -42,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  * A user's hold on one generation.
  *
  * <p>Open, anyone passes {@code calls}. Closing, that gate is shut, and only clean-up actions and callbacks pass
- * {@code life}. Closed, both are drained, and it has left its use. Every use holds one of the gates, so nothing is
+ * {@code life}. Closed, both are drained, and it has left its client's use. Every call holds one of the gates, so nothing is
  * added to the lease after it has been taken apart.
  */
 final class GenerationLease implements Lease, Owner {
@@ -62,7 +62,7 @@ final class GenerationLease implements Lease, Owner {
     private final Set<ResidentTensor> handles = ConcurrentHashMap.newKeySet();
     private volatile @Nullable Thread cleaner;
 
-    /** Takes over the caller's entry into the use. */
+    /** Takes over the caller's entry into the client's use of the generation. */
     GenerationLease(Backend backend, Client client, ClientUse use) {
         this.backend = backend;
         this.client = client;

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The target of op calls in one generation.
  *
- * @param owner whose gate calls pass: the use itself, or a lease on it
+ * @param owner whose gate calls pass: the client's use itself, or a lease within it
  * @param handles where handles are noted that end with that lease
  */
 record GenerationOps(

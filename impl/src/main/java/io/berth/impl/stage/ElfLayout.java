@@ -16,6 +16,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Copies in a mirror of their prefix, opened through a library that needs them all.
@@ -31,10 +32,10 @@ final class ElfLayout implements Layout {
     private final Tree tree;
     private final Map<String, String> newNames;
 
-    ElfLayout(Path directory, Tree tree, Naming naming) throws Refusal {
+    ElfLayout(Path directory, Tree tree, @Nullable String family, @Nullable Staged parent) throws Refusal {
         this.directory = directory;
         this.tree = tree;
-        newNames = newNames(tree, naming);
+        newNames = newNames(tree, family, parent);
     }
 
     @Override
@@ -47,8 +48,10 @@ final class ElfLayout implements Layout {
         return newNames;
     }
 
-    private static Map<String, String> newNames(Tree tree, Naming naming) throws Refusal {
-        Map<String, String> newNames = new LinkedHashMap<>(naming.ofParent());
+    private static Map<String, String> newNames(Tree tree, @Nullable String family, @Nullable Staged parent)
+            throws Refusal {
+        Map<String, String> newNames =
+                new LinkedHashMap<>(parent == null ? Map.of() : parent.layout().newNames());
         for (Library library : tree.privateLibraries()) {
             if (library.elf().stackHeader() < 0) {
                 throw Step.STAGE.unloadable(
@@ -63,8 +66,8 @@ final class ElfLayout implements Layout {
                             "link it with a SONAME that starts with 'lib'");
                 }
             }
-            String tag = naming.family() != null
-                    ? Tags.ofFamily(naming.family())
+            String tag = family != null
+                    ? Tags.ofFamily(family)
                     : Tags.unused(Tags.Style.BEGINNING, names, ElfPatch::renamed);
             names.forEach(name -> newNames.put(name, ElfPatch.renamed(name, tag)));
         }

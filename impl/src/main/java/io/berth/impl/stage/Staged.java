@@ -123,6 +123,11 @@ public final class Staged {
         holders.incrementAndGet();
     }
 
+    /** Adds a holder and returns true, unless the last has let go. */
+    public boolean tryRetain() {
+        return holders.getAndUpdate(count -> count > 0 ? count + 1 : 0) > 0;
+    }
+
     public void release() {
         if (holders.decrementAndGet() == 0) {
             FileTrees.delete(directory);

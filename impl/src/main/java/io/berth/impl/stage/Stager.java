@@ -29,7 +29,8 @@ public final class Stager {
     /**
      * Hashes no file again that has not changed, unless the declaration pins its content.
      *
-     * @param family set if a process can load only one of its kind
+     * @param family set if a process can load only one of its kind. All such copies have the same names, so a plug-in
+     *     that was staged for one links to whichever is loaded.
      * @param parent the copy that a plug-in links to
      */
     public static Staged stage(
@@ -38,22 +39,29 @@ public final class Stager {
         return stage(
                 declaration.name(),
                 tree,
-                Naming.of(family, parent),
+                family,
+                parent,
                 null,
                 new Digests(cache, declaration.get(Declaration.SHA256).isPresent()));
     }
 
     /** Copies an earlier copy. That one may still be mapped, so it cannot be loaded itself. */
     public static Staged restage(String backend, Staged earlier, @Nullable Staged parent, Cache cache) throws Refusal {
-        return stage(backend, earlier.tree(), Naming.of(earlier.family(), parent), earlier, new Digests(cache, true));
+        return stage(backend, earlier.tree(), earlier.family(), parent, earlier, new Digests(cache, true));
     }
 
-    private static Staged stage(String backend, Tree tree, Naming naming, @Nullable Staged earlier, Digests digests)
+    private static Staged stage(
+            String backend,
+            Tree tree,
+            @Nullable String family,
+            @Nullable Staged parent,
+            @Nullable Staged earlier,
+            Digests digests)
             throws Refusal {
         Path directory = digests.cache().newDirectory(backend);
         Staged staged = null;
         try {
-            Layout layout = Layout.of(directory, tree, naming);
+            Layout layout = Layout.of(directory, tree, family, parent);
             Map<Library, String> hashes = new HashMap<>(earlier == null ? Map.of() : earlier.hashes());
             for (Library library : tree.privateLibraries()) {
                 Path copy = layout.place(library);
@@ -69,7 +77,7 @@ public final class Stager {
             if (!hashes.containsKey(tree.root())) {
                 hashes.put(tree.root(), digests.copy(tree.root().real(), OutputStream.nullOutputStream()));
             }
-            staged = new Staged(directory, layout, layout.link(), tree, hashes, content(tree, hashes), naming.family());
+            staged = new Staged(directory, layout, layout.link(), tree, hashes, content(tree, hashes), family);
             return staged;
         } catch (IOException e) {
             throw digests.cache().unusable(e);

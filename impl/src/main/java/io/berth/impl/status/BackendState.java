@@ -7,31 +7,27 @@ import io.berth.impl.kind.Served;
 import io.berth.impl.support.Refusal;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
-/** Where one backend stands now. Its past is in its journal. Any thread may ask. */
-public interface BackendState {
-    /** Why an alias does not stand for a backend that it would prefer. It was refused if it is active all the same. */
-    record PassedOver(String cause, boolean refused) {}
+/**
+ * Where one backend stands now. Its past is in its journal.
+ *
+ * @param serving the candidate that the active generation stands for
+ * @param passedOver the backends that an alias would prefer, in order
+ * @param instability why the active generation serves only for want of another
+ * @param leftOut whether the setting {@code only} keeps it from serving
+ */
+public record BackendState(
+        String name,
+        Plan plan,
+        Journal journal,
+        Optional<Served> active,
+        Optional<Candidate> serving,
+        Function<Candidate, Optional<Attempt>> attempts,
+        List<PassedOver> passedOver,
+        Optional<Refusal> instability,
+        boolean leftOut) {
 
-    String name();
-
-    Plan plan();
-
-    Journal journal();
-
-    Optional<Served> active();
-
-    /** Returns the candidate that the active generation stands for. */
-    Optional<Candidate> serving();
-
-    Optional<Attempt> attempt(Candidate candidate);
-
-    /** Returns the backends that an alias would prefer, in order. */
-    List<PassedOver> passedOver();
-
-    /** Returns why the active generation serves only for want of another. */
-    Optional<Refusal> instability();
-
-    /** Tells whether the setting {@code only} keeps it from serving. */
-    boolean isLeftOut();
+    /** Why an alias does not stand for a backend. It was refused if it is active all the same. */
+    public record PassedOver(String cause, boolean refused) {}
 }

@@ -37,8 +37,7 @@ public final class Journal {
             long crashes,
             List<Mappings> keptMapped) {}
 
-    private final String name;
-    private final Log log;
+    private final EventLog log;
 
     // Guarded by this. A generation that crashes at once can retire before it is known to have served.
     private final List<Served> generations = new ArrayList<>();
@@ -51,19 +50,13 @@ public final class Journal {
     private long crashes;
 
     public Journal(String name, Log log) {
-        this.name = name;
-        this.log = log;
+        this.log = new EventLog(name, log);
     }
 
-    /** If the heap is full this throws, and the event may then be given again. */
+    /** If the heap is full this throws, and an activation or a retirement may then be given again. */
     public void record(Event event) {
-        Optional<String> line = event.change().message().map(message -> name + ": " + message);
         apply(event);
-        if (line.isPresent() && event.change().isWarning()) {
-            log.warn(line.get());
-        } else if (line.isPresent()) {
-            log.info(line.get());
-        }
+        log.write(event.change());
     }
 
     private synchronized void apply(Event event) {

@@ -6,7 +6,6 @@ import io.berth.impl.kind.Attempt;
 import io.berth.impl.kind.Served;
 import io.berth.impl.support.Failure;
 import io.berth.impl.support.Text;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -25,19 +24,14 @@ public final class Reasons {
 
     private final BackendState state;
     private final Plan plan;
-    private final Optional<Served> active;
-    private final Optional<Path> serving;
     private final List<Obstacle> obstacles = new ArrayList<>();
-    private final List<BackendState.PassedOver> passedOver;
 
     public Reasons(BackendState state) {
         this.state = state;
         plan = state.plan();
-        active = state.active();
-        serving = state.serving().map(Candidate::path);
-        passedOver = state.passedOver();
         for (Candidate candidate : plan.candidates()) {
-            state.attempt(candidate)
+            state.attempts()
+                    .apply(candidate)
                     .map(Attempt::failure)
                     .ifPresent(failure -> obstacles.add(new Obstacle(candidate, failure)));
             if (isServing(candidate)) {
@@ -47,7 +41,7 @@ public final class Reasons {
     }
 
     boolean isServing(Candidate candidate) {
-        return serving.equals(Optional.of(candidate.path()));
+        return state.serving().map(Candidate::path).equals(Optional.of(candidate.path()));
     }
 
     public boolean hasObstacles() {
@@ -59,23 +53,24 @@ public final class Reasons {
     }
 
     boolean hasRefusedABackend() {
-        return passedOver.stream().anyMatch(BackendState.PassedOver::refused);
+        return state.passedOver().stream().anyMatch(BackendState.PassedOver::refused);
     }
 
     public Optional<String> forStatus() {
-        if (state.isLeftOut()) {
+        if (state.leftOut()) {
             return Optional.of("the setting 'only' leaves it out");
         }
         return (plan.isAlias() ? plan.problem().or(this::ofAlias) : ofFiles()).map(Text::oneLine);
     }
 
     private Optional<String> ofAlias() {
-        return joined(passedOver.stream().map(BackendState.PassedOver::cause))
+        return joined(state.passedOver().stream().map(BackendState.PassedOver::cause))
                 .or(() -> unlessActive("its backends are being tried"));
     }
 
     private Optional<String> ofFiles() {
-        return active.map(Served::crash)
+        return state.active()
+                .map(Served::crash)
                 .map(crash -> "its process " + crash.getMessage() + ", and is being restarted")
                 .or(() -> joined(obstacles.stream().limit(MAX_NAMED).map(Obstacle::cause)))
                 .or(() ->
@@ -94,7 +89,7 @@ public final class Reasons {
                 .filter(each -> each.candidate().blockedBy() == null)
                 .toList();
         if (own.isEmpty()) {
-            boolean absent = active.isEmpty()
+            boolean absent = state.active().isEmpty()
                     && plan.candidates().isEmpty()
                     && !plan.wanted().isEmpty()
                     && !plan.isOptional();
@@ -102,7 +97,8 @@ public final class Reasons {
         }
         boolean warning = own.stream().anyMatch(each -> each.failure().isFault());
         boolean earlierCopy = own.stream().map(Obstacle::candidate).anyMatch(this::isServing);
-        String outcome = active.map(served ->
+        String outcome = state.active()
+                .map(served ->
                         (warning ? "falling back, " : "") + "serving " + (earlierCopy ? "the earlier copy of " : "")
                                 + served.build().library() + " as generation "
                                 + served.generation().number())
@@ -114,7 +110,7 @@ public final class Reasons {
     }
 
     private Optional<String> unlessActive(String reason) {
-        return active.isEmpty() ? Optional.of(reason) : Optional.empty();
+        return state.active().isEmpty() ? Optional.of(reason) : Optional.empty();
     }
 
     private static Optional<String> joined(Stream<String> causes) {

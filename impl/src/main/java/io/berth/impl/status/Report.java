@@ -68,7 +68,8 @@ public final class Report {
         plan.searched().forEach(directory -> dto.searched.add(directory.toString()));
         boolean outranked = false;
         for (Candidate candidate : plan.candidates()) {
-            dto.candidates.add(candidate(candidate, state.attempt(candidate).orElse(null), outranked));
+            dto.candidates.add(
+                    candidate(candidate, state.attempts().apply(candidate).orElse(null), outranked));
             outranked |= reasons.isServing(candidate);
         }
         if (plan.candidates().isEmpty() && !plan.wanted().isEmpty()) {

@@ -10,7 +10,8 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 public class BerthThread extends Thread {
     private static final Queue<BerthThread> POSTPONED = new ConcurrentLinkedQueue<>();
 
-    private final Runnable postpone = () -> POSTPONED.add(this);
+    /** Made early, since there may be no memory for it when it is needed. */
+    private final Runnable postpone = this::postpone;
 
     /** Takes a stack size of zero for the JVM's default. */
     protected BerthThread(String name, long stackBytes, Runnable task) {
@@ -26,6 +27,10 @@ public class BerthThread extends Thread {
         } catch (OutOfMemoryError noThread) {
             Retry.untilDone(postpone);
         }
+    }
+
+    private void postpone() {
+        POSTPONED.add(this);
     }
 
     /** Starts it or throws, for a thread that no other would start later. */

@@ -32,7 +32,7 @@ public interface Log {
         }
     }
 
-    private void tell(Level level, String message, @Nullable Throwable cause) {
+    default void tell(Level level, String message, @Nullable Throwable cause) {
         try {
             write(level, Text.oneLine(message), cause);
         } catch (RuntimeException | Error brokenLog) {

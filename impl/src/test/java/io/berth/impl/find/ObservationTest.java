@@ -16,11 +16,11 @@ class ObservationTest {
     @TempDir
     Path root;
 
-    /** On a thread of its own, since a pass leaves its glances there. */
+    /** On a thread of its own, since a scan leaves its glances there. */
     private static Observation inPassAskedFor(long asked, Observation before) {
         return CompletableFuture.supplyAsync(
                         () -> {
-                            StampCache.beginPass(asked);
+                            StampCache.beginScan(asked);
                             return before.again();
                         },
                         task -> new Thread(task).start())

@@ -12,17 +12,17 @@ class PollIntervalTest {
 
     @Test
     void stretchesWithTheNamesUpToALimit() {
-        poll.passTook(1, 10);
+        poll.scanTook(1, 10);
         assertThat(poll.get(LONG_AGO)).isEqualTo(PollInterval.SHORTEST);
-        poll.passTook(1, 500);
+        poll.scanTook(1, 500);
         assertThat(poll.get(LONG_AGO)).hasSeconds(5);
-        poll.passTook(1, 100_000);
+        poll.scanTook(1, 100_000);
         assertThat(poll.get(LONG_AGO)).hasSeconds(10);
     }
 
     @Test
     void isShortSoonAfterAChange() {
-        poll.passTook(1, 1000);
+        poll.scanTook(1, 1000);
         assertThat(poll.get(Duration.ZERO)).isEqualTo(PollInterval.SHORTEST);
         assertThat(poll.get(Duration.ofSeconds(2))).hasSeconds(2);
     }

@@ -66,7 +66,7 @@ final class AttributeValues {
             case FUNCTION -> as(String.class, given, "the name of a function");
             case TYPE -> given instanceof String name ? typeNamed(name) : as(DataType.class, given, "a type");
             case SHAPE -> given instanceof Shape ? given : shape(given);
-            case TENSOR -> snapshot(as(CpuTensor.class, given, "a host tensor"));
+            case TENSOR -> snapshot(as(CpuTensor.class, given, "a tensor in main memory"));
         };
     }
 

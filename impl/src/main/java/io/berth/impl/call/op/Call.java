@@ -115,7 +115,7 @@ final class Call implements Invocation {
     }
 
     private void requireIntact(Tensor output, CheckedCall checked, int index) {
-        if (output instanceof CpuTensor host && host.mendGuard()) {
+        if (output instanceof CpuTensor onCpu && onCpu.mendGuard()) {
             throw new OpException(
                     op, OpException.FAILED, "wrote past the end of output " + checked.nameOfOutput(index));
         }
@@ -182,7 +182,7 @@ final class Call implements Invocation {
         }
         GuardedTensor filled = fill(type, shape);
         if (!filled.isHost()) {
-            throw CallCheck.invalid(op, "the output is " + filled + ", and the result is on the host");
+            throw CallCheck.invalid(op, "the output is " + filled + ", and the result is in main memory");
         }
         return filled;
     }

@@ -6,7 +6,7 @@ import io.berth.impl.call.link.PrimitiveArrays;
 import java.lang.ref.Cleaner;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the host tensors of one runtime. */
+/** Makes the tensors of one runtime that lie in main memory. */
 public final class CpuTensors implements Tensors {
     private final Heap heap;
 

@@ -74,7 +74,8 @@ public final class ResidentTensor extends GuardedTensor {
 
     @Override
     public void write(long offset, Object source) {
-        throw new IllegalArgumentException(this + " cannot be written to: fill a host tensor, and use toDevice");
+        throw new IllegalArgumentException(
+                this + " cannot be written to: fill a tensor in main memory, and use toDevice");
     }
 
     @Override
@@ -84,12 +85,12 @@ public final class ResidentTensor extends GuardedTensor {
 
     @Override
     public long address() {
-        throw new IllegalStateException(this + " is not on the host");
+        throw new IllegalStateException(this + " is not in main memory");
     }
 
     @Override
     public byte[][] strings() {
-        throw new IllegalStateException(this + " is not on the host");
+        throw new IllegalStateException(this + " is not in main memory");
     }
 
     @Override

@@ -1,39 +1,27 @@
 package io.berth.impl.load.isolated;
 
 import io.berth.api.BackendCrashedException;
-import io.berth.impl.call.bind.Contract;
-import io.berth.impl.call.bind.GenerationContext;
-import io.berth.impl.call.bind.Linkage;
 import io.berth.impl.call.link.Linker;
 import io.berth.impl.declare.Declaration;
 import io.berth.impl.load.Copy;
+import io.berth.impl.load.CopyCode;
 import io.berth.impl.load.OpenLibrary;
 import io.berth.impl.os.Libc;
 import io.berth.impl.probe.Diagnosis;
 import io.berth.impl.serve.LoaderThread;
-import io.berth.impl.serve.LoadingCode;
 import io.berth.impl.serve.LossSignal;
 import io.berth.impl.serve.Retirement;
 import io.berth.impl.stage.Staged;
 import io.berth.impl.support.Refusal;
 import java.io.UncheckedIOException;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** A private copy in a host. Nothing is unloaded there: all is given back when the host ends. */
-public final class RemoteCode extends LoadingCode {
+public final class RemoteCode extends CopyCode {
     private final HostProcess process;
-    private final Copy copy;
-    private final Declaration declaration;
-
-    private volatile @Nullable OpenLibrary library;
 
     public RemoteCode(HostProcess process, Copy copy, Declaration declaration, Runnable whenLoadFails) {
-        super(whenLoadFails);
+        super(copy, declaration, whenLoadFails);
         this.process = process;
-        this.copy = copy;
-        this.declaration = declaration;
-        copy.staged().retain();
     }
 
     @Override
@@ -57,16 +45,6 @@ public final class RemoteCode extends LoadingCode {
     @Override
     public LossSignal lossSignal() {
         return process.lossSignal();
-    }
-
-    @Override
-    public boolean has(String symbol) {
-        return Objects.requireNonNull(library).function(symbol) != 0;
-    }
-
-    @Override
-    public Linkage link(Contract contract, GenerationContext context) {
-        return Objects.requireNonNull(library).link(contract, context);
     }
 
     @Override

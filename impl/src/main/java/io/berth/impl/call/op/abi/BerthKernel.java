@@ -30,7 +30,7 @@ final class BerthKernel implements Kernel {
         this.function = function;
         this.block = block;
         firstDevice = session.firstDevice();
-        hasDevices = session.hasDeviceBesidesHost();
+        hasDevices = session.hasDeviceBesidesCpu();
         nothingToDo = block.hasOnlyEmptyOutputs();
     }
 
@@ -47,7 +47,7 @@ final class BerthKernel implements Kernel {
             if (memory.getLong(Header.BerthCall.DEVICE) != device.index()) {
                 block.place(memory, device);
             }
-            if (!device.isHost()) {
+            if (!device.isCpu()) {
                 runOnDevice(call, memory, device, resident != null);
                 return;
             }
@@ -92,10 +92,10 @@ final class BerthKernel implements Kernel {
                     output = session.allocate(block.type(i), block.shape(i), device, op);
                     call.addOutput(output);
                 } else {
-                    Operand host = call.addOutput(block.type(i), block.shape(i));
+                    Operand onCpu = call.addOutput(block.type(i), block.shape(i));
                     output = session.allocate(block.type(i), block.shape(i), device, op);
                     temporary.add(output);
-                    downloads.put(output, host);
+                    downloads.put(output, onCpu);
                 }
                 memory.putLong(CallBlock.tensorOffset(i), output.data());
             }

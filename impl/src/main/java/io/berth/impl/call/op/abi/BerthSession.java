@@ -47,7 +47,7 @@ final class BerthSession implements Session {
         this.library = library;
         this.catalogue = catalogue;
         this.ops = ops.stream().collect(Collectors.toMap(op -> op.spec().name(), op -> op));
-        this.devices = devices.isEmpty() ? List.of(DeviceEntry.HOST) : devices;
+        this.devices = devices.isEmpty() ? List.of(DeviceEntry.CPU) : devices;
         this.functions = functions;
         this.context = context;
         this.closes = closes;
@@ -82,17 +82,13 @@ final class BerthSession implements Session {
         CallBlock block = new CallBlock(request, op.passed(), List.of(), context);
         long[] shape = new long[BerthShape.SIZE / Long.BYTES];
         shape[0] = -1;
-        byte[] error = Statuses.newError();
         try (MemoryScope scope = library.lease().openScope()) {
             Pointer memory = scope.allocate(block.size());
             ByteBuffer bytes = ByteBuffer.allocate(block.size()).order(ByteOrder.nativeOrder());
             block.write(bytes, memory.address());
             block.place(bytes, firstDevice());
             memory.write(0, bytes.array());
-            statuses.check(
-                    function.infer(memory.address(), output, shape, error),
-                    error,
-                    request.op().name());
+            statuses.call(request.op().name(), error -> function.infer(memory.address(), output, shape, error));
         }
         boolean valid = shape[0] >= 0 && shape[0] <= Header.MAX_RANK;
         List<Long> sizes =
@@ -110,8 +106,8 @@ final class BerthSession implements Session {
         return devices.get(0);
     }
 
-    boolean hasDeviceBesidesHost() {
-        return !devices.stream().allMatch(DeviceEntry::isHost);
+    boolean hasDeviceBesidesCpu() {
+        return !devices.stream().allMatch(DeviceEntry::isCpu);
     }
 
     Statuses statuses() {
@@ -119,12 +115,12 @@ final class BerthSession implements Session {
     }
 
     @Override
-    public DeviceMemory upload(Operand host, Device device) {
-        if (!Header.TYPES.contains(host.type())) {
-            throw new OpException("toDevice", OpException.INVALID_ARGUMENT, device + " cannot hold " + host.type());
+    public DeviceMemory upload(Operand onCpu, Device device) {
+        if (!Header.TYPES.contains(onCpu.type())) {
+            throw new OpException("toDevice", OpException.INVALID_ARGUMENT, device + " cannot hold " + onCpu.type());
         }
         return upload(
-                host,
+                onCpu,
                 devices.stream()
                         .filter(each -> each.device().equals(device))
                         .findFirst()
@@ -132,16 +128,14 @@ final class BerthSession implements Session {
                 "toDevice");
     }
 
-    DeviceMemory upload(Operand host, DeviceEntry device, String op) {
-        DeviceMemory memory = allocate(host.type(), host.shape(), device, op);
+    DeviceMemory upload(Operand onCpu, DeviceEntry device, String op) {
+        DeviceMemory memory = allocate(onCpu.type(), onCpu.shape(), device, op);
         try {
-            if (host.bytes() > 0) {
-                byte[] error = Statuses.newError();
-                statuses.check(
-                        functions.copyToDevice(
-                                context, device.index(), memory.data, host.address(), host.bytes(), error),
-                        error,
-                        op);
+            if (onCpu.bytes() > 0) {
+                statuses.call(
+                        op,
+                        error -> functions.copyToDevice(
+                                context, device.index(), memory.data, onCpu.address(), onCpu.bytes(), error));
             }
             return memory;
         } catch (RuntimeException e) {
@@ -160,8 +154,7 @@ final class BerthSession implements Session {
         }
         long[] data = new long[1];
         if (bytes > 0) {
-            byte[] error = Statuses.newError();
-            statuses.check(functions.allocate(context, device.index(), bytes, data, error), error, op);
+            statuses.call(op, error -> functions.allocate(context, device.index(), bytes, data, error));
         }
         return new DeviceMemory(type, shape, device, data[0], bytes);
     }
@@ -213,13 +206,11 @@ final class BerthSession implements Session {
         }
 
         @Override
-        public void copyTo(Operand host) {
+        public void copyTo(Operand onCpu) {
             if (bytes > 0) {
-                byte[] error = Statuses.newError();
-                statuses.check(
-                        functions.copyToHost(context, place.index(), host.address(), data, bytes, error),
-                        error,
-                        "toHost");
+                statuses.call(
+                        "toHost",
+                        error -> functions.copyToHost(context, place.index(), onCpu.address(), data, bytes, error));
             }
         }
 

@@ -36,10 +36,10 @@ final class Functions {
         void release(long context, long device, long data);
 
         @Slot(value = BerthBackend.COPY_TO_DEVICE / Pointer.BYTES, optional = true)
-        int copyToDevice(long context, long device, long data, long host, long bytes, byte[] error);
+        int copyToDevice(long context, long device, long data, long onCpu, long bytes, byte[] error);
 
         @Slot(value = BerthBackend.COPY_TO_HOST / Pointer.BYTES, optional = true)
-        int copyToHost(long context, long device, long host, long data, long bytes, byte[] error);
+        int copyToHost(long context, long device, long onCpu, long data, long bytes, byte[] error);
     }
 
     interface OfOp {

@@ -6,6 +6,7 @@ import io.berth.impl.call.op.abi.Header.BerthError;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.util.function.ToIntFunction;
 
 /** Turns a status and a {@code BerthError} into an exception. */
 record Statuses(LoadedLibrary library) {
@@ -23,6 +24,12 @@ record Statuses(LoadedLibrary library) {
         }
         String message = new String(error, BerthError.MESSAGE, end - BerthError.MESSAGE, StandardCharsets.UTF_8);
         return message.isBlank() ? "it failed and gave no message" : message;
+    }
+
+    /** Gives a function a new error to fill in, and throws if it fails. */
+    void call(String op, ToIntFunction<byte[]> function) {
+        byte[] error = newError();
+        check(function.applyAsInt(error), error, op);
     }
 
     void check(int status, byte[] error, String op) {

@@ -1,0 +1,42 @@
+package io.berth.impl.load;
+
+import io.berth.impl.call.bind.Contract;
+import io.berth.impl.call.bind.GenerationContext;
+import io.berth.impl.call.bind.Linkage;
+import io.berth.impl.declare.Declaration;
+import io.berth.impl.serve.LoadingCode;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A private copy in some process. It is staged, then loaded or failed, then retired. It holds its copy on disk till then. */
+public abstract class CopyCode extends LoadingCode {
+    protected final Copy copy;
+    protected volatile Declaration declaration;
+    protected volatile @Nullable OpenLibrary library;
+
+    protected CopyCode(Copy copy, Declaration declaration, Runnable whenLoadFails) {
+        super(whenLoadFails);
+        this.copy = copy;
+        this.declaration = declaration;
+        copy.staged().retain();
+    }
+
+    @Override
+    public final void adopt(Declaration edited) {
+        declaration = edited;
+    }
+
+    @Override
+    public final boolean has(String symbol) {
+        return Objects.requireNonNull(library).function(symbol) != 0;
+    }
+
+    @Override
+    public final Linkage link(Contract contract, GenerationContext context) {
+        OpenLibrary loaded = Objects.requireNonNull(library);
+        long[] addresses = contract.methods().stream()
+                .mapToLong(method -> loaded.function(method.symbol()))
+                .toArray();
+        return Linkage.toAddresses(contract, addresses, context);
+    }
+}

@@ -3,10 +3,6 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-# Only the first release has none before it. Later, not finding one means that the check could not be made.
-needs_release=true
-if grep -qE '^  <version>1\.0\.0(-SNAPSHOT)?</version>' pom.xml; then
-  needs_release=false
-fi
-exec mvn -B -Dmaven.test.skip -Dbnd.baseline.fail.on.missing="$needs_release" "$@" \
-  -pl api package biz.aQute.bnd:bnd-baseline-maven-plugin:baseline
+# The test would build the release too, but its failure would bury the advice in Maven's output.
+scripts/released.sh >/dev/null
+exec mvn -B "$@" -DskipTests=false -DskipITs=false -Dmaven.test.skip=false -pl api -am verify

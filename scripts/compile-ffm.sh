@@ -5,15 +5,14 @@
 set -euo pipefail
 classes=$1 classpath=$2 jdk=$3 required=$4
 output=$classes/META-INF/versions/22
-with_ffm='(2[2-9]|[3-9][0-9])'
 
 # shellcheck source=scripts/jdks.sh
 . "$(dirname "$0")/jdks.sh"
 if [ "$jdk" = auto ]; then
-  # 25 first, so that machines with several JDKs build the same bytes.
-  jdk=${JAVA25_HOME:-$(find_jdk 25 || find_jdk "$with_ffm" || echo none)}
+  jdk=${JAVA25_HOME:-$(installed_ffm_jdk)}
+  jdk=${jdk:-none}
 fi
-if [ "$jdk" != none ] && ! is_jdk "$with_ffm" "$jdk"; then
+if [ "$jdk" != none ] && ! is_jdk "$ffm_versions" "$jdk"; then
   echo "berth: $jdk is no JDK 22 or later, so it cannot compile the FFM linker; correct -Dffm.jdk or JAVA25_HOME" >&2
   exit 1
 fi

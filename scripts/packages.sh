@@ -33,3 +33,16 @@ need_build_tools() {
 compiles() {
   echo 'int main(void) { return 0; }' | "${CC:-cc}" -x c -include "$1" - "${@:2}" -o /dev/null 2>/dev/null
 }
+
+# micromamba is conda-forge's client. Debian 12 has no package of it, and there it must be installed by hand.
+need_micromamba() {
+  command -v micromamba >/dev/null || need_packages micromamba || true
+  command -v micromamba >/dev/null && return
+  cat >&2 <<'ADVICE'
+berth: this needs micromamba on the PATH, and no package of it could be installed
+  It is one file. With conda or mamba, run: conda install -c conda-forge micromamba
+  Otherwise, unpack bin/micromamba from conda-forge's package "micromamba" into a directory on the PATH.
+  Plain ./check needs none.
+ADVICE
+  return 1
+}

@@ -4,7 +4,7 @@
 compiler=aarch64-linux-gnu-gcc
 carried=native/linux-aarch64/libcarried.so
 dependency=libdep.so
-sysroot=$jdk_cache/aarch64
+sysroot=$build_cache/aarch64
 jre=$sysroot/usr/lib/jvm/java-17-openjdk-arm64
 
 prepare() {

@@ -5,8 +5,8 @@ compiler=x86_64-w64-mingw32-gcc
 carried=native/windows-x86-64/carried.dll
 dependency=DEP.dll
 java_version=${2:-17}
-jdk=$jdk_cache/windows-jdk$java_version
-export WINEPREFIX=$jdk_cache/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+jdk=$build_cache/windows-jdk$java_version
+export WINEPREFIX=$build_cache/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
 
 prepare() {
   need_packages wine wine64 gcc-mingw-w64-x86-64-win32

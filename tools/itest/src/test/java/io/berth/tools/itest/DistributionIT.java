@@ -3,17 +3,20 @@ package io.berth.tools.itest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.berth.fixtures.Blas;
+import io.berth.fixtures.Released;
 import io.berth.fixtures.Shell;
 import io.berth.tools.itest.Program.Ending;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
@@ -67,8 +70,9 @@ class DistributionIT {
 
     @Test
     @Order(2)
+    @Tag("long")
     void releaseHasSourcesAndJavadocAndTheSameBytesAsThisBuild() throws IOException {
-        user.run(clone.resolve("scripts/release.sh")).output();
+        runWithTheCachedRelease("scripts/release.sh").output();
 
         assertThat(Pattern.compile("<artifactId>(.*)</artifactId>")
                         .matcher(Files.readString(artifact("berth-bom", ".pom")))
@@ -91,6 +95,7 @@ class DistributionIT {
 
     @Test
     @Order(3)
+    @Tag("long")
     void separateProjectBuildsAProgramAndABundleThatTheArchiveServes() throws IOException {
         Path project = Files.move(clone.resolve("examples/standalone"), user.home.resolve("project"));
         user.run("mvn", "-B", "-q", "-f", project, "package").output();
@@ -122,28 +127,56 @@ class DistributionIT {
 
     @Test
     @Order(4)
-    void incompatibleChangeToTheApiFailsOnceThereIsARelease() throws IOException {
-        setVersion(VERSION, "7.0.0");
-        user.run("mvn", "-B", "-q", "-f", clone, "-Dmaven.test.skip", "-pl", "api", "-am", "install")
-                .output();
-        setVersion("7.0.0", "7.0.1-SNAPSHOT");
-        Path baseline = clone.resolve("scripts/baseline.sh");
-        assertThat(user.run(baseline).output()).contains("Baseline check succeeded");
+    void changeToTheApiFailsTheBaselineUnlessItsPackageVersionAdmitsIt() throws IOException {
+        Path api = clone.resolve("api/src/main/java/io/berth/api");
+        replace(api.resolve("Lease.java"), "boolean isCurrent();", "int isCurrent();");
+        Files.writeString(api.resolve("op/Added.java"), "package io.berth.api.op; public interface Added {}");
+        Files.writeString(
+                api.resolve("source/Admitted.java"), "package io.berth.api.source; public interface Admitted {}");
+        setVersionOf(api, "1.999.0");
+        setVersionOf(api.resolve("op"), "1.0.0");
+        setVersionOf(api.resolve("source"), "1.999.0");
 
-        replace(clone.resolve("api/src/main/java/io/berth/api/Lease.java"), "boolean isCurrent();", "int isCurrent();");
-        Ending broken = user.run(baseline);
+        Ending broken = runWithTheCachedRelease("scripts/baseline.sh");
 
         assertThat(broken.status()).isEqualTo(1);
-        assertThat(broken.out()).contains("Baseline problems detected").containsPattern("MAJOR +METHOD +isCurrent");
+        assertThat(broken.out())
+                .contains("io.berth.api has version 1.999.0", "MAJOR METHOD isCurrent()")
+                .contains("io.berth.api.op has version 1.0.0", "ADDED INTERFACE io.berth.api.op.Added")
+                .doesNotContain("io.berth.api.source has version");
     }
 
-    private static void setVersion(String from, String to) throws IOException {
-        try (Stream<Path> poms = Files.find(clone, 3, (file, attributes) -> file.endsWith("pom.xml"))) {
-            for (Path pom : poms.toList()) {
-                String text = Files.readString(pom);
-                Files.writeString(pom, text.replaceFirst("<version>\\Q" + from + "\\E<", "<version>" + to + "<"));
-            }
-        }
+    @Test
+    @Order(5)
+    void baselineSaysWhatToDoWhereTheReleaseIsNotInTheHistory() {
+        Shell.sh(user.home, """
+                git clone -q --depth 1 "file://$PWD/origin.git" shallow
+                mkdir archive
+                git -C shallow archive HEAD | tar -xf - -C archive
+                """);
+
+        Map.of("shallow", "git fetch --unshallow", "archive", "no git history", "a clone", "lacks that commit")
+                .forEach((tree, advice) -> {
+                    Ending ending = user.run(
+                            "env",
+                            "XDG_CACHE_HOME=" + user.home.resolve("empty"),
+                            user.home.resolve(tree).resolve("scripts/baseline.sh"));
+
+                    assertThat(ending.status()).isEqualTo(1);
+                    assertThat(ending.err()).contains("cannot build the last release", advice);
+                });
+    }
+
+    /** The clone's history is one snapshot, so it takes the release that the checkout has built. */
+    private static Ending runWithTheCachedRelease(String script) {
+        Path cache = Released.tree(Account.CHECKOUT).getParent().getParent();
+        return user.run("env", "XDG_CACHE_HOME=" + cache, clone.resolve(script));
+    }
+
+    private static void setVersionOf(Path directory, String version) throws IOException {
+        Path file = directory.resolve("package-info.java");
+        Files.writeString(
+                file, Files.readString(file).replaceFirst("@Version\\(.*\\)", "@Version(\"" + version + "\")"));
     }
 
     private static void replace(Path file, String from, String to) throws IOException {

@@ -58,6 +58,8 @@
     <!-- ./check sets both, for the JVMs of the tests. -->
     <argLine/>
     <forkCount>1</forkCount>
+    <!-- The JUnit tag of the tests that only the profile "long" runs. -->
+    <excludedGroups>long</excludedGroups>
     <bnd.version>7.2.1</bnd.version>
     <jna.version>5.19.1</jna.version>
     <karaf.version>4.4.10</karaf.version>
@@ -351,11 +353,6 @@
           <artifactId>exec-maven-plugin</artifactId>
           <version>3.6.4</version>
         </plugin>
-        <plugin>
-          <groupId>biz.aQute.bnd</groupId>
-          <artifactId>bnd-baseline-maven-plugin</artifactId>
-          <version>${bnd.version}</version>
-        </plugin>
         <!-- A module becomes a bundle by naming this plugin; its bnd.bnd adds to the instructions here. -->
         <plugin>
           <groupId>biz.aQute.bnd</groupId>
@@ -389,6 +386,18 @@
   </build>
 
   <profiles>
+    <!-- The tests see this property too, and take their full counts of rounds from it. -->
+    <profile>
+      <id>long</id>
+      <activation>
+        <property>
+          <name>check.long</name>
+        </property>
+      </activation>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
     <profile>
       <id>lint</id>
       <build>

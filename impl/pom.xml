@@ -130,31 +130,6 @@
               <outputDirectory>${project.build.outputDirectory}/io/berth/impl/probe</outputDirectory>
             </configuration>
           </execution>
-          <execution>
-            <id>onnx-runtime-for-the-tests</id>
-            <phase>pre-integration-test</phase>
-            <goals>
-              <goal>unpack</goal>
-            </goals>
-            <configuration>
-              <skip>${skipITs}</skip>
-              <includes>ai/onnxruntime/native/linux-*/libonnxruntime.so</includes>
-              <artifactItems>
-                <artifactItem>
-                  <groupId>com.microsoft.onnxruntime</groupId>
-                  <artifactId>onnxruntime</artifactId>
-                  <version>1.17.3</version>
-                  <outputDirectory>${project.build.directory}/onnxruntime/1.17.3</outputDirectory>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>com.microsoft.onnxruntime</groupId>
-                  <artifactId>onnxruntime</artifactId>
-                  <version>1.22.0</version>
-                  <outputDirectory>${project.build.directory}/onnxruntime/1.22.0</outputDirectory>
-                </artifactItem>
-              </artifactItems>
-            </configuration>
-          </execution>
         </executions>
       </plugin>
       <plugin>
@@ -269,6 +244,49 @@
                     <include>BuffersAndCallbacksTest, SharedPointersTest, OpContractTest, SqlitePoolIT</include>
                   </includes>
                   <argLine>${argLine} --enable-native-access=ALL-UNNAMED</argLine>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Only the long check downloads ONNX Runtime, which takes 230 MB. -->
+    <profile>
+      <id>long</id>
+      <activation>
+        <property>
+          <name>check.long</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>onnx-runtime-for-the-tests</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>unpack</goal>
+                </goals>
+                <configuration>
+                  <skip>${skipITs}</skip>
+                  <includes>ai/onnxruntime/native/linux-*/libonnxruntime.so</includes>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>com.microsoft.onnxruntime</groupId>
+                      <artifactId>onnxruntime</artifactId>
+                      <version>1.17.3</version>
+                      <outputDirectory>${project.build.directory}/onnxruntime/1.17.3</outputDirectory>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>com.microsoft.onnxruntime</groupId>
+                      <artifactId>onnxruntime</artifactId>
+                      <version>1.22.0</version>
+                      <outputDirectory>${project.build.directory}/onnxruntime/1.22.0</outputDirectory>
+                    </artifactItem>
+                  </artifactItems>
                 </configuration>
               </execution>
             </executions>

@@ -13,7 +13,11 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <!-- Felix runs on the first of these JDKs, and Equinox on the second. -->
     <itest.jdk>${java.home}</itest.jdk>
+    <other.jdk>${itest.jdk}</other.jdk>
+    <!-- Pax Exam needs JUnit 4, which would take a tag for the name of a class. -->
+    <excludedGroups/>
     <pax.exam.version>4.14.0</pax.exam.version>
     <slf4j.version>1.7.36</slf4j.version>
   </properties>
@@ -298,6 +302,7 @@
               <goal>verify</goal>
             </goals>
             <configuration>
+              <jvm>${other.jdk}/bin/java</jvm>
               <reportsDirectory>${project.build.directory}/failsafe-reports/equinox</reportsDirectory>
               <classpathDependencyExcludes>org.apache.felix:org.apache.felix.framework</classpathDependencyExcludes>
               <systemPropertyVariables>
@@ -311,12 +316,12 @@
   </build>
 
   <profiles>
-    <!-- -Dother.jdk=HOME runs both frameworks on that JDK too. -->
+    <!-- The long check runs each framework on the other's JDK too. -->
     <profile>
-      <id>other-jdk</id>
+      <id>long</id>
       <activation>
         <property>
-          <name>other.jdk</name>
+          <name>check.long</name>
         </property>
       </activation>
       <build>
@@ -346,7 +351,6 @@
                   <goal>verify</goal>
                 </goals>
                 <configuration>
-                  <jvm>${other.jdk}/bin/java</jvm>
                   <reportsDirectory>${project.build.directory}/failsafe-reports/equinox-other-jdk</reportsDirectory>
                   <classpathDependencyExcludes>org.apache.felix:org.apache.felix.framework</classpathDependencyExcludes>
                   <systemPropertyVariables>

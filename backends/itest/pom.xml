@@ -60,19 +60,6 @@
       <artifactId>berth-fixtures</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.tensorflow</groupId>
-      <artifactId>tensorflow-core-native</artifactId>
-      <version>1.1.0</version>
-      <classifier>linux-x86_64</classifier>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
       <groupId>org.bytedeco</groupId>
       <artifactId>tvm</artifactId>
       <version>0.18.0-1.5.11</version>
@@ -146,4 +133,31 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Only the long check downloads TensorFlow, which takes 160 MB. -->
+    <profile>
+      <id>long</id>
+      <activation>
+        <property>
+          <name>check.long</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.tensorflow</groupId>
+          <artifactId>tensorflow-core-native</artifactId>
+          <version>1.1.0</version>
+          <classifier>linux-x86_64</classifier>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.berth.api.BackendProvider;
 import io.berth.api.Lease;
 import io.berth.fixtures.Fixture;
+import io.berth.fixtures.Rounds;
 import io.berth.fixtures.Traffic;
 import java.time.Duration;
 import java.util.Arrays;
@@ -58,7 +59,7 @@ class BlasPreparationIT {
     }
 
     @Test
-    void noCallInFiftySwapsSeesTheDefaultThreadCount() throws InterruptedException {
+    void noCallInManySwapsSeesTheDefaultThreadCount() throws InterruptedException {
         Builds builds = new Builds(rig, "blas", Builds.OPENBLAS);
         BackendProvider provider = rig.provider("blas");
         Threads blas = provider.bind(Threads.class);
@@ -70,7 +71,7 @@ class BlasPreparationIT {
         });
         try (Traffic traffic = Traffic.start(
                 2, () -> assertThat(blas.openblas_get_num_threads()).isEqualTo(wanted))) {
-            for (int swap = 0; swap < 50; swap++) {
+            for (int swap = 0; swap < Rounds.of(5, 50); swap++) {
                 builds.swap();
             }
         }
@@ -98,7 +99,7 @@ class BlasPreparationIT {
     }
 
     @Test
-    void finiKeepsTheMemoryOfBlisFlatOverAHundredSwaps() {
+    void finiKeepsTheMemoryOfBlisFlatOverManySwaps() {
         rig.declare("heap", Map.of("library", "libc.so.6"));
         rig.declare(
                 "blis",
@@ -107,7 +108,7 @@ class BlasPreparationIT {
         Gemm blis = rig.provider("blis").bind(Gemm.class);
         multiplyAndSwap(builds, blis, 10);
         long before = allocatedBytes();
-        multiplyAndSwap(builds, blis, 100);
+        multiplyAndSwap(builds, blis, Rounds.of(10, 100));
         // The JVM's compilers give their working memory back only after some seconds.
         long after = await("no more than 5 MB of growth")
                 .pollInterval(Duration.ofMillis(200))

@@ -4,6 +4,7 @@ import static io.berth.impl.Rig.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.berth.fixtures.Fixture;
+import io.berth.fixtures.Rounds;
 import io.berth.fixtures.Traffic;
 import io.berth.impl.Rig.Answer;
 import java.util.concurrent.ExecutorService;
@@ -29,12 +30,13 @@ class EnduranceIT {
 
     @ParameterizedTest
     @ValueSource(strings = {"-DTHREAD", "-DKEY", "-fopenmp"})
-    void libraryThatLingersSurvivesFiftySwaps(String flag) throws Exception {
+    void libraryThatLingersSurvivesManySwaps(String flag) throws Exception {
         Builds builds =
                 new Builds(rig, "demo", Fixture.build("lingering.c", rig.root.resolve("demo"), "-DANSWER=1", flag));
         Answer demo = rig.provider("demo").bind(Answer.class);
         ExecutorService caller = Executors.newSingleThreadExecutor();
-        for (int swap = 0; swap < 50; swap++) {
+        int swaps = Rounds.of(5, 50);
+        for (int swap = 0; swap < swaps; swap++) {
             assertThat(caller.submit(demo::answer).get(60, TimeUnit.SECONDS)).isEqualTo(1);
             builds.swap();
         }
@@ -42,25 +44,29 @@ class EnduranceIT {
         // Its exit runs the key destructors of every generation.
         caller.shutdown();
         assertThat(caller.awaitTermination(60, TimeUnit.SECONDS)).isTrue();
-        assertThat(rig.settled("demo").retiredStillMapped).isEqualTo(50);
+        assertThat(rig.settled("demo").retiredStillMapped).isEqualTo(swaps);
         assertThat(demo.answer()).isEqualTo(1);
     }
 
     @Test
-    void thousandSwapsOfAPlainLibraryLeaveNothingBehind() throws InterruptedException {
+    void manySwapsOfAPlainLibraryLeaveNothingBehind() throws InterruptedException {
         Builds builds = new Builds(rig, "demo", Fixture.answering(1, rig.root.resolve("demo")));
         Answer demo = rig.provider("demo").bind(Answer.class);
-        staysFlat("demo", builds, 1000, () -> assertThat(demo.answer()).isEqualTo(1));
+        staysFlat(
+                "demo",
+                builds,
+                Rounds.of(50, 1000),
+                () -> assertThat(demo.answer()).isEqualTo(1));
     }
 
     @Test
-    void hundredSwapsOfOpenBlasLeaveNothingBehind() throws InterruptedException {
+    void manySwapsOfOpenBlasLeaveNothingBehind() throws InterruptedException {
         Builds builds = new Builds(rig, "blas", Builds.OPENBLAS);
         Cblas blas = rig.provider("blas").bind(Cblas.class);
         staysFlat(
                 "blas",
                 builds,
-                100,
+                Rounds.of(10, 100),
                 () -> assertThat(blas.cblas_ddot(2, new double[] {1, 2}, 1, new double[] {3, 4}, 1))
                         .isEqualTo(11));
     }

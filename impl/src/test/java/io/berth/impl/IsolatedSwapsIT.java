@@ -3,6 +3,7 @@ package io.berth.impl;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.berth.fixtures.Fixture;
+import io.berth.fixtures.Rounds;
 import io.berth.fixtures.Traffic;
 import java.nio.file.Path;
 import java.util.Map;
@@ -11,13 +12,13 @@ import org.junit.jupiter.api.Test;
 
 /** Libraries that cannot be swapped for long in one process. */
 class IsolatedSwapsIT {
-    private static final int SWAPS = 100;
+    private static final int SWAPS = Rounds.of(6, 100);
 
     @AutoClose
     private final Rig rig = new Rig("settle", "1ms");
 
     @Test
-    void libraryWithInitialExecTlsIsSwappedAHundredTimes() throws InterruptedException {
+    void libraryWithInitialExecTlsIsSwappedAgainAndAgain() throws InterruptedException {
         for (int version = 1; version <= 2; version++) {
             Fixture.build("faulty.c", library(version), "-DSTATIC_TLS", "-DANSWER=" + version);
         }
@@ -25,7 +26,7 @@ class IsolatedSwapsIT {
     }
 
     @Test
-    void libraryThatOpensItsSiblingIsSwappedAHundredTimesWithIt() throws InterruptedException {
+    void libraryThatOpensItsSiblingIsSwappedAgainAndAgainWithIt() throws InterruptedException {
         for (int version = 1; version <= 2; version++) {
             Fixture.build("opener.c", library(version), "-DANSWER=" + version);
             Fixture.answering(

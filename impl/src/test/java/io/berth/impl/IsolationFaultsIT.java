@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.berth.api.BackendCrashedException;
 import io.berth.fixtures.Fixture;
+import io.berth.fixtures.Rounds;
 import io.berth.impl.IsolationTest.Faulty;
 import java.nio.file.Files;
 import java.util.List;
@@ -19,13 +20,13 @@ import org.junit.jupiter.api.Test;
 
 /** Hosts that die again and again, and a container that is killed. */
 class IsolationFaultsIT {
-    private static final int FAULTS_OF_EACH_KIND = 34;
+    private static final int FAULTS_OF_EACH_KIND = Rounds.of(3, 34);
 
     @AutoClose
     private final Rig rig = new Rig();
 
     @Test
-    void overTwoHundredFaultsLeaveTheContainerAndItsOtherBackendsAsTheyWere() throws Exception {
+    void repeatedFaultsLeaveTheContainerAndItsOtherBackendsAsTheyWere() throws Exception {
         Rig.Answer local = rig.installAnswer("local", 7).bind(Rig.Answer.class);
         rig.declare("bystander", Map.of("isolation", "process"));
         Rig.Answer bystander = rig.installAnswer("bystander", 8).bind(Rig.Answer.class);
@@ -52,7 +53,8 @@ class IsolationFaultsIT {
         } finally {
             caller.shutdown();
         }
-        assertThat(rig.settled("demo").crashes + rig.settled("hanging").crashes).isGreaterThanOrEqualTo(204);
+        assertThat(rig.settled("demo").crashes + rig.settled("hanging").crashes)
+                .isGreaterThanOrEqualTo(6L * FAULTS_OF_EACH_KIND);
         assertThat(rig.settled("bystander").crashes).isZero();
     }
 

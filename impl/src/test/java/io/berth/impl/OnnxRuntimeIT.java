@@ -13,9 +13,11 @@ import java.nio.file.Path;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The real ONNX Runtime, whose whole API is a table of function pointers. */
+@Tag("long")
 class OnnxRuntimeIT {
     private static final int LOG_ERRORS = 3;
     private static final int FLOAT = 1;

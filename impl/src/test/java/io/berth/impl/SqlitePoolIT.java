@@ -10,6 +10,7 @@ import io.berth.api.bind.Pointer;
 import io.berth.api.bind.Retained;
 import io.berth.api.dto.GenerationDTO;
 import io.berth.fixtures.Blas;
+import io.berth.fixtures.Rounds;
 import io.berth.fixtures.Traffic;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.Test;
 /** The pool of the consumers' guide, on the real SQLite. */
 class SqlitePoolIT {
     private static final int UTF8 = 1;
+    private static final int LAST_GENERATION = 1 + Rounds.of(4, 20);
 
     interface Sqlite {
         interface Row {
@@ -62,7 +64,7 @@ class SqlitePoolIT {
     private final AtomicInteger open = new AtomicInteger();
 
     @Test
-    void poolMovesToEachOfTwentyNewLibrariesWithoutAFailedQuery() throws InterruptedException {
+    void poolMovesToEachNewLibraryWithoutAFailedQuery() throws InterruptedException {
         try (Rig rig = new Rig("settle", "0")) {
             Builds builds = new Builds(rig, "sqlite", Blas.systemDirectory().resolve("libsqlite3.so.0"));
             BackendProvider provider = rig.provider("sqlite");
@@ -70,7 +72,7 @@ class SqlitePoolIT {
                     4,
                     () -> assertThat(query(provider, "select twice(21), 'ü' union all select twice(-1), 'x'"))
                             .containsExactly("42", "ü", "-2", "x"))) {
-                for (long generation = 2; generation <= 21; generation++) {
+                for (long generation = 2; generation <= LAST_GENERATION; generation++) {
                     builds.swap();
                     long newest = generation;
                     await("a query on generation " + newest).until(() -> queried.contains(newest));
@@ -78,7 +80,7 @@ class SqlitePoolIT {
             }
             rig.awaitAllRetired("sqlite");
             assertThat(rig.settled("sqlite").generations)
-                    .filteredOn(each -> each.number < 21)
+                    .filteredOn(each -> each.number < LAST_GENERATION)
                     .isNotEmpty()
                     .allMatch(each -> each.state == GenerationDTO.State.RETIRED);
             assertThat(rig.settled("sqlite").retiredStillMapped).isZero();

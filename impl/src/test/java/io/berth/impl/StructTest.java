@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.berth.api.Lease;
 import io.berth.api.bind.Pointer;
 import io.berth.fixtures.Fixture;
+import io.berth.fixtures.Rounds;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
 import java.net.URL;
@@ -24,7 +25,7 @@ import net.jqwik.api.ShrinkingMode;
 
 /** Random structs, compiled by the C compiler and by javac, agree in size and in every value, however they are passed. */
 class StructTest {
-    private static final int STRUCTS_PER_TRY = 60;
+    private static final int STRUCTS_PER_TRY = Rounds.of(15, 60);
 
     private static final String C = """
             static const $S value_$S = $VALUE;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.berth.api.BackendRuntime;
 import io.berth.api.dto.BackendDTO;
 import io.berth.fixtures.Blas;
+import io.berth.fixtures.Rounds;
 import io.berth.fixtures.Traffic;
 import io.berth.itest.bundles.BlasConsumer;
 import io.berth.itest.rig.BundleJar;
@@ -22,7 +23,7 @@ import org.junit.Test;
 
 /** The main job, with Debian's three builds of BLAS. */
 public class BlasSwapIT extends InFramework {
-    private static final int SWAPS = 100;
+    private static final int SWAPS = Rounds.of(9, 100);
     private static final int THREADS = 4;
     private static final int SIZE = 48;
     private static final long PAUSE_NANOS = 1_000_000;

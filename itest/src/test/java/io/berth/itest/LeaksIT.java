@@ -4,6 +4,7 @@ import static io.berth.itest.rig.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.berth.fixtures.Fixture;
+import io.berth.fixtures.Rounds;
 import io.berth.itest.bundles.ThoroughConsumer;
 import io.berth.itest.rig.BundleJar;
 import io.berth.itest.rig.Footprint;
@@ -23,7 +24,7 @@ import org.osgi.framework.wiring.BundleWiring;
 
 /** What is left when Berth or a consumer has gone. */
 public class LeaksIT extends InFramework {
-    private static final int ROUNDS = 50;
+    private static final int ROUNDS = Rounds.of(5, 50);
 
     private Bundle consumer;
 

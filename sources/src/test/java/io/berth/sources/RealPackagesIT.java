@@ -7,6 +7,7 @@ import io.berth.fixtures.Shell;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Packages that were not made for Berth serve as they are. */
@@ -40,6 +41,7 @@ class RealPackagesIT extends Workbench {
     }
 
     @Test
+    @Tag("long")
     void condaEnvironment() throws Exception {
         Path environment = condaForge("libpng");
         try (LiveRuntime runtime = new LiveRuntime(root, installer, "install_prefix://" + environment)) {

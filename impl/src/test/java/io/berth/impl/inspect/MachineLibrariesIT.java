@@ -2,6 +2,7 @@ package io.berth.impl.inspect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.berth.fixtures.Rounds;
 import io.berth.fixtures.Shell;
 import io.berth.impl.find.Machine;
 import io.berth.impl.find.Stamp;
@@ -16,7 +17,7 @@ import java.util.regex.Pattern;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 
-/** Holds the reader against binutils, and the tree against the loader, on every shared library that is installed. */
+/** Holds the reader against binutils, and the tree against the loader, on the machine's libraries: in the long check, all. */
 class MachineLibrariesIT {
     private static final Path ROOT = Path.of("/");
     private static final Machine MACHINE = Machine.current();
@@ -36,7 +37,9 @@ class MachineLibrariesIT {
         String ours = matches("Machine: +(.*)", Shell.sh(ROOT, "LC_ALL=C readelf -h /bin/sh"))
                 .get(0);
         int libraries = 0;
-        for (Path file : files) {
+        int stride = Math.max(1, files.size() / Rounds.of(120, files.size()));
+        for (int i = 0; i < files.size(); i += stride) {
+            Path file = files.get(i);
             String readelf = run("readelf -hdVW --dyn-syms", file);
             boolean loadable = readelf.contains("DYN (Shared object file)")
                     && readelf.contains("ELF64")

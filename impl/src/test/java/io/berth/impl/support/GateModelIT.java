@@ -3,6 +3,7 @@ package io.berth.impl.support;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.berth.fixtures.Rounds;
 import java.lang.invoke.MethodHandles;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import javax.tools.ToolProvider;
 import org.jetbrains.lincheck.Lincheck;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -18,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Lincheck finds no bad interleaving of the gate, and with the same effort finds one in each copy that lacks a step. */
 class GateModelIT {
-    private static final int INTERLEAVINGS = 2000;
+    private static final int INTERLEAVINGS = Rounds.of(100, 2000);
     private static final String PACKAGE = "io/berth/impl/support/";
     private static final List<Path> SOURCES = List.of(
             Path.of("src/main/java", PACKAGE, "Lane.java"),
@@ -35,6 +37,7 @@ class GateModelIT {
     }
 
     @Test
+    @Tag("long")
     void gateKeepsItsPromisesWhenAllThreadsCollide() throws Exception {
         Lincheck.runConcurrentTest(INTERLEAVINGS, raceOnCopy("Crowded", "LANES_TRIED = 4", "LANES_TRIED = 2", false));
     }
@@ -46,6 +49,7 @@ class GateModelIT {
             Unwatched; lookout.execute(this::closeLanes);        isOpen();       false; never drained
             Unseen;    if (!isOpen());                           if (false);     true;  never drained
             """)
+    @Tag("long")
     void brokenGateIsCaught(String prefix, String step, String instead, boolean lone, String symptom) throws Exception {
         Runnable race = raceOnCopy(prefix, step, instead, lone);
 

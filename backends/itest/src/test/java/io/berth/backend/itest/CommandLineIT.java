@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.berth.fixtures.Installed;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,6 +17,7 @@ class CommandLineIT {
 
     @ParameterizedTest
     @EnumSource(names = {"TENSORFLOW_2_18", "TENSORFLOW_2_19"})
+    @Tag("long")
     void tensorFlowMultipliesWithNoEnvironmentVariable(Installed version) {
         String product = new Site(directory)
                 .run(

@@ -12,10 +12,12 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** TensorFlow 2.19 as {@code tensorflow} and 2.18 as {@code older}, each in a process of its own. */
+@Tag("long")
 class IsolatedTensorFlowIT extends TensorFlowOps {
     private static Site site;
     private static Berth berth;

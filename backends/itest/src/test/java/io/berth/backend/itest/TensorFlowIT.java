@@ -26,6 +26,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,6 +37,7 @@ import org.osgi.framework.wiring.FrameworkWiring;
 
 /** TensorFlow 2.18 in the container's own process, which can load it once: so the tests that have an order are a story. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@Tag("long")
 class TensorFlowIT extends TensorFlowOps {
     private static final int LATER = Order.DEFAULT + 1;
 

@@ -27,10 +27,12 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Wrappers for every op of the live TensorFlow 2.18, generated and compiled once. */
+@Tag("long")
 class TensorFlowWrappersIT {
     private static final Path ROOT = Path.of(System.getProperty("berth.root"));
     private static final Path JDK = Path.of(System.getProperty("java.home"), "bin");

@@ -22,7 +22,9 @@ final class Account {
         this.home = home;
         tmp = Files.createDirectories(home.resolve("tmp"));
         environment.put("JAVA_HOME", System.getProperty("java.home"));
-        environment.put("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Duser.home=" + home + " -Djava.io.tmpdir=" + tmp);
+        environment.put(
+                "JAVA_OPTS",
+                "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Duser.home=" + home + " -Djava.io.tmpdir=" + tmp);
         environment.put("TMPDIR", tmp.toString());
         environment.put("LC_ALL", "C");
     }

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,6 +30,7 @@ class ComputeIT {
 
     @ParameterizedTest
     @ValueSource(strings = {"cpu", "opencl"})
+    @Tag("long")
     void multipliesAndConforms(String backend) {
         assertThat(user.berth("call", backend, "matmul", "[[1,2],[3,4]]", "[[5,6],[7,8]]")
                         .quietOutput()

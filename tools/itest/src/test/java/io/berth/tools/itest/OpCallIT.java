@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -132,6 +133,7 @@ class OpCallIT {
     }
 
     @Test
+    @Tag("long")
     void fortranFileOfMoreThanTwoGibibytesIsRead() throws IOException {
         python("""
                 x = np.lib.format.open_memmap('vast.npy', 'w+', '<c16', (2, 2**26 + 1), fortran_order=True)

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,7 +48,14 @@ class VerifyIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"cpu, false", "cpu, true", "opencl, false", "opencl, true"})
+    @CsvSource({"cpu, false", "opencl, true"})
+    @Tag("long")
+    void shippedBackendConformsWithTheOtherIsolation(String name, boolean isolated) {
+        shippedBackendConforms(name, isolated);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"cpu, true", "opencl, false"})
     void shippedBackendConforms(String name, boolean isolated) {
         String report = user.berth("verify", name, "--isolated=" + isolated).quietOutput();
 

@@ -10,7 +10,7 @@
 
   <artifactId>berth-commands</artifactId>
   <name>Berth commands</name>
-  <description>What the command line and the shells share.</description>
+  <description>The commands, which the command line and the shells run.</description>
 
   <dependencies>
     <dependency>
@@ -30,6 +30,11 @@
     <dependency>
       <groupId>org.osgi</groupId>
       <artifactId>osgi.core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.ow2.asm</groupId>

@@ -12,17 +12,12 @@
 cache = ${karaf.data}/berth
     </config>
     <config name="org.apache.karaf.command.acl.berth">
-# Commands that run native code or change what serves need the admin role.
+# These commands only report. Every other one needs the admin role, since it may run native code or change a backend.
 list = viewer
 why = viewer
 find = viewer
 describe = viewer
-call = admin
-verify = admin
-install = admin
-generate = admin
-reload = admin
-rollback = admin
+* = admin
     </config>
 
     <!-- Left out where the container has Declarative Services already. -->

@@ -11,8 +11,10 @@ import java.util.concurrent.CountDownLatch;
 import org.apache.felix.service.command.CommandProcessor;
 import org.osgi.framework.Bundle;
 
-/** The {@code run} command. */
+/** Keeps the runtime, the user's bundles and the shell running for the {@code run} command. */
 final class Server {
+    private static final long RETRY_MILLIS = 250;
+
     private final Container container;
     private final CountDownLatch stop = new CountDownLatch(1);
 
@@ -39,9 +41,23 @@ final class Server {
         }
         if (shell && !stopping()) {
             Signals.keepRunningInBackground();
-            ShellReader.start(container.service(CommandProcessor.class), stop::countDown);
+            ShellReader reader = new ShellReader(container.service(CommandProcessor.class), stop::countDown);
+            while (!reader.tryStart() && !stopping()) {
+                Thread.sleep(RETRY_MILLIS);
+            }
         }
-        stop.await();
+        awaitStop();
+    }
+
+    private void awaitStop() throws InterruptedException {
+        while (!stopping()) {
+            try {
+                stop.await();
+            } catch (OutOfMemoryError e) {
+                // Waiting allocates a little, and an error that left this thread would stop the framework.
+                Thread.sleep(RETRY_MILLIS);
+            }
+        }
     }
 
     private boolean stopping() {

@@ -1,37 +1,35 @@
 package io.berth.cli;
 
 import io.berth.commands.Printable;
+import java.io.BufferedReader;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.nio.charset.Charset;
-import java.util.Scanner;
 import org.apache.felix.service.command.CommandProcessor;
 import org.apache.felix.service.command.CommandSession;
 import org.apache.felix.service.command.Converter;
 import org.apache.felix.service.command.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Feeds standard input to a Gogo session. Gogo's own console would stop the framework at the end of input, prompt into
+ * Runs the lines of standard input in a Gogo session. Gogo's own console would stop the framework at the end of input, prompt into
  * a log file, print errors among the results, and decode every byte as a character.
  */
 final class ShellReader {
+    private static final long PAUSE_MILLIS = 100;
+
     private final CommandSession session;
     private final boolean terminal = isTerminal();
 
-    private ShellReader(CommandSession session) {
-        this.session = session;
-    }
+    private final BufferedReader input =
+            new BufferedReader(new InputStreamReader(new FileInputStream(FileDescriptor.in), Charset.defaultCharset()));
 
-    /** Only Java 22 to 24 have a console without a terminal, and then prompt in vain. */
-    @SuppressWarnings("SystemConsoleNull")
-    static boolean isTerminal() {
-        return System.console() != null;
-    }
-
-    static void start(CommandProcessor processor, Runnable exit) {
-        CommandSession session = processor.createSession(
+    ShellReader(CommandProcessor processor, Runnable exit) {
+        session = processor.createSession(
                 InputStream.nullInputStream(),
                 new FileOutputStream(FileDescriptor.out),
                 new FileOutputStream(FileDescriptor.err));
@@ -40,22 +38,67 @@ final class ShellReader {
             exit.run();
             return null;
         });
-        Thread thread = new Thread(new ShellReader(session)::readAll, "berth-shell");
-        thread.setDaemon(true);
-        thread.start();
+    }
+
+    /** Only Java 22 to 24 have a console without a terminal, and then prompt in vain. */
+    @SuppressWarnings("SystemConsoleNull")
+    static boolean isTerminal() {
+        return System.console() != null;
+    }
+
+    /** Starts reading on a new thread. Returns false if the JVM has no memory or no thread for that at present. */
+    boolean tryStart() {
+        try {
+            Thread thread = new Thread(this::readAll, "berth-shell");
+            thread.setDaemon(true);
+            thread.start();
+            return true;
+        } catch (OutOfMemoryError e) {
+            return false;
+        }
     }
 
     private void readAll() {
-        // A scanner takes a failed read for the end of input, which is what it means here.
-        Scanner lines = new Scanner(new FileInputStream(FileDescriptor.in), Charset.defaultCharset());
-        if (terminal) {
-            System.out.println("This is a Gogo shell. Try list, why NAME, help or exit.");
+        boolean failed = false;
+        boolean greeted = !terminal;
+        while (true) {
+            try {
+                if (failed) {
+                    Thread.sleep(PAUSE_MILLIS);
+                }
+                failed = false;
+                if (!greeted) {
+                    System.out.println("This is a Gogo shell. Try list, why NAME, help or exit.");
+                    greeted = true;
+                }
+                if (!runNextLine()) {
+                    return;
+                }
+            } catch (Throwable e) {
+                // The heap may be full, so this block must not allocate or print. The operator still needs the shell.
+                failed = true;
+            }
         }
-        for (prompt(); lines.hasNextLine(); prompt()) {
-            execute(lines.nextLine());
-        }
-        if (terminal) {
+    }
+
+    /** Returns false at the end of input. */
+    private boolean runNextLine() {
+        prompt();
+        String line = readLine();
+        if (line != null) {
+            execute(line);
+        } else if (terminal) {
             System.out.println("\nThe shell has ended. Still serving.");
+        }
+        return line != null;
+    }
+
+    private @Nullable String readLine() {
+        try {
+            return input.readLine();
+        } catch (IOException e) {
+            // A background job's read of the terminal fails, which ends its input.
+            return null;
         }
     }
 
@@ -73,7 +116,7 @@ final class ShellReader {
                 System.out.println(
                         Printable.text(session.format(result, Converter.INSPECT).toString()));
             }
-        } catch (Exception e) {
+        } catch (Exception | Error e) {
             System.err.println("error: " + Printable.text(e.getMessage() == null ? e.toString() : e.getMessage()));
         }
     }

@@ -9,27 +9,44 @@ import io.berth.api.source.SourceException;
 import io.berth.api.source.SourceInstaller;
 import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
-/** The {@code install} command. It never prints what was typed for a source, which may hold a password. */
-public final class InstallCommand {
+/** Installs, removes or lists sources. It never prints what was typed for a source, which may hold a password. */
+@Command(
+        name = "install",
+        description = "Fetch, unpack or build a source into a prefix; or list or remove what is there.",
+        footer = "%nExample: berth install src_file:///tmp/acme.tar.gz --into ~/.local")
+final class InstallCommand extends BerthCommand {
     /** A source or a URL, of whose two slashes a path keeps one. */
     private static final Pattern SOURCE =
             Pattern.compile("(?i)(^|/)\\s*(url|src_file|src_dir|install_prefix|https?|ftp):/");
 
-    private final Path prefix;
-    private final @Nullable Source source;
-    private final @Nullable String removal;
-    private final boolean json;
+    // Any number is accepted here, since picocli would print those that are too many, with their passwords.
+    @Parameters(paramLabel = "SOURCE", description = "One of install_prefix://, src_file://, src_dir:// or url://.")
+    List<String> sources = new ArrayList<>();
 
-    /**
-     * Takes a command line.
-     *
-     * @throws IllegalArgumentException unless it asks for just one thing, in due form
-     */
-    public InstallCommand(List<String> sources, boolean list, @Nullable String removal, boolean json, Path prefix) {
+    @Option(names = "--into", required = true, paramLabel = "PREFIX", description = "The prefix.")
+    Path prefix = Path.of("");
+
+    @Option(names = "--list", description = "List what is installed there.")
+    boolean list;
+
+    @Option(names = "--json", description = "Print that list as JSON.")
+    boolean json;
+
+    @Option(names = "--remove", paramLabel = "NAME", description = "Remove an installation.")
+    @Nullable
+    String removal;
+
+    @Override
+    int run(Invocation invocation) throws InterruptedException {
         if (sources.size() + (list ? 1 : 0) + (removal == null ? 0 : 1) != 1) {
             throw new IllegalArgumentException("install takes one SOURCE, or --list, or --remove NAME");
         }
@@ -40,24 +57,24 @@ public final class InstallCommand {
             throw new IllegalArgumentException("--into is empty; write . for the working directory");
         }
         requireNoSource("--into", prefix);
-        this.prefix = prefix.toAbsolutePath();
-        this.source = sources.isEmpty() ? null : Source.parse(sources.get(0));
-        this.removal = removal != null && removal.contains("://")
-                ? Source.parse(removal).toString()
-                : removal;
-        this.json = json;
+        prefix = prefix.toAbsolutePath();
+        Source source = sources.isEmpty() ? null : Source.parse(sources.get(0));
+        if (removal != null && removal.contains("://")) {
+            removal = Source.parse(removal).toString();
+        }
+        execute(invocation.installer(), source, invocation.streams());
+        return ExitCode.OK;
     }
 
     /** Refuses a source where a directory belongs, and does not repeat it. */
-    public static void requireNoSource(String option, Path directory) {
+    static void requireNoSource(String option, Path directory) {
         if (SOURCE.matcher(directory.toString()).find()) {
             throw new IllegalArgumentException(
                     option + " takes a directory; give a source with --source, or after install");
         }
     }
 
-    /** Installs, removes or lists. */
-    public void run(SourceInstaller installer, Streams streams) throws InterruptedException {
+    private void execute(SourceInstaller installer, @Nullable Source source, Streams streams) throws InterruptedException {
         if (source != null) {
             List<Installation> before = installer.installed(prefix);
             Installation installed = install(installer, source, streams);

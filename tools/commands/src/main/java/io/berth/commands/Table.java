@@ -1,9 +1,10 @@
 package io.berth.commands;
 
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Aligns cells in columns. */
+/** Aligns cells in columns. A cell that only empty ones follow may be wider than its column. */
 final class Table {
     private static final int GAP = 2;
 
@@ -13,19 +14,32 @@ final class Table {
         List<List<String>> rows = Stream.concat(Stream.of(headings), body.stream())
                 .map(row -> row.stream().map(Printable::line).toList())
                 .toList();
-        int[] widths = new int[headings.size()];
-        for (List<String> row : rows) {
-            for (int i = 0; i < widths.length; i++) {
-                widths[i] = Math.max(widths[i], row.get(i).length());
-            }
-        }
-        return rows.stream().map(row -> align(row, widths)).toList();
+        int[] starts = IntStream.range(0, headings.size())
+                .map(column -> start(column, headings, rows))
+                .toArray();
+        return rows.stream().map(row -> align(row, starts)).toList();
     }
 
-    private static String align(List<String> row, int[] widths) {
+    /** Returns how far from the left a column starts. */
+    static int start(int column, List<String> headings, List<List<String>> rows) {
+        int start = 0;
+        for (int i = 0; i < column; i++) {
+            int width = TextWidth.of(headings.get(i));
+            for (List<String> row : rows) {
+                if (!row.subList(i + 1, row.size()).stream().allMatch(String::isEmpty)) {
+                    width = Math.max(width, TextWidth.of(row.get(i)));
+                }
+            }
+            start += width + GAP;
+        }
+        return start;
+    }
+
+    private static String align(List<String> row, int[] starts) {
         StringBuilder line = new StringBuilder();
-        for (int i = 0; i < widths.length; i++) {
-            line.append(row.get(i)).append(" ".repeat(widths[i] - row.get(i).length() + GAP));
+        for (int i = 0; i < starts.length; i++) {
+            line.append(" ".repeat(Math.max(starts[i] - TextWidth.of(line.toString()), 0)))
+                    .append(row.get(i));
         }
         return line.toString().stripTrailing();
     }

@@ -1,4 +1,4 @@
-/** The commands, for any front end. Exported for Berth's own bundles; it is not API. */
+/** The one definition of the commands; see {@code BerthCommand}. Exported for Berth's own bundles; it is not API. */
 @Export
 @NullMarked
 @Version("1.0.0")

@@ -27,7 +27,7 @@ class SourceCommandsTest {
         BackendRuntime runtime = (BackendRuntime) Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {BackendRuntime.class}, (proxy, method, given) -> status);
         ByteArrayOutputStream err = new ByteArrayOutputStream();
-        Commands commands = new Commands(
+        RuntimeClient commands = new RuntimeClient(
                 runtime, new Streams(System.out, new PrintStream(err, true, StandardCharsets.UTF_8), false));
 
         commands.checkSources(null, List.of());
@@ -49,7 +49,7 @@ class SourceCommandsTest {
     void sourceInPlaceOfADirectoryIsNotRepeated() {
         Path slip = Path.of("url://https://me:s3cret@host/x");
 
-        assertThatThrownBy(() -> new InstallCommand(List.of(), true, null, false, slip))
+        assertThatThrownBy(() -> InstallCommand.requireNoSource("--into", slip))
                 .hasMessageContaining("--into takes a directory")
                 .hasMessageNotContaining("s3cret");
     }

@@ -14,8 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * Reads a catalogue through Berth's command line. Maven's own process loads no library: some can be loaded only once,
@@ -33,56 +31,51 @@ record LiveBackend(Path jar, List<String> options, Path directory, Path work, Du
             "--sun-misc-unsafe-memory-access=allow",
             "-Duser.home=" + System.getProperty("user.home"));
 
-    // Berth indents its JSON, so only the last bracket starts a line.
-    private static final Pattern CATALOGUE = Pattern.compile("(?s)\\{\\R  \"format\":.*?\\n}");
-    private static final Pattern LISTING = Pattern.compile("(?sm)\\[\\R  \\{\\R    \"name\":.*?\\n]|^\\[]$");
+    /** Has the JSON written to a file of its own, where nothing that the JVM or a library prints can reach it. */
+    private static final String RESULT_FILE = "-Dio.berth.cli.result=";
 
     /** Returns nothing if the backend is optional and absent. */
     Optional<Catalogue> read(String name, boolean optional) throws IOException, InterruptedException {
         int status = run("describe", List.of("--", name));
         if (status == 0) {
-            String json = document(text(out("describe")), CATALOGUE);
+            String json = text(out("describe"));
             return Optional.of(CatalogueJson.read(json, out("describe").toString()));
         }
         if (optional && isAbsent(name)) {
             return Optional.empty();
         }
         throw new BackendException("cannot read the backend " + name + " (exit status " + status + "):\n"
-                + text(err("describe")).strip()
+                + text(log("describe")).strip()
                 + (optional ? "" : "\nName its prefix in <prefixes>, use a saved <catalogue>, or make it <optional>."));
     }
 
     private boolean isAbsent(String name) throws IOException, InterruptedException {
         return run("list", List.of()) == 0
-                && JsonParser.parseString(document(text(out("list")), LISTING)).getAsJsonArray().asList().stream()
+                && JsonParser.parseString(text(out("list"))).getAsJsonArray().asList().stream()
                         .map(JsonElement::getAsJsonObject)
                         .filter(backend -> backend.get("name").getAsString().equals(name))
                         .allMatch(backend -> backend.get("state").getAsString().equals("unavailable"));
-    }
-
-    /** Leaves out what libraries printed around the JSON. If there is none, the parser gets it all, and says why. */
-    private static String document(String output, Pattern form) {
-        Matcher found = form.matcher(output);
-        return found.find() ? found.group() : output;
     }
 
     private int run(String command, List<String> arguments) throws IOException, InterruptedException {
         List<String> line = new ArrayList<>();
         line.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         line.addAll(JVM_OPTIONS);
+        line.add(RESULT_FILE + out(command).toAbsolutePath());
         line.addAll(List.of("-jar", jar.toString(), command, "--json"));
         line.addAll(options);
         line.addAll(arguments);
+        Files.deleteIfExists(out(command));
         Process child = new ProcessBuilder(line)
                 .directory(directory.toFile())
-                .redirectOutput(out(command).toFile())
-                .redirectError(err(command).toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(log(command).toFile())
                 .start();
         try {
             child.getOutputStream().close();
             if (!child.waitFor(limit.toSeconds(), TimeUnit.SECONDS)) {
                 throw new BackendException("'berth " + command + "' has not ended after " + limit.toSeconds()
-                        + " s; see " + err(command) + ", or raise <timeout>");
+                        + " s; see " + log(command) + ", or raise <timeout>");
             }
             return child.exitValue();
         } finally {
@@ -97,7 +90,7 @@ record LiveBackend(Path jar, List<String> options, Path directory, Path work, Du
         return work.resolve(command + ".json");
     }
 
-    private Path err(String command) {
+    private Path log(String command) {
         return work.resolve(command + ".log");
     }
 

@@ -158,7 +158,9 @@ class KarafIT {
     @Test
     @Order(7)
     void viewerMayLookButOnlyAnAdminMayAct() throws IOException {
-        assertThat(admin.run("berth:call --help")).contains("Calls a C function", "prototype");
+        assertThat(admin.run("berth:call --help")).contains("Call a C function", "prototype");
+        assertThat(admin.run("help berth:verify")).contains("--timeout");
+        admin.typeAndAwait("berth:wh\tbla\t\r", "blas: active");
         try (Console viewer = karaf.login("viewer")) {
             assertThat(viewer.run("berth:why blas")).contains("blas: active");
             for (String command : List.of("call blas 'int f(void)'", "reload blas", "rollback blas")) {

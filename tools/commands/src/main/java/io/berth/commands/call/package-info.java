@@ -1,9 +1,5 @@
-/** Calls a C function given its prototype and arguments as text. Exported for Berth's own bundles; it is not API. */
-@Export
+/** Calls a C function given its prototype and arguments as text. */
 @NullMarked
-@Version("1.0.0")
 package io.berth.commands.call;
 
 import org.jspecify.annotations.NullMarked;
-import org.osgi.annotation.bundle.Export;
-import org.osgi.annotation.versioning.Version;

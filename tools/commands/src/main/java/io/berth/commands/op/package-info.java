@@ -1,9 +1,5 @@
-/** Calls an op with arguments from a command line. Exported for Berth's own bundles; it is not API. */
-@Export
+/** Calls an op with arguments from a command line. */
 @NullMarked
-@Version("1.0.0")
 package io.berth.commands.op;
 
 import org.jspecify.annotations.NullMarked;
-import org.osgi.annotation.bundle.Export;
-import org.osgi.annotation.versioning.Version;

@@ -1,9 +1,5 @@
-/** Numbers and paths as people type and read them. Exported for Berth's own bundles; it is not API. */
-@Export
+/** Numbers and paths as people type and read them. */
 @NullMarked
-@Version("1.0.0")
 package io.berth.commands.text;
 
 import org.jspecify.annotations.NullMarked;
-import org.osgi.annotation.bundle.Export;
-import org.osgi.annotation.versioning.Version;

@@ -39,17 +39,14 @@ final class ConcurrencyCheck {
                 .toList();
         CountDownLatch ready = new CountDownLatch(THREADS);
         List<Future<Integer>> threads = new ArrayList<>();
-        for (Baseline baseline : baselines) {
-            threads.add(Workers.start(() -> {
-                ready.countDown();
-                ready.await();
-                long start = System.nanoTime();
-                int rounds = 0;
-                for (; rounds < MIN_ROUNDS || System.nanoTime() - start < MIN_NANOS; rounds++) {
-                    baseline.repeat(caller, "beside calls on other threads");
-                }
-                return rounds;
-            }));
+        try {
+            for (Baseline baseline : baselines) {
+                threads.add(Workers.start(() -> repeat(caller, baseline, ready)));
+            }
+        } catch (InterruptedException | Error e) {
+            // The threads that did start would wait for the others forever.
+            threads.forEach(thread -> thread.cancel(true));
+            throw e;
         }
         long calls = 0;
         Violation violation = null;
@@ -65,6 +62,17 @@ final class ConcurrencyCheck {
             throw violation;
         }
         return calls;
+    }
+
+    private static int repeat(Caller caller, Baseline baseline, CountDownLatch ready) throws InterruptedException {
+        ready.countDown();
+        ready.await();
+        long start = System.nanoTime();
+        int rounds = 0;
+        for (; rounds < MIN_ROUNDS || System.nanoTime() - start < MIN_NANOS; rounds++) {
+            baseline.repeat(caller, "beside calls on other threads");
+        }
+        return rounds;
     }
 
     private static Baseline variant(Caller caller, Baseline usual, int seed) {

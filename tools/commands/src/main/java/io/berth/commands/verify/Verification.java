@@ -111,8 +111,25 @@ public final class Verification {
             lost = true;
             return new Finding(title, Outcome.FAILED, String.valueOf(e.getMessage()));
         }
-        begin("the check");
-        Future<Finding> work = Workers.start(() -> judge(title, check, lease));
+        try {
+            return awaitFinding(title, start(title, check, lease));
+        } catch (Error e) {
+            // The heap may have been full for a moment only, so the other checks still run.
+            return new Finding(title, Outcome.FAILED, "the check could not be completed: " + e);
+        }
+    }
+
+    private Future<Finding> start(String title, Check check, Lease lease) throws InterruptedException {
+        try {
+            begin("the check");
+            return Workers.start(() -> judge(title, check, lease));
+        } catch (InterruptedException | Error e) {
+            lease.close();
+            throw e;
+        }
+    }
+
+    private Finding awaitFinding(String title, Future<Finding> work) throws InterruptedException {
         try {
             while (System.nanoTime() - step.startNanos() < callLimit.toNanos()) {
                 if (ends(work)) {

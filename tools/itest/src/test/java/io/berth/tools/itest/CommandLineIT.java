@@ -163,7 +163,9 @@ class CommandLineIT {
         assertThat(backends.get("absent").get("state").getAsString()).isEqualTo("unavailable");
         assertThat(backends.get("absent").get("reason").getAsString()).contains("nowhere_to_be_found");
         assertThat(user.berth("list", "--prefix", prefix).quietOutput())
-                .containsPattern("(?m)^good +active +1 +\\Q" + good + "\\E$")
+                .containsPattern("(?m)^good +active +1 +/.*\\Q(odd)/lib/berth/libgood.so\\E$")
+                .doesNotContainPattern("(?m)^.{101}")
+                .doesNotContain("/.cache/")
                 .containsPattern("(?m)^bad +failed +- +- +\\S");
     }
 

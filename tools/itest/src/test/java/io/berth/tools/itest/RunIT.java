@@ -121,6 +121,9 @@ class RunIT {
             berth.awaitOut("as generation 3\n");
             berth.awaitOut("101\n");
 
+            berth.type("help; help berth:why");
+            berth.awaitOut("berth:rollback\n");
+            berth.awaitOut("berth:why [--help] NAME");
             berth.type("rollback nobody");
             berth.awaitErr("error: ");
             berth.type("list | grep held");

@@ -1,8 +1,6 @@
-package io.berth.cli;
+package io.berth.commands;
 
 import io.berth.api.source.Source;
-import io.berth.commands.InstallCommand;
-import io.berth.commands.Printable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,7 +10,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options that every command takes, and that become the runtime's configuration. */
+/** The options that every command takes on the command line. They become the runtime's configuration. */
 final class SettingOptions {
     private static final String FIRST_PREFIXES = "prefixes.first";
     private static final String SOURCES = "sources";
@@ -32,7 +30,7 @@ final class SettingOptions {
 
     private @Nullable String only;
 
-    /** For a command that will not wait for one to appear. */
+    /** Only {@code run} waits for a prefix to appear, so to the other commands a missing one is a mistake. */
     void warnOfMissingPrefixes() {
         prefixes.stream()
                 .filter(prefix -> !Files.isDirectory(prefix))
@@ -55,12 +53,12 @@ final class SettingOptions {
         }
     }
 
-    /** Spares a command the backends that it does not ask about. */
+    /** Starts only this backend, and those that it needs. */
     void limitTo(String name) {
         only = name;
     }
 
-    /** Returns those of {@code --source}. */
+    /** Returns the sources of {@code --source}. */
     List<Source> sources() {
         return sources.stream().map(Source::parse).toList();
     }
@@ -72,7 +70,7 @@ final class SettingOptions {
     }
 
     Map<String, Object> configuration() {
-        // A slip on the command line is wrong usage, and not a source that fails.
+        // A typing error on the command line is wrong usage, and not a source that fails.
         sources.forEach(Source::parse);
         prefixes.forEach(prefix -> InstallCommand.requireNoSource("--prefix", prefix));
         Map<String, Object> configuration = new LinkedHashMap<>(settings);

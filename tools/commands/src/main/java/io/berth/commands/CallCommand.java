@@ -1,0 +1,74 @@
+package io.berth.commands;
+
+import io.berth.commands.call.NativeCall;
+import io.berth.commands.op.OpCall;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Calls a C function and prints its result, or runs an op and prints its result as JSON. */
+@Command(
+        name = "call",
+        description = "Call a C function or run an op, and print the result.",
+        footer = {
+            "%nExamples:",
+            "  berth call blas 'double cblas_dasum(int, double*, int)' 2 [1,-2] 1",
+            "  berth call cpu matmul '[[1,2],[3,4]]' b.npy --out product.npy",
+            "  berth call cpu reduce_sum 'float64:[[1,2],[3,4]]' --attr axis=0"
+        })
+final class CallCommand extends BerthCommand {
+    @Parameters(index = "0", paramLabel = BACKEND, description = "The backend.")
+    String name = "";
+
+    @Parameters(
+            index = "1",
+            paramLabel = "PROTOTYPE|OP",
+            description = "The function's prototype as in its header, or the op's name.")
+    String callee = "";
+
+    @Parameters(
+            index = "2..*",
+            paramLabel = "ARG",
+            description = "A number, a string or [1,2,3]. For a function also NULL; for an op also nested arrays,"
+                    + " a .npy file, or a list such as '(a.npy,[1,2])'."
+                    + " On the command line, put -- before a string like -x.")
+    List<String> arguments = new ArrayList<>();
+
+    @Option(names = "--attr", paramLabel = "KEY=VALUE", description = "Set an attribute of the op. Repeatable.")
+    List<String> attributes = new ArrayList<>();
+
+    @Option(names = "--out", paramLabel = "FILE.npy", description = "Write the op's next output here. Repeatable.")
+    List<String> files = new ArrayList<>();
+
+    /** In a shell, every word after a prototype is an argument, since a C function's strings may look like options. */
+    @Override
+    List<String> adaptShellWords(List<String> words) {
+        boolean callsFunction =
+                words.size() >= 2 && !words.get(0).startsWith("--") && NativeCall.isPrototype(words.get(1));
+        return callsFunction ? Stream.concat(Stream.of("--"), words.stream()).toList() : words;
+    }
+
+    @Override
+    int run(Invocation invocation) throws IOException, InterruptedException {
+        PrintStream out = invocation.streams().out();
+        if (!NativeCall.isPrototype(callee)) {
+            OpCall call = new OpCall(callee.strip(), arguments, attributes, files, invocation.directory());
+            // The printable form of a control character is also its JSON escape.
+            call.invoke(invocation.runtimeToUse(name).provider(name), piece -> out.print(Printable.line(piece)));
+            out.println();
+        } else if (attributes.isEmpty() && files.isEmpty()) {
+            NativeCall call = NativeCall.parse(callee, arguments);
+            call.invoke(invocation.runtimeToUse(name).provider(name))
+                    .forEach(result -> out.println(Printable.text(result)));
+        } else {
+            throw new IllegalArgumentException("--attr and --out are for ops, not for C functions");
+        }
+        return ExitCode.OK;
+    }
+}

@@ -1,0 +1,126 @@
+package io.berth.commands;
+
+import io.berth.api.BackendException;
+import io.berth.commands.text.TypedPaths;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExecutionException;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Reads the arguments of {@code berth}, runs the command that they name, and reports what went wrong. */
+@Command(
+        name = "berth",
+        description = "Publishes native libraries as OSGi services, and swaps them live.",
+        synopsisSubcommandLabel = "COMMAND",
+        footer = "%nExit status: 0 done, 1 failed, 2 wrong usage.")
+public final class CommandLineRunner {
+    private static final String SETTINGS = "settings";
+
+    @Command(name = "help", description = "Show how to use a command.")
+    private static final class Help {
+        @Parameters(arity = "0..1", paramLabel = "COMMAND", description = "The command.")
+        String name = "";
+    }
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(names = "--version", versionHelp = true, description = "Show the version.")
+    boolean version;
+
+    private final Launcher launcher;
+
+    private CommandLineRunner(Launcher launcher) {
+        this.launcher = launcher;
+    }
+
+    /** Runs one command line, and returns the exit status. */
+    public static int execute(Launcher launcher, String version, String... arguments) {
+        CommandLineRunner runner = new CommandLineRunner(launcher);
+        CommandLine parser = new CommandLine(runner);
+        for (BerthCommand command : Commands.all()) {
+            if (command.availability() != BerthCommand.Availability.SHELL_ONLY) {
+                parser.addSubcommand(new CommandLine(command).addMixin(SETTINGS, new SettingOptions()));
+            }
+        }
+        parser.getCommandSpec().version("berth " + version);
+        return parser.addSubcommand(new Help())
+                .registerConverter(Path.class, TypedPaths::parse)
+                .setExpandAtFiles(false)
+                .setParameterExceptionHandler((e, unused) -> misused(e))
+                .setExecutionStrategy(runner::dispatch)
+                .execute(arguments);
+    }
+
+    private int dispatch(ParseResult parsed) {
+        if (CommandLine.printHelpIfRequested(parsed)) {
+            return ExitCode.OK;
+        }
+        CommandLine root = parsed.commandSpec().commandLine();
+        if (!parsed.hasSubcommand()) {
+            throw new ParameterException(root, "Missing required subcommand");
+        }
+        CommandLine chosen = parsed.subcommand().commandSpec().commandLine();
+        if (chosen.getCommandSpec().userObject() instanceof Help topic) {
+            root.getSubcommands().getOrDefault(topic.name, root).usage(System.out);
+            return ExitCode.OK;
+        }
+        BerthCommand command = chosen.getCommand();
+        SettingOptions settings = (SettingOptions) Objects.requireNonNull(chosen.getMixins().get(SETTINGS));
+        try {
+            Streams streams = launcher.streams(BerthCommand.asksForMachineReadableOutput(parsed.subcommand()));
+            return command.run(new CommandLineInvocation(launcher, settings, streams));
+        } catch (IllegalArgumentException e) {
+            throw new ParameterException(chosen, e.getMessage(), e);
+        } catch (BackendException e) {
+            report(String.valueOf(e.getMessage()));
+            return ExitCode.SOFTWARE;
+        } catch (IOException | InterruptedException e) {
+            throw new ExecutionException(chosen, e.toString(), e);
+        }
+    }
+
+    private static int misused(ParameterException e) {
+        CommandLine command = e.getCommandLine();
+        if (command.getParent() == null
+                && e instanceof UnmatchedArgumentException unknown
+                && unknown.getUnmatched().stream().limit(1).anyMatch(CommandLineRunner::isShellOnly)) {
+            report("that command acts on a running Berth; type it into the shell of 'berth run'");
+            return ExitCode.USAGE;
+        }
+        // The commands' own messages never repeat a secret.
+        report(
+                e.getCause() instanceof IllegalArgumentException
+                        ? String.valueOf(e.getMessage())
+                        : UsageErrors.withoutSecrets(e));
+        if (!UnmatchedArgumentException.printSuggestions(e, command.getErr()) && command.getParent() == null) {
+            command.usage(command.getErr());
+            return ExitCode.USAGE;
+        }
+        command.getErr().println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
+        return ExitCode.USAGE;
+    }
+
+    private static boolean isShellOnly(String name) {
+        return Commands.all().stream()
+                .anyMatch(command ->
+                        command.name().equals(name) && command.availability() == BerthCommand.Availability.SHELL_ONLY);
+    }
+
+    private static void report(String message) {
+        System.err.println("berth: " + Printable.text(message));
+    }
+}

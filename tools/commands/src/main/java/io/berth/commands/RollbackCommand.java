@@ -1,0 +1,27 @@
+package io.berth.commands;
+
+import io.berth.api.BackendRuntime;
+import java.io.IOException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Parameters;
+
+/** Goes back to a backend's previous generation, and prints which one is active afterwards. */
+@Command(name = "rollback", description = "Go back to a backend's previous generation, until its files change.")
+final class RollbackCommand extends BerthCommand {
+    @Parameters(index = "0", paramLabel = BACKEND, description = "The backend.")
+    String name = "";
+
+    @Override
+    Availability availability() {
+        return Availability.SHELL_ONLY;
+    }
+
+    @Override
+    int run(Invocation invocation) throws IOException, InterruptedException {
+        BackendRuntime runtime = invocation.runtimeToUse(name).runtime();
+        runtime.rollback(name);
+        invocation.streams().out().println(Explanation.headline(runtime.status(name)));
+        return ExitCode.OK;
+    }
+}

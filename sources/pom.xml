@@ -41,7 +41,6 @@
     <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
-      <version>2.20.0</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

@@ -29,6 +29,11 @@
 
     <!-- Carried inside the jar, where they cannot clash with the program's own libraries. -->
     <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>io.berth</groupId>
       <artifactId>berth-impl-with-jna</artifactId>
       <scope>provided</scope>
@@ -77,9 +82,51 @@
             </goals>
             <configuration>
               <excludeTransitive>true</excludeTransitive>
-              <excludeArtifactIds>org.apache.felix.framework,org.osgi.service.cm,jspecify,osgi.annotation</excludeArtifactIds>
+              <excludeArtifactIds>org.apache.felix.framework,org.osgi.service.cm,jspecify,osgi.annotation,commons-io</excludeArtifactIds>
               <stripVersion>true</stripVersion>
               <outputDirectory>${project.build.outputDirectory}/io/berth/embedded/bundles</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- Otherwise a second build would shade the jar that the first has shaded. -->
+          <forceCreation>true</forceCreation>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.1</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <minimizeJar>true</minimizeJar>
+              <artifactSet>
+                <includes>
+                  <include>commons-io:commons-io</include>
+                </includes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>commons-io:commons-io</artifact>
+                  <excludes>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <relocations>
+                <relocation>
+                  <pattern>org.apache.commons.io</pattern>
+                  <shadedPattern>io.berth.embedded.shaded.commons.io</shadedPattern>
+                </relocation>
+              </relocations>
             </configuration>
           </execution>
         </executions>

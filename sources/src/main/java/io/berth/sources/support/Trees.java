@@ -4,13 +4,17 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileSystems;
+import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.commons.io.file.Counters;
+import org.apache.commons.io.file.DeletingPathVisitor;
 
 /** Directory trees. Nothing here follows a link. */
 public final class Trees {
@@ -43,11 +47,20 @@ public final class Trees {
                 .toList();
     }
 
+    /** Deletes a file, a link or a whole tree, if it exists. */
     public static void delete(Path root) throws IOException {
-        List<Path> paths = walk(root, Integer.MAX_VALUE);
-        for (int i = paths.size() - 1; i >= 0; i--) {
-            Files.deleteIfExists(paths.get(i));
+        if (!exists(root)) {
+            return;
         }
+        Files.walkFileTree(root, new DeletingPathVisitor(Counters.noopPathCounters()) {
+            // A build may leave read-only directories. Commons IO's own option for that would change the attributes of
+            // files, which here may be hard links to installed ones.
+            @Override
+            public FileVisitResult preVisitDirectory(Path directory, BasicFileAttributes attributes) {
+                directory.toFile().setWritable(true);
+                return FileVisitResult.CONTINUE;
+            }
+        });
     }
 
     /** Makes the directories above a path, and returns the path. */

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.io.FileUtils;
 
 /** The program behind {@code ./bench}. It exits with 1 if something could not be measured, but not for a missed target. */
 public final class Bench {
@@ -19,13 +20,13 @@ public final class Bench {
 
     public static void main(String[] arguments) throws Exception {
         List<String> words = new ArrayList<>(List.of(arguments));
-        Site.delete(Site.WORK);
+        FileUtils.deleteDirectory(Site.WORK.toFile());
         Files.createDirectories(Site.WORK);
         int status;
         try {
             status = words.remove("soak") ? soak(words) : measure(words);
         } finally {
-            Site.delete(Site.WORK);
+            FileUtils.deleteDirectory(Site.WORK.toFile());
         }
         System.exit(status);
     }

@@ -9,14 +9,13 @@ import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.jar.JarInputStream;
-import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 import org.apache.felix.framework.FrameworkFactory;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
@@ -140,7 +139,7 @@ final class PrivateFramework {
                     == FrameworkEvent.WAIT_TIMEDOUT) {
                 throw new BackendException("the framework did not stop in " + STOP_LIMIT_SECONDS + " s");
             }
-            deleteStorage();
+            PathUtils.deleteDirectory(storage);
         } catch (BundleException | IOException e) {
             throw new BackendException("the framework in " + storage + " could not be removed: " + e, e);
         } catch (InterruptedException e) {
@@ -158,14 +157,6 @@ final class PrivateFramework {
             close();
         } catch (BackendException e) {
             failure.addSuppressed(e);
-        }
-    }
-
-    private void deleteStorage() throws IOException {
-        try (Stream<Path> files = Files.walk(storage)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(file);
-            }
         }
     }
 

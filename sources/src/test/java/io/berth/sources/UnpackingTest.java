@@ -231,6 +231,14 @@ class UnpackingTest extends Workbench {
         assertThat(refusal(archive(root, "pipe", "mkfifo lib/libx.so"))).hasMessageContaining("a device or a pipe");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"v7", "ustar", "gnu", "pax"})
+    void readsEveryDialectOfTar(String format) throws Exception {
+        Shell.sh(root, "mkdir lib; echo code > lib/libx.so; tar cf packed --format=" + format + " lib");
+
+        assertThat(install(root.resolve("packed")).files()).containsExactly("lib/libx.so");
+    }
+
     @Test
     void laterEntryOfANameCounts() throws Exception {
         install(tar(root, "libx.so->liby.so", "liby.so", "libx.so"));

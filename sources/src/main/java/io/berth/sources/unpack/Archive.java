@@ -5,6 +5,7 @@ import io.berth.sources.support.Limits;
 import io.berth.sources.support.Meter;
 import io.berth.sources.support.Problem;
 import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -17,18 +18,19 @@ import java.util.List;
 import java.util.Locale;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
+import org.apache.commons.compress.archivers.ArchiveException;
+import org.apache.commons.compress.archivers.ArchiveStreamFactory;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.apache.commons.compress.archivers.tar.TarConstants;
-import org.apache.commons.compress.archivers.tar.TarUtils;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
-import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
 import org.apache.commons.compress.archivers.zip.ZipFile;
+import org.apache.commons.compress.compressors.CompressorException;
+import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.compress.compressors.xz.XZCompressorInputStream;
 import org.apache.commons.compress.compressors.zstandard.ZstdCompressorInputStream;
-import org.apache.commons.compress.compressors.zstandard.ZstdUtils;
 import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,16 +40,17 @@ public final class Archive {
     private static final int BUFFER_BYTES = 1 << 16;
     private static final int MAX_LINK_BYTES = 4096;
     private static final int MAX_XZ_MEMORY_KIB = 256 << 10;
+    private static final String UNKNOWN = "";
     private static final String FORMATS = "Berth reads tar (plain, or with gz, xz, bz2 or zstd), zip and jar";
 
     /** Commons Compress keeps an entry's long name and other headers in memory, whatever their size. */
     private static final long MAX_HEADER_BYTES = 1 << 20;
 
     /** Refuses to read more than the next piece of a tar file may take. */
-    private static final class Rationed extends ProxyInputStream {
+    private static final class Limited extends ProxyInputStream {
         private long left;
 
-        Rationed(InputStream in) {
+        Limited(InputStream in) {
             super(in);
         }
 
@@ -55,7 +58,7 @@ public final class Archive {
         protected void afterRead(int count) throws Problem {
             left -= Math.max(count, 0);
             if (left < 0) {
-                throw new Problem("has a header or a trailer of more than 1 MiB", "pack it anew with tar");
+                throw new Problem("has a header or a trailer of more than 1 MiB", "pack it again with tar");
             }
         }
     }
@@ -107,7 +110,7 @@ public final class Archive {
         meter.begin(Step.UNPACKING);
         TreeWriter tree = new TreeWriter(directory, limits, meter);
         try {
-            if (ZipArchiveInputStream.matches(head, head.length)) {
+            if (archiveFormat(head).equals(ArchiveStreamFactory.ZIP)) {
                 readZip(tree, limits);
             } else {
                 readTar(tree, limits);
@@ -131,10 +134,10 @@ public final class Archive {
                 InputStream decoded = decompressed(raw);
                 InputStream plain = new BufferedInputStream(decoded, BUFFER_BYTES)) {
             requireTar(plain);
-            Rationed rationed = new Rationed(plain);
-            Tar tar = new Tar(rationed);
+            Limited limited = new Limited(plain);
+            Tar tar = new Tar(limited);
             while (true) {
-                rationed.left = MAX_HEADER_BYTES;
+                limited.left = MAX_HEADER_BYTES;
                 TarArchiveEntry entry = tar.getNextEntry();
                 if (entry == null) {
                     break;
@@ -145,14 +148,14 @@ public final class Archive {
                 if (!entry.isCheckSumOK()) {
                     throw new IOException("an entry's header is wrong");
                 }
-                rationed.left = entry.getSize() + MAX_HEADER_BYTES;
+                limited.left = entry.getSize() + MAX_HEADER_BYTES;
                 add(entry, tar, tree);
             }
             if (!tar.hasEndMarker && decoded.equals(raw)) {
                 throw new IOException("it has no end marker");
             }
             // The compressor's checksum is at the very end.
-            rationed.transferTo(OutputStream.nullOutputStream());
+            limited.transferTo(OutputStream.nullOutputStream());
         }
     }
 
@@ -170,38 +173,48 @@ public final class Archive {
         }
     }
 
+    /** The decoders are made here because the factory would hide why the native one for zstd did not load. */
     private InputStream decompressed(InputStream raw) throws IOException {
-        if (GzipCompressorInputStream.matches(head, head.length)) {
-            return GzipCompressorInputStream.builder()
-                    .setInputStream(raw)
-                    .setDecompressConcatenated(true)
-                    .get();
-        }
-        if (XZCompressorInputStream.matches(head, head.length)) {
-            return XZCompressorInputStream.builder()
-                    .setInputStream(raw)
-                    .setDecompressConcatenated(true)
-                    .setMemoryLimitKiB(MAX_XZ_MEMORY_KIB)
-                    .get();
-        }
-        if (BZip2CompressorInputStream.matches(head, head.length)) {
-            return new BZip2CompressorInputStream(raw, true);
-        }
-        return ZstdUtils.matches(head, head.length) ? new ZstdCompressorInputStream(raw) : raw;
+        return switch (compression(head)) {
+            case CompressorStreamFactory.GZIP ->
+                GzipCompressorInputStream.builder()
+                        .setInputStream(raw)
+                        .setDecompressConcatenated(true)
+                        .get();
+            case CompressorStreamFactory.XZ ->
+                XZCompressorInputStream.builder()
+                        .setInputStream(raw)
+                        .setDecompressConcatenated(true)
+                        .setMemoryLimitKiB(MAX_XZ_MEMORY_KIB)
+                        .get();
+            case CompressorStreamFactory.BZIP2 -> new BZip2CompressorInputStream(raw, true);
+            case CompressorStreamFactory.ZSTANDARD -> new ZstdCompressorInputStream(raw);
+            default -> raw;
+        };
     }
 
     private static void requireTar(InputStream plain) throws IOException {
         plain.mark(HEAD_BYTES);
-        byte[] header = plain.readNBytes(HEAD_BYTES);
+        byte[] start = plain.readNBytes(HEAD_BYTES);
         plain.reset();
-        boolean isTar;
-        try {
-            isTar = header.length == HEAD_BYTES && TarUtils.verifyCheckSum(header);
-        } catch (IllegalArgumentException e) {
-            isTar = false;
-        }
-        if (!isTar) {
+        if (!archiveFormat(start).equals(ArchiveStreamFactory.TAR)) {
             throw new Problem("is no archive, or an empty one", FORMATS);
+        }
+    }
+
+    private static String compression(byte[] start) {
+        try {
+            return CompressorStreamFactory.detect(new ByteArrayInputStream(start));
+        } catch (CompressorException e) {
+            return UNKNOWN;
+        }
+    }
+
+    private static String archiveFormat(byte[] start) {
+        try {
+            return ArchiveStreamFactory.detect(new ByteArrayInputStream(start));
+        } catch (ArchiveException e) {
+            return UNKNOWN;
         }
     }
 

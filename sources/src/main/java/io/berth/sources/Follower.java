@@ -12,74 +12,113 @@ import io.berth.sources.support.Problem;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A thread that keeps a cache entry up to date with its source.
  *
- * <p>It is at work or at rest. At rest it polls, and an attempt is due when the source's files differ from those of the
- * last one, when the entry has been deleted, or when a failure's pause is over. It looks again after each attempt before it
- * rests, so a file that was saved during a build is not missed. What the build itself writes is no reason for another.
+ * <p>It is working or idle. While idle it polls, and an attempt is due when the source's files differ from those of the
+ * last attempt, when the entry has been deleted, or when the pause after a failure is over. It checks the files again
+ * after each attempt, so a file that was saved during a build is not missed. Files that the build itself writes do not
+ * cause another attempt.
+ *
+ * <p>Only {@link #close} ends the thread. If the thread cannot be started, the state shows that failure, and each
+ * later call of a subscription's method tries to start it again.
  */
 final class Follower implements Subscription {
     private static final Duration POLL = Duration.ofMillis(250);
 
     /** A large tree is polled less often, so that this takes a small part of one processor. */
-    private static final int REST_PER_LOOK = 20;
+    private static final int IDLE_TIME_PER_CHECK = 20;
 
     private static final Duration STILL = Duration.ofMillis(100);
-    private static final int MAX_RESTLESS_LOOKS = 20;
+    private static final int MAX_CHECKS_WHILE_CHANGING = 20;
     private static final Duration FIRST_PAUSE = Duration.ofSeconds(5);
     private static final Duration LAST_PAUSE = Duration.ofMinutes(30);
 
     private final Source source;
     private final CacheEntry entry;
     private final Runnable changed;
-    private final Thread thread;
+    private final ThreadFactory threads;
 
-    /** Guarded by this, as are the two requests. */
+    /** Guarded by this, as are the two requests and the thread. */
     private State state = new State(null, Progress.of(Step.CHECKING), null);
 
     private boolean lookWanted;
     private boolean retryWanted = true;
+    private @Nullable Thread thread;
     private volatile boolean closed;
 
     // Only the thread uses the rest.
     private final OwnWrites ownWrites = new OwnWrites();
     private @Nullable SourceFiles attempted;
     private Duration pause = FIRST_PAUSE;
+    private boolean listenerFailed;
     private long attemptedAt;
     private long touchedAt = System.nanoTime();
 
-    Follower(Source source, CacheEntry entry, Runnable changed) {
+    Follower(Source source, CacheEntry entry, Runnable changed, ThreadFactory threads) {
         this.source = source;
         this.entry = entry;
         this.changed = changed;
-        thread = new Thread(null, this::run, "berth-source-" + source.name(), 0, false);
-        thread.setDaemon(true);
-        thread.setContextClassLoader(ClassLoader.getSystemClassLoader());
+        this.threads = threads;
     }
 
-    Thread thread() {
-        return thread;
+    /** Starts the thread, unless it has been started or the subscription is closed. */
+    synchronized void start() {
+        if (thread != null || closed) {
+            return;
+        }
+        try {
+            State working = new State(null, Progress.of(Step.CHECKING), null);
+            Thread created = threads.newThread(this::run);
+            created.setName("berth-source-" + source.name());
+            created.setDaemon(true);
+            created.setContextClassLoader(ClassLoader.getSystemClassLoader());
+            created.start();
+            thread = created;
+            state = working;
+        } catch (OutOfMemoryError e) {
+            Problem problem = new Problem("has no thread to work on: " + Problem.causeOf(e), "Berth keeps trying");
+            state = new State(null, null, Problem.about(source, problem));
+        }
+    }
+
+    synchronized boolean hasEnded() {
+        return closed && (thread == null || !thread.isAlive());
+    }
+
+    /** Waits for the thread of a closed subscription. */
+    void awaitEnd(long nanos) throws InterruptedException {
+        Thread started;
+        synchronized (this) {
+            started = thread;
+        }
+        if (started != null) {
+            TimeUnit.NANOSECONDS.timedJoin(started, nanos);
+        }
     }
 
     @Override
     public synchronized State state() {
+        start();
         return state;
     }
 
     @Override
     public synchronized void look() {
-        if (state.work() == null && !closed && source.form() != Source.Form.URL) {
+        start();
+        if (thread != null && state.work() == null && !closed && source.form() != Source.Form.URL) {
             wake();
         }
     }
 
     @Override
     public synchronized void retry() {
-        if (!closed) {
+        start();
+        if (thread != null && !closed) {
             retryWanted = true;
             wake();
         }
@@ -93,24 +132,37 @@ final class Follower implements Subscription {
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
         closed = true;
-        thread.interrupt();
+        if (thread != null) {
+            thread.interrupt();
+        }
     }
 
     private void run() {
-        try {
-            while (!closed) {
-                boolean forced = takeRequests();
-                long began = System.nanoTime();
-                if (forced || isDue()) {
-                    attempt();
-                } else {
-                    rest(Math.max(POLL.toNanos(), (System.nanoTime() - began) * REST_PER_LOOK));
+        boolean failed = false;
+        while (!closed) {
+            try {
+                if (failed) {
+                    Thread.sleep(POLL.toMillis());
                 }
+                step(failed);
+                failed = false;
+            } catch (Throwable e) {
+                // Either close() has interrupted the thread, or even reporting a failure has failed. The heap may be
+                // full, so this block must not allocate. The next step repeats the attempt that may have been cut short.
+                failed = true;
             }
-        } catch (InterruptedException e) {
-            // Closed.
+        }
+    }
+
+    private void step(boolean afterFailure) throws InterruptedException {
+        boolean forced = takeRequests() || afterFailure;
+        long began = System.nanoTime();
+        if (forced || isDue()) {
+            attempt();
+        } else {
+            idle(Math.max(POLL.toNanos(), (System.nanoTime() - began) * IDLE_TIME_PER_CHECK));
         }
     }
 
@@ -133,7 +185,7 @@ final class Follower implements Subscription {
     }
 
     private void attempt() throws InterruptedException {
-        tell(Progress.of(Step.CHECKING));
+        report(Progress.of(Step.CHECKING));
         SourceException failure = null;
         SourceFiles before = attempted;
         boolean repeated = state().failure() != null;
@@ -145,10 +197,10 @@ final class Follower implements Subscription {
             attempted = inputs;
             repeated &= inputs.equals(before);
             if (update(inputs)) {
-                // Only now, so that a start without a network removes nothing that it could not get back.
-                housekeep(entry::removeUnusedNeighbours);
+                // This waits for a success, so a start without a network removes nothing that it cannot get back.
+                tryCleanUp(entry::removeUnusedNeighbours);
             }
-        } catch (IOException | RuntimeException | LinkageError | OutOfMemoryError e) {
+        } catch (IOException | RuntimeException | Error e) {
             failure = Problem.about(source, e);
         }
         pause = repeated ? Duration.ofNanos(Math.min(pause.toNanos() * 2, LAST_PAUSE.toNanos())) : FIRST_PAUSE;
@@ -162,7 +214,7 @@ final class Follower implements Subscription {
 
     private boolean update(SourceFiles inputs) throws IOException, InterruptedException {
         try {
-            return entry.update(inputs, new Meter(this::tell));
+            return entry.update(inputs, new Meter(this::report));
         } finally {
             if (source.form() == Source.Form.SRC_DIR && !closed) {
                 attempted = ownWrites.duringBuild(inputs, entry.inputs());
@@ -173,7 +225,7 @@ final class Follower implements Subscription {
     /** An editor or a checkout writes in several steps. */
     private SourceFiles stillInputs() throws IOException, InterruptedException {
         SourceFiles inputs = entry.inputs();
-        for (int looks = 0; attempted != null && looks < MAX_RESTLESS_LOOKS; looks++) {
+        for (int looks = 0; attempted != null && looks < MAX_CHECKS_WHILE_CHANGING; looks++) {
             Thread.sleep(STILL.toMillis());
             SourceFiles later = entry.inputs();
             if (later.equals(inputs)) {
@@ -184,13 +236,13 @@ final class Follower implements Subscription {
         return inputs;
     }
 
-    private void rest(long nanos) throws InterruptedException {
-        if (comeToRest()) {
+    private void idle(long nanos) throws InterruptedException {
+        if (becomeIdle() || listenerFailed) {
             notifyListener();
         }
         if (System.nanoTime() - touchedAt > CacheEntry.TOUCH_EVERY.toNanos()) {
             touchedAt = System.nanoTime();
-            housekeep(entry::touch);
+            tryCleanUp(entry::touch);
         }
         long end = System.nanoTime() + nanos;
         synchronized (this) {
@@ -200,15 +252,15 @@ final class Follower implements Subscription {
         }
     }
 
-    private synchronized boolean comeToRest() {
-        boolean wasAtWork = state.work() != null && !lookWanted;
-        if (wasAtWork) {
+    private synchronized boolean becomeIdle() {
+        boolean wasWorking = state.work() != null && !lookWanted;
+        if (wasWorking) {
             state = new State(state.prefix(), null, state.failure());
         }
-        return wasAtWork;
+        return wasWorking;
     }
 
-    private void tell(Progress progress) {
+    private void report(Progress progress) {
         synchronized (this) {
             state = new State(state.prefix(), progress, state.failure());
         }
@@ -216,18 +268,24 @@ final class Follower implements Subscription {
     }
 
     private void notifyListener() {
-        if (!closed) {
-            changed.run();
+        try {
+            if (!closed) {
+                changed.run();
+            }
+            listenerFailed = false;
+        } catch (RuntimeException | Error e) {
+            // The work goes on, and the listener is called again at the next poll.
+            listenerFailed = true;
         }
     }
 
-    private interface Chore {
+    private interface CleanUp {
         void run() throws IOException;
     }
 
-    private static void housekeep(Chore chore) {
+    private static void tryCleanUp(CleanUp cleanUp) {
         try {
-            chore.run();
+            cleanUp.run();
         } catch (IOException e) {
             // The source does not depend on it, and it is done again later.
         }

@@ -17,7 +17,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
@@ -86,10 +85,12 @@ public final class Installer implements SourceInstaller, AutoCloseable {
 
     @Override
     public Subscription subscribe(Source source, Path cache, Runnable changed) {
-        Follower follower = new Follower(source, new CacheEntry(source, cache.toAbsolutePath(), limits), changed);
-        follower.thread().start();
-        followers.removeIf(each -> !each.thread().isAlive());
+        CacheEntry entry = new CacheEntry(source, cache.toAbsolutePath(), limits);
+        // The thread must not keep the caller's inheritable thread-locals alive.
+        Follower follower = new Follower(source, entry, changed, work -> new Thread(null, work, "", 0, false));
+        followers.removeIf(Follower::hasEnded);
         followers.add(follower);
+        follower.start();
         if (closed) {
             follower.close();
         }
@@ -104,7 +105,7 @@ public final class Installer implements SourceInstaller, AutoCloseable {
         long end = System.nanoTime() + STOP_LIMIT.toNanos();
         try {
             for (Follower follower : followers) {
-                TimeUnit.NANOSECONDS.timedJoin(follower.thread(), end - System.nanoTime());
+                follower.awaitEnd(end - System.nanoTime());
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

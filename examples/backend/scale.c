@@ -35,7 +35,7 @@ static const BerthOp OPS[] = {{
 }};
 
 /* With no devices, ops run on the caller's memory. A backend that cannot run here sets a reason and no score. */
-static void survey_host(BerthSurvey *survey) {
+static void survey_machine(BerthSurvey *survey) {
     survey->score = 1;
 }
 
@@ -46,7 +46,7 @@ const BerthBackend *berth_backend(void) {
         .abi_minor = BERTH_ABI_MINOR,
         .name = "scale", /* As in libberth_scale.so. */
         .version = "1.0.0",
-        .survey = survey_host,
+        .survey = survey_machine,
         .ops = OPS,
         .op_count = BERTH_COUNT(OPS),
     };

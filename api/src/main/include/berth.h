@@ -52,7 +52,7 @@ enum {
     BERTH_INVALID_ARGUMENT = 2,
     BERTH_OUT_OF_MEMORY = 3,
     BERTH_UNSUPPORTED = 4,
-    BERTH_DEVICE_LOST = 5 /* Berth withdraws the backend, and surveys it anew. */
+    BERTH_DEVICE_LOST = 5 /* Berth withdraws the backend, and calls survey() again. */
 };
 
 /* With any status but BERTH_OK, the message says what went wrong. */
@@ -227,7 +227,7 @@ typedef struct BerthDevice {
 /* Berth zeroes this and sets its size. What it is made to point to is the backend's, and lasts until it is unloaded. */
 typedef struct BerthSurvey {
     size_t struct_size;
-    /* How well it suits this host: 1 to 99 on a CPU, 100 and more on an accelerator, 0 if it cannot run. */
+    /* How well it suits this machine: 1 to 99 on a CPU, 100 and more on an accelerator, 0 if it cannot run. */
     int32_t score;
     const char *reason; /* Why the score is 0. */
     const BerthDevice *devices; /* The best first. With none, ops run on the caller's memory. */

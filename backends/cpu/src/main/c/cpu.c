@@ -14,11 +14,11 @@ __asm__(".symver exp,exp@GLIBC_2.17\n.symver expf,expf@GLIBC_2.17");
 
 #ifdef __AVX2__
 #define VECTOR_BYTES 32
-#define DEVICE_NAME "host processor, AVX2 build"
+#define DEVICE_NAME "main processor, AVX2 build"
 #define SCORE 20
 #else
 #define VECTOR_BYTES 16
-#define DEVICE_NAME "host processor, baseline build"
+#define DEVICE_NAME "main processor, baseline build"
 #define SCORE 10
 #endif
 
@@ -78,7 +78,7 @@ static BerthStatus run_matmul(const BerthCall *call, BerthError *error) {
     return BERTH_OK;
 }
 
-static void survey_host(BerthSurvey *survey) {
+static void survey_machine(BerthSurvey *survey) {
 #ifdef __AVX2__
     /* Berth's search passes this build over on such a processor, but it can be copied anywhere. */
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) {
@@ -86,11 +86,11 @@ static void survey_host(BerthSurvey *survey) {
         return;
     }
 #endif
-    static BerthDevice host = {sizeof host, DEVICE_NAME, {BERTH_DEVICE_CPU, 0}, 0};
+    static BerthDevice processor = {sizeof processor, DEVICE_NAME, {BERTH_DEVICE_CPU, 0}, 0};
     long pages = sysconf(_SC_PHYS_PAGES);
-    host.memory_bytes = pages > 0 ? (uint64_t) pages * (uint64_t) sysconf(_SC_PAGESIZE) : 0;
+    processor.memory_bytes = pages > 0 ? (uint64_t) pages * (uint64_t) sysconf(_SC_PAGESIZE) : 0;
     survey->score = SCORE;
-    survey->devices = &host;
+    survey->devices = &processor;
     survey->device_count = 1;
 }
 
@@ -101,7 +101,7 @@ const BerthBackend *berth_backend(void) {
         .abi_minor = BERTH_ABI_MINOR,
         .name = "cpu",
         .version = BACKEND_VERSION,
-        .survey = survey_host,
+        .survey = survey_machine,
         .ops = STANDARD_OPS,
         .op_count = BERTH_COUNT(STANDARD_OPS),
     };

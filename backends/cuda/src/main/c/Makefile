@@ -23,7 +23,7 @@ $(OUT)/libberth_cuda.so: $(SOURCES)
 	    -shared -cudart static --no-device-link -Xlinker=-s,--as-needed,--exclude-libs=ALL,-z,defs,-z,noexecstack \
 	    -o $@ src/main/c/cuda.cu
 
-# The same source for the host, on an imitation of the CUDA runtime. The tests run it.
+# The same source for the CPU, on an imitation of the CUDA runtime. The tests run it.
 target/emulated/libberth_cuda.so: $(SOURCES) $(wildcard src/test/c/*)
 	mkdir -p $(@D)
 	$(CXX) -std=c++17 -O1 -fsanitize=undefined -fno-sanitize-recover=all $(WARNINGS) -Wno-unused-parameter $(DEFINES) \

@@ -142,7 +142,7 @@ static BerthStatus copy_to_host(void *, size_t device, void *host, const void *d
     });
 }
 
-/* The runtime makes a GPU's context at its first use, so the child that surveys makes none. */
+/* The runtime makes a GPU's context at its first use, so the survey's throw-away process makes none. */
 static BerthStatus open_backend(void **context, BerthError *) {
     *context = nullptr;
     return BERTH_OK;
@@ -195,7 +195,7 @@ static void consider(int ordinal) {
     snprintf(gpus[place].name, sizeof gpus[place].name, "%s", properties.name);
 }
 
-static void survey_host(BerthSurvey *survey) {
+static void survey_machine(BerthSurvey *survey) {
     int count = 0;
     cudaError_t code = cudaGetDeviceCount(&count);
     if (code != cudaSuccess || count == 0) {
@@ -217,7 +217,7 @@ static void survey_host(BerthSurvey *survey) {
 
 const BerthBackend *berth_backend(void) {
     static const BerthBackend backend = {
-        sizeof backend, BERTH_ABI_MAJOR, BERTH_ABI_MINOR, "cuda", BACKEND_VERSION, survey_host,
+        sizeof backend, BERTH_ABI_MAJOR, BERTH_ABI_MINOR, "cuda", BACKEND_VERSION, survey_machine,
         STANDARD_OPS, BERTH_COUNT(STANDARD_OPS), open_backend, close_backend,
         allocate, release, copy_to_device, copy_to_host};
     return &backend;

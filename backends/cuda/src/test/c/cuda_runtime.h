@@ -1,5 +1,5 @@
 /*
- * As much of the CUDA runtime as cuda.cu uses, on the host, so that its logic is tested where there is no GPU.
+ * As much of the CUDA runtime as cuda.cu uses, on the CPU, so that its logic is tested where there is no GPU.
  *
  * A block's threads are coroutines that run from one barrier to the next, forwards in one block and backwards in the
  * next, so a missing barrier gives a wrong answer. Device memory ends at a page that faults. This says nothing of

@@ -185,7 +185,7 @@ static void release(void *context, size_t index, void *data) {
     clReleaseMemObject(data);
 }
 
-/* A blocking write only promises that the host's memory has been read. The queue's order does the rest. */
+/* A blocking write only promises that main memory has been read. The queue's order does the rest. */
 static BerthStatus copy_to_device(
         void *context, size_t index, void *data, const void *host, size_t bytes, BerthError *error) {
     const Device *device = device_of(context, index);
@@ -203,7 +203,7 @@ static BerthStatus copy_to_host(
 static BerthStatus open_backend(void **context, BerthError *error) {
     Device *devices = calloc(MOST_DEVICES, sizeof *devices);
     if (!devices) {
-        return berth_fail(error, BERTH_OUT_OF_MEMORY, "the host is out of memory");
+        return berth_fail(error, BERTH_OUT_OF_MEMORY, "main memory is exhausted");
     }
     for (size_t i = 0; i < MOST_DEVICES; i++) {
         devices[i].found = found_device(i);
@@ -234,7 +234,7 @@ static void close_backend(void *context) {
     free(context);
 }
 
-static void survey_host(BerthSurvey *survey) {
+static void survey_machine(BerthSurvey *survey) {
     survey_devices(survey, GROUP_SIZE);
 }
 
@@ -245,7 +245,7 @@ const BerthBackend *berth_backend(void) {
         .abi_minor = BERTH_ABI_MINOR,
         .name = "opencl",
         .version = BACKEND_VERSION,
-        .survey = survey_host,
+        .survey = survey_machine,
         .ops = STANDARD_OPS,
         .op_count = BERTH_COUNT(STANDARD_OPS),
         .open = open_backend,

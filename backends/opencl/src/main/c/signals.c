@@ -20,7 +20,7 @@ static void restore(const Handlers *saved, int number) {
 }
 
 void restore_handlers(const Handlers *saved) {
-    restore(saved, SIGSEGV); /* The urgent one. */
+    restore(saved, SIGSEGV); /* This one is restored first, since the JVM may need it at any moment. */
     for (int number = 1; number <= SIGSYS; number++) {
         restore(saved, number);
     }

@@ -28,7 +28,7 @@ import tf.*;
 
 /**
  * Runs TensorFlow through generated wrappers, so it is compiled once those exist. Every expected value follows from
- * the op's definition, by arithmetic or by plain Java. Small host tensors are left to the collector.
+ * the op's definition, by arithmetic or by plain Java. Small tensors in main memory are left to the collector.
  */
 public final class TensorFlowCalls {
     private static final Set<String> RAN = new TreeSet<>();

@@ -7,7 +7,7 @@ import java.util.function.Consumer;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * One backend, published as a service for as long as a library serves its name.
+ * One backend, published as a service for as long as it has an active library.
  *
  * <pre>{@code
  * public interface Cblas {
@@ -20,22 +20,23 @@ import org.osgi.annotation.versioning.ProviderType;
  * }
  * }</pre>
  *
- * <p>A swap never unregisters the service. It takes these steps, and if one of the first three fails the old generation
- * keeps serving:
+ * <p>A swap never unregisters the service. It takes these steps, and if one of the first three fails, the old
+ * generation stays active:
  *
  * <ol>
  *   <li>The new generation is loaded, and its {@code init} function runs.
  *   <li>Every interface that is bound on a provider or an open lease is linked to it, and every op in use is looked up.
  *   <li>Every {@linkplain #prepare step} runs on it.
  *   <li>New calls and leases go to it. Running calls and open leases stay on the old one.
- *   <li>The service's properties change.
+ *   <li>The service's properties change. The event comes from a queue for this backend, so a slow listener delays only
+ *       this backend's later events. Several quick swaps may be announced by one event.
  *   <li>When the last of those calls and leases has ended, the old generation is retired.
  * </ol>
  *
  * <p>Each bundle gets a provider of its own. When the bundle releases the service, or the service is unregistered, its
  * leases are closed, its steps are removed, and its bindings throw {@link BackendUnavailableException}. So does every
- * method here but {@link #name} and {@link #tensors}. The first use of any of them but {@link #catalogue} maps a lazy
- * backend.
+ * method here except {@link #name} and {@link #tensors}. The first use of any method except {@link #catalogue} maps a
+ * lazy backend.
  */
 @ProviderType
 public interface BackendProvider extends Ops {
@@ -74,20 +75,20 @@ public interface BackendProvider extends Ops {
      */
     <T> T bind(Class<T> type);
 
-    /** Returns a hold on the active generation. The caller closes it. */
+    /** Returns a lease on the active generation. The caller closes it. */
     Lease acquire();
 
     /** Tells whether the active generation has a function. */
     boolean has(String symbol);
 
     /**
-     * Runs a step on the active generation now, and on each later one before that serves a call. Later runs are on a
-     * thread of the runtime, in the order of registration. If one throws, or takes more than a minute, the upgrade is
-     * refused and the reason is kept in the backend's status. If the first run throws, so does this method, and the step
-     * is not registered.
+     * Runs a step on the active generation now, and on each later generation before it takes a call. Later runs are on
+     * a thread of the runtime, in the order of registration. If one throws, or takes more than a minute, the upgrade is
+     * refused and the reason is kept in the backend's status. If the first run throws, so does this method, and the
+     * step is not registered.
      *
      * @param step gets a lease on the generation to prepare, which is closed when the step returns
-     * @return the means to remove the step; an upgrade that it refused is then tried again
+     * @return a registration that removes the step when it is closed; an upgrade that it refused is then tried again
      */
     Registration prepare(Consumer<Lease> step);
 }

@@ -51,16 +51,16 @@ public interface BackendRuntime {
     void reload(String name);
 
     /**
-     * Swaps a backend back to the private copy of its previous generation, as a new generation. That serves until the
-     * files have other content, the backend is reloaded or the runtime restarts. Returns when the swap is done.
+     * Swaps a backend back to the private copy of its previous generation, as a new generation. It stays active until
+     * the files have other content, the backend is reloaded or the runtime restarts. Returns when the swap is done.
      *
      * @throws BackendException with the reason, if there is no previous generation or it is refused
      */
     void rollback(String name) throws InterruptedException;
 
     /**
-     * Swaps a backend to a new generation of the content that serves, and so to a new process if it is isolated. An alias
-     * has its target renewed. Returns when the swap is done.
+     * Swaps a backend to a new generation of the content that is active, and so to a new process if it is isolated. An
+     * alias has its target renewed. Returns when the swap is done.
      *
      * @throws BackendException with the reason, if the backend is not active or the new generation is refused
      */
@@ -84,7 +84,7 @@ public interface BackendRuntime {
      */
     List<Path> require(List<String> libraries, List<Path> directories);
 
-    /** Returns the maker of host tensors. */
+    /** Returns the factory for tensors in main memory. */
     Tensors tensors();
 
     /** Returns the status of the runtime and of every declared backend. */

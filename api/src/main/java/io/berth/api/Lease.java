@@ -53,7 +53,7 @@ public interface Lease extends Ops, AutoCloseable {
      *   <li>New calls are refused.
      *   <li>Running calls finish.
      *   <li>The clean-up actions run, the last added first. On their thread, bindings and pointers still work.
-     *   <li>Scopes are freed, retained callbacks are dropped, and the generation is let go.
+     *   <li>Scopes are freed, retained callbacks are dropped, and the generation is released.
      * </ol>
      *
      * <p>If calls still run after ten seconds, or this method is called from a callback, it returns and the remaining

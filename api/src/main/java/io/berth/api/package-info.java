@@ -1,9 +1,9 @@
 /**
  * Native libraries as services. Start at {@link io.berth.api.BackendProvider}.
  *
- * <p>A <em>backend</em> is a name that a native library serves. A <em>generation</em> is one loaded copy of that
- * library; a <em>swap</em> replaces it with the next. A <em>lease</em> holds one generation. Every type here is safe
- * for use by several threads.
+ * <p>A <em>backend</em> is a native library that is published under a name. A <em>generation</em> is one loaded copy of
+ * that library; a <em>swap</em> replaces it with the next. A <em>lease</em> holds one generation. Every type here is
+ * safe for use by several threads.
  */
 @Export
 @NullMarked

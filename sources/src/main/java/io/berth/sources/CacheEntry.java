@@ -5,7 +5,7 @@ import io.berth.sources.build.SourceFiles;
 import io.berth.sources.install.Prefix;
 import io.berth.sources.support.Checksums;
 import io.berth.sources.support.Limits;
-import io.berth.sources.support.Meter;
+import io.berth.sources.support.ProgressMeter;
 import io.berth.sources.support.Trees;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,7 +21,7 @@ import java.util.Optional;
 
 /**
  * One source's place in a cache: a prefix with one installation, which a later version replaces, and a build directory.
- * Its subscribers keep touching a file, which spares it when unused entries are removed.
+ * Its subscribers touch a file regularly, so that the entry is not removed as unused.
  */
 final class CacheEntry {
     static final Duration TOUCH_EVERY = Duration.ofMinutes(1);
@@ -49,7 +49,9 @@ final class CacheEntry {
         directory = cache.resolve(FORMAT).resolve(keyOf(source));
     }
 
-    /** A download with a checksum is the same from any mirror, and none changes with its password. */
+    /**
+     * A download with a checksum is the same from any mirror, and a changed password does not make it another download.
+     */
     private static String keyOf(Source source) {
         String origin = source.form() == Source.Form.URL
                 ? source.sha256().orElse(source.location().replaceFirst("://[^/?]*@", "://"))
@@ -78,7 +80,7 @@ final class CacheEntry {
     }
 
     /** Makes the prefix, unless it is whole and has been made from these inputs, and tells whether it did. */
-    boolean update(SourceFiles inputs, Meter meter) throws IOException, InterruptedException {
+    boolean update(SourceFiles inputs, ProgressMeter meter) throws IOException, InterruptedException {
         touch();
         try (Prefix prefix = Prefix.open(prefix(), limits, meter)) {
             boolean isTree = source.form() == Source.Form.SRC_DIR;
@@ -100,7 +102,7 @@ final class CacheEntry {
         Files.writeString(Trees.withParents(directory.resolve(USED)), Instant.now() + "\n");
     }
 
-    /** Keeps the few that were used last, for a way back and for other programs that share the cache. */
+    /** Keeps the few that were used last, for a rollback and for other programs that share the cache. */
     void removeUnusedNeighbours() throws IOException {
         long limit = Instant.now().minus(UNUSED_AFTER).toEpochMilli();
         List<Unused> unused = Trees.children(cache.resolve(FORMAT)).stream()
@@ -121,7 +123,7 @@ final class CacheEntry {
         return (Files.exists(used) ? used : entry).toFile().lastModified();
     }
 
-    /** The installation goes first and in one step, so that no half of it is ever taken for cached. */
+    /** The installation is removed first and atomically, so that a partly deleted entry never counts as cached. */
     private static void remove(Path entry) throws IOException {
         Optional<Prefix> idle = Prefix.tryOpen(entry.resolve(PREFIX));
         if (idle.isPresent()) {
@@ -129,7 +131,7 @@ final class CacheEntry {
                 if (prefix.stampOf(NAME).isPresent()) {
                     prefix.remove(NAME);
                 }
-                // What was changed or added here is nobody's to keep.
+                // This is a cache, so files that someone changed or added are deleted too.
                 Trees.delete(prefix.root().resolve(Prefix.RECORDS).resolve("kept"));
                 for (Path rest : Trees.children(prefix.root())) {
                     if (!rest.endsWith(Prefix.RECORDS)) {

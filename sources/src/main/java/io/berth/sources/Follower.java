@@ -7,7 +7,7 @@ import io.berth.api.source.SourceException;
 import io.berth.api.source.Subscription;
 import io.berth.sources.build.OwnWrites;
 import io.berth.sources.build.SourceFiles;
-import io.berth.sources.support.Meter;
+import io.berth.sources.support.ProgressMeter;
 import io.berth.sources.support.Problem;
 import java.io.IOException;
 import java.time.Duration;
@@ -214,7 +214,7 @@ final class Follower implements Subscription {
 
     private boolean update(SourceFiles inputs) throws IOException, InterruptedException {
         try {
-            return entry.update(inputs, new Meter(this::report));
+            return entry.update(inputs, new ProgressMeter(this::report));
         } finally {
             if (source.form() == Source.Form.SRC_DIR && !closed) {
                 attempted = ownWrites.duringBuild(inputs, entry.inputs());

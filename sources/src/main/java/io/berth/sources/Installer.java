@@ -8,7 +8,7 @@ import io.berth.api.source.SourceInstaller;
 import io.berth.api.source.Subscription;
 import io.berth.sources.install.Prefix;
 import io.berth.sources.support.Limits;
-import io.berth.sources.support.Meter;
+import io.berth.sources.support.ProgressMeter;
 import io.berth.sources.support.Problem;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
@@ -41,12 +41,12 @@ public final class Installer implements SourceInstaller, AutoCloseable {
 
     @Override
     public Installation install(Source source, Path prefix, Consumer<Progress> progress) throws InterruptedException {
-        Meter meter = new Meter(progress);
+        ProgressMeter meter = new ProgressMeter(progress);
         try (Prefix target = Prefix.open(prefix.toAbsolutePath(), limits, meter)) {
             Preparation preparation = new Preparation(source, target, limits, meter);
             Path prepared = preparation.prepare();
             for (Installation old : Prefix.installed(target.root())) {
-                Namesakes.requireRelated(old, source, prepared);
+                NameClashes.requireRelated(old, source, prepared);
             }
             return preparation.install(prepared, source.name(), "");
         } catch (IOException | InvalidPathException e) {
@@ -68,7 +68,7 @@ public final class Installer implements SourceInstaller, AutoCloseable {
         if (!Prefix.hasInstallations(prefix)) {
             throw Problem.about(prefix, Prefix.notInstalled(name, List.of()));
         }
-        try (Prefix target = Prefix.open(prefix.toAbsolutePath(), limits, new Meter(progress -> {}))) {
+        try (Prefix target = Prefix.open(prefix.toAbsolutePath(), limits, new ProgressMeter(progress -> {}))) {
             return target.remove(name);
         } catch (IOException e) {
             throw failure(prefix, e);

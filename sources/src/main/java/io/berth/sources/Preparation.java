@@ -9,7 +9,7 @@ import io.berth.sources.fetch.Download;
 import io.berth.sources.install.Prefix;
 import io.berth.sources.support.Checksums;
 import io.berth.sources.support.Limits;
-import io.berth.sources.support.Meter;
+import io.berth.sources.support.ProgressMeter;
 import io.berth.sources.support.Problem;
 import io.berth.sources.support.Trees;
 import io.berth.sources.unpack.Archive;
@@ -25,10 +25,10 @@ final class Preparation {
     private final Source source;
     private final Prefix prefix;
     private final Limits limits;
-    private final Meter meter;
+    private final ProgressMeter meter;
     private final Path work;
 
-    Preparation(Source source, Prefix prefix, Limits limits, Meter meter) throws IOException {
+    Preparation(Source source, Prefix prefix, Limits limits, ProgressMeter meter) throws IOException {
         this.source = source;
         this.prefix = prefix;
         this.limits = limits;
@@ -80,7 +80,7 @@ final class Preparation {
         if (Files.size(file) > limits.bytes()) {
             throw limits.tooLarge();
         }
-        // What is checked must be what is unpacked.
+        // The file that is unpacked must be the one whose checksum was verified.
         return source.sha256().isPresent() ? Files.copy(file, work.resolve("archive")) : file;
     }
 

@@ -5,12 +5,13 @@ import org.osgi.annotation.versioning.ConsumerType;
 
 /**
  * Knows one native ABI: recognises its libraries, and lists and runs their ops. Register it as a service. When one
- * arrives, the libraries that are served already are looked at again. Of several that recognise a file, the one with the
- * highest ranking gets it.
+ * arrives, the libraries that are active already are inspected again. Of several that recognise a file, the one with
+ * the highest ranking gets it.
  *
  * <p>An adapter runs in the container, and reaches its library only through {@link LoadedLibrary}. The library may be in
- * another process, so the adapter binds no callbacks, passes no buffers of its own, and takes no address for one of the
- * container's. Each copy is opened twice: in a child process that is then thrown away, and where it serves.
+ * another process, so the adapter binds no callbacks, passes no buffers of its own, and never assumes that an address
+ * is valid in the container's process. Each copy is opened twice: in a child process that is then thrown away, and in
+ * the process that runs its calls.
  */
 @ConsumerType
 public interface Adapter {
@@ -23,9 +24,9 @@ public interface Adapter {
     /**
      * Starts using a library.
      *
-     * @throws io.berth.api.BackendUnavailableException with the reason, if it cannot run on this host. It is opened again
-     *     when drivers or devices change. Any other exception refuses the file. The message goes on from the file's
-     *     path, as in "has no table".
+     * @throws io.berth.api.BackendUnavailableException with the reason, if it cannot run on this machine. It is opened
+     *     again when drivers or devices change. Any other exception refuses the file. The message continues a sentence
+     *     that starts with the file's path, as in "has no table".
      */
     Session open(LoadedLibrary library);
 }

@@ -14,7 +14,7 @@ import org.osgi.annotation.versioning.ProviderType;
  */
 @ProviderType
 public interface Invocation {
-    /** Returns an input. One that is resident belongs to this session, its host or another plug-in of that host. */
+    /** Returns an input. One that is resident belongs to this session, its parent or another plug-in of that parent. */
     Operand input(int index);
 
     /** Returns the tensor that the caller wants the one output in, if any. */
@@ -22,7 +22,7 @@ public interface Invocation {
     Operand target();
 
     /**
-     * Adds an output on the host, whose elements the kernel must all write. It is the target if there is one.
+     * Adds an output in main memory, whose elements the kernel must all write. It is the target if there is one.
      *
      * @throws io.berth.api.OpException if the target has another type or shape, or is resident
      */

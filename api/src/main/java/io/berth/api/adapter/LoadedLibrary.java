@@ -8,7 +8,7 @@ import org.osgi.annotation.versioning.ProviderType;
 /** One generation, as its adapter sees it. It can be used until {@link Session#close} has returned. */
 @ProviderType
 public interface LoadedLibrary {
-    /** Returns the name that it serves. */
+    /** Returns the name of its backend. */
     String name();
 
     /** Returns the file that it was copied from. */
@@ -16,23 +16,30 @@ public interface LoadedLibrary {
 
     /**
      * Returns the path by which {@code dlopen} opens the private copy with all its dependencies. A plug-in is not mapped
-     * before {@link Adapter#open}, so that its host can be asked to open this.
+     * before {@link Adapter#open}, so that its parent can be asked to open this.
      */
     Path path();
 
-    /** Returns the way to its functions and to native memory. Asking for it maps a plug-in. Berth closes it. */
+    /**
+     * Returns a lease for calling its functions and allocating native memory. Asking for it maps a plug-in. Berth
+     * closes it.
+     */
     Lease lease();
 
     /** Copies bytes that do not overlap, between any addresses that the library sees. */
     void copy(long to, long from, long bytes);
 
-    /** Returns the session of a plug-in's host, which this adapter opened and which outlasts the plug-in's. */
+    /**
+     * Returns the session of a plug-in's parent, which is the backend that it extends. This adapter opened that
+     * session, and it outlasts the plug-in's.
+     */
     Optional<Session> host();
 
     /**
-     * Reports that it cannot go on, as when its device has gone. The backend is withdrawn and tried anew.
+     * Reports that the library can no longer work, as when its device has gone. The backend is withdrawn and tried
+     * again.
      *
-     * @param reason goes on from the file's path, as in "has lost its device"
+     * @param reason continues a sentence that starts with the file's path, as in "has lost its device"
      */
     void lost(String reason);
 }

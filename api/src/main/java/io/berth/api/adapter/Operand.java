@@ -16,13 +16,15 @@ public interface Operand {
     /** Returns the size of its elements together, or 0 for strings and handles. */
     long bytes();
 
-    /** Returns what an adapter made it of, or null for a host tensor. */
+    /** Returns the adapter's object behind a resident tensor, or null for a tensor in main memory. */
     @Nullable
     Resident resident();
 
-    /** Returns where the library sees the elements of a host tensor of numbers. It is aligned to 64 and never 0. */
+    /**
+     * Returns where the library sees the elements of a numeric tensor in main memory. It is aligned to 64 and never 0.
+     */
     long address();
 
-    /** Returns the elements of a host tensor of strings, not copied: a kernel sets those of its outputs here. */
+    /** Returns the elements of a string tensor in main memory, not copied: a kernel sets those of its outputs here. */
     byte[][] strings();
 }

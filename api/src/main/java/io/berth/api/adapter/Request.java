@@ -7,7 +7,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All of a call but the elements of its tensors.
+ * Describes a call, apart from the elements of its tensors.
  *
  * @param op what is called
  * @param attributes those that were given, inferred or have a known default, as {@link io.berth.api.op.Attribute.Kind}

@@ -16,7 +16,9 @@ public interface Resident {
     /** Returns where it lies. */
     Device device();
 
-    /** Copies the elements to a host tensor of its type and shape. It is not called for a handle. */
+    /**
+     * Copies the elements to a tensor in main memory that has the same type and shape. It is not called for a handle.
+     */
     void copyTo(Operand host);
 
     /** Frees it. It is called once, when no call uses it. */

@@ -50,11 +50,17 @@ public @interface ProvideBackend {
     @Attribute
     String[] shared() default {};
 
-    /** Returns a function without arguments that runs once when a generation has been mapped. */
+    /**
+     * Returns a function without arguments that runs once when a generation has been mapped. For a library that a
+     * process can load only once, it runs when the first generation on that mapping loads.
+     */
     @Attribute
     String init() default "";
 
-    /** Returns a function without arguments that runs once when a generation retires. */
+    /**
+     * Returns a function without arguments that runs once when a generation retires. For a library that a process can
+     * load only once, it runs when the last generation on that mapping retires.
+     */
     @Attribute
     String fini() default "";
 
@@ -78,11 +84,13 @@ public @interface ProvideBackend {
     @Attribute
     String[] variables() default {};
 
-    /** Returns the backends of which the name stands for the first active one. Such an alias loads nothing itself. */
+    /**
+     * Returns a list of backends, and makes the name an alias for the first active one. An alias loads nothing itself.
+     */
     @Attribute
     String[] backends() default {};
 
-    /** Returns the backend that this library is a plug-in of, and whose generation it links to. */
+    /** Returns the parent of this plug-in: the backend that it extends, and whose generation it links to. */
     @Attribute
     String host() default "";
 

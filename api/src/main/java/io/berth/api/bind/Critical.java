@@ -7,7 +7,7 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Promises that a function is short, so that arrays of numbers may be passed where they lie.
+ * Promises that a function is short, so that arrays of numbers may be passed without a copy.
  *
  * <p>While the function runs, the collector cannot, and every thread that needs it waits. So it must return within about
  * a millisecond, never block, and never call Java. A method with a callback does not bind; calling a {@link Retained}

@@ -6,9 +6,10 @@ import org.osgi.annotation.versioning.ProviderType;
 /**
  * An address other than {@code NULL}, which belongs to the lease through which it came.
  *
- * <p>It may be passed to its own generation or to a different backend. Passing it to another generation of its backend,
- * or using it after its lease or scope has closed, throws {@link io.berth.api.StalePointerException} before native code
- * runs. Berth cannot know when the library frees what it points to.
+ * <p>It may be passed to its own generation or to a different backend. An alias counts as the backend behind it.
+ * Passing it to another generation of its backend, or using it after its lease or scope has closed, throws {@link
+ * io.berth.api.StalePointerException} before native code runs. Berth cannot know when the library frees what it points
+ * to.
  *
  * <p>A pointer from C is opaque until {@link #withLength} states how many bytes are there. Offsets are in bytes, and an
  * access outside the stated length throws {@link IndexOutOfBoundsException}. Two pointers are equal if they have the

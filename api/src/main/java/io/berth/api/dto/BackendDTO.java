@@ -5,13 +5,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.osgi.dto.DTO;
 
-/** One name: what serves it, and why. */
+/** The status of one backend: which library is active, and why. */
 public class BackendDTO extends DTO {
-    /** Whether a name is served. */
+    /** Whether a backend can be used. */
     public enum State {
-        /** A generation serves it. */
+        /** It has an active generation. */
         ACTIVE,
-        /** No file was found, none has been tried to the end yet, or it lacks a device or its host. */
+        /** No file was found, none has been tried to the end yet, or it lacks a device or its parent backend. */
         UNAVAILABLE,
         /** Its declaration is invalid, or files were found and none works. */
         FAILED
@@ -20,7 +20,7 @@ public class BackendDTO extends DTO {
     /** The backend's name. */
     public String name = "";
 
-    /** Whether it is served. */
+    /** Whether it can be used. */
     public State state = State.UNAVAILABLE;
 
     /** The file that the active generation was copied from, or null. */
@@ -35,7 +35,7 @@ public class BackendDTO extends DTO {
     /** Whether it is active, but a file that would be preferred has failed. */
     public boolean fallback;
 
-    /** For an alias, the backend that serves it now; otherwise null. */
+    /** For an alias, the backend that it stands for now; otherwise null. */
     public @Nullable String target;
 
     /** Whether every declaration calls it optional. */
@@ -65,7 +65,7 @@ public class BackendDTO extends DTO {
     /** How often a candidate has been tried and has failed. */
     public long failures;
 
-    /** How often the process of an isolated backend has ended unasked. */
+    /** How often the process of an isolated backend has ended unexpectedly. */
     public long crashes;
 
     /** How many retired generations the process still maps. */

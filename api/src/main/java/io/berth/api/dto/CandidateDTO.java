@@ -5,19 +5,19 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.osgi.dto.DTO;
 
-/** One file that could serve a name. */
+/** One file that could be a backend's library. */
 public class CandidateDTO extends DTO {
     /** What became of a candidate. */
     public enum Verdict {
-        /** Its content is what serves. */
+        /** Its content is the active generation. */
         SERVING,
-        /** A candidate before it serves, so it was not tried. */
+        /** An earlier candidate is active, so it was not tried. */
         OUTRANKED,
         /** It is still changing, or is being tried. */
         PENDING,
         /** It is an upgrade that waits for a reload. */
         HELD,
-        /** It has vanished, or the device, the driver or the host backend that it needs is not there. */
+        /** It has vanished, or the device, the driver or the parent backend that it needs is not there. */
         NOT_FOUND,
         /** It could not be opened. */
         UNLOADABLE,

@@ -3,7 +3,7 @@ package io.berth.api.dto;
 import org.jspecify.annotations.Nullable;
 import org.osgi.dto.DTO;
 
-/** Why a candidate does not serve. */
+/** Why a candidate is not active. */
 public class FailureDTO extends DTO {
     /** The step that stopped it: {@code find}, {@code inspect}, {@code stage}, {@code probe}, {@code load} or {@code swap}. */
     public String step = "";

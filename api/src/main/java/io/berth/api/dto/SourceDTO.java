@@ -15,7 +15,7 @@ public class SourceDTO extends DTO {
     public @Nullable String prefix;
 
     /**
-     * What is being done, or null at rest: {@code checking}, {@code waiting}, {@code downloading}, {@code unpacking},
+     * What is being done, or null when idle: {@code checking}, {@code waiting}, {@code downloading}, {@code unpacking},
      * {@code building} or {@code installing}.
      */
     public @Nullable String step;
@@ -26,7 +26,7 @@ public class SourceDTO extends DTO {
     /** The bytes expected in this step, or -1 if that is not known. */
     public long total = -1;
 
-    /** Why the latest attempt failed, in one line with the source and the way out, or null. */
+    /** Why the latest attempt failed, in one line with the source and what to try, or null. */
     public @Nullable String failure;
 
     /** The lines of CMake or the compiler that tell the cause of the failure, or null. */

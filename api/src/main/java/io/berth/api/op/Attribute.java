@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A parameter of an op that is no tensor input.
+ * A parameter of an op that is not a tensor input.
  *
  * @param name unique among the op's attributes
  * @param doc plain text or Markdown; it may be empty
@@ -45,7 +45,7 @@ public record Attribute(
         TYPE,
         /** A {@link Shape}. A caller may give the dimensions as an array or a list. */
         SHAPE,
-        /** A host {@link Tensor}, which is copied when it is given. */
+        /** A {@link Tensor} in main memory, which is copied when it is given. */
         TENSOR,
         /** The name of a function that the backend knows, a {@code String}. */
         FUNCTION,

@@ -6,12 +6,12 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What a generation says of itself.
+ * A generation's description of its ops and devices.
  *
  * @param name the name that it gives itself
  * @param abi its adapter's, such as {@code berth}; empty for a library that no adapter knows, which has no ops
  * @param version empty if it is not known
- * @param score how well it suits this host, which is its service's ranking
+ * @param score how well it suits this machine, which is its service's ranking
  * @param devices the best first
  * @param ops in the order of their names
  */

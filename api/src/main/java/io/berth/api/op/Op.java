@@ -9,8 +9,8 @@ import org.osgi.annotation.versioning.ProviderType;
  * <p>A wrong type, shape or attribute, or a closed tensor, throws {@link io.berth.api.OpException} before native code
  * runs. So does a failure that the backend reports. Inputs are left unchanged, and the caller closes the outputs.
  *
- * <p>With host tensors alone as inputs, the op runs on the backend's first device, and its outputs are host tensors or
- * handles. With an input on a device, it runs there and its outputs stay there.
+ * <p>If all inputs are in main memory, the op runs on the backend's first device, and its outputs are in main memory
+ * too, or are handles. With an input on a device, it runs there and its outputs stay there.
  */
 @ProviderType
 public interface Op {

@@ -15,7 +15,7 @@ import org.osgi.annotation.versioning.ProviderType;
  */
 @ProviderType
 public interface Ops {
-    /** Returns what the generation says of itself. This does not map a lazy backend. */
+    /** Returns the generation's description of its ops and devices. This does not map a lazy backend. */
     Catalogue catalogue();
 
     /**
@@ -35,11 +35,11 @@ public interface Ops {
      */
     Op op(String name, String signature);
 
-    /** Returns the maker of host tensors. It is the same for every backend, and outlives this object. */
+    /** Returns the factory for tensors in main memory. It is the same for every backend, and outlives this object. */
     Tensors tensors();
 
     /**
-     * Returns a copy of a tensor on one of the catalogue's devices. On a {@code cpu}, that is a host tensor.
+     * Returns a copy of a tensor on one of the catalogue's devices. On a {@code cpu}, the copy is in main memory.
      *
      * @throws io.berth.api.OpException if the generation has no such device, or the copy fails
      */

@@ -6,8 +6,9 @@ import org.osgi.annotation.versioning.ProviderType;
 /**
  * An array of any rank, outside the Java heap and in row-major order. Its type and shape never change.
  *
- * <p>A <em>host tensor</em> belongs to no backend: it outlives swaps, and any backend takes it. Its elements are aligned
- * to 64 bytes and may take more than 2 GiB. If it is not closed, it is freed some time after it has become unreachable.
+ * <p>A tensor <em>in main memory</em> belongs to no backend: it outlives swaps, and any backend takes it. Its elements
+ * are aligned to 64 bytes and may take more than 2 GiB. If it is not closed, it is freed some time after it has become
+ * unreachable.
  *
  * <p>A <em>resident tensor</em> lies inside one generation: on a device, or as a {@link DataType#RESOURCE} or
  * {@link DataType#VARIANT} handle. It holds that generation until it is closed or its bundle releases the service; a
@@ -36,13 +37,13 @@ public interface Tensor extends AutoCloseable {
     /** Returns the number of elements. */
     long count();
 
-    /** Tells whether it is a host tensor. */
+    /** Tells whether the tensor is in main memory. */
     boolean isHost();
 
     /** Returns the device of a resident tensor. */
     Optional<Device> device();
 
-    /** Returns a new host tensor with a copy of the elements. */
+    /** Returns a copy of the tensor in main memory. */
     Tensor toHost();
 
     /**
@@ -54,7 +55,8 @@ public interface Tensor extends AutoCloseable {
     void read(long offset, Object target);
 
     /**
-     * Copies an array, or what remains of a buffer, into a host tensor. The buffer's position moves to its limit.
+     * Copies an array, or what remains of a buffer, into a tensor in main memory. The buffer's position moves to its
+     * limit.
      *
      * @param offset where to start in the tensor, counted in the source's elements
      * @throws IndexOutOfBoundsException if the tensor ends before the source does
@@ -85,7 +87,7 @@ public interface Tensor extends AutoCloseable {
     /** Returns all strings, decoded as UTF-8. {@link #read} into a {@code byte[][]} gives them as they are. */
     String[] toStrings();
 
-    /** Frees it, and lets go of its generation. Closing again does nothing. */
+    /** Frees the tensor, and releases its generation. Closing again does nothing. */
     @Override
     void close();
 }

@@ -3,7 +3,7 @@ package io.berth.api.op;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * Makes host tensors, which the caller closes.
+ * Makes tensors in main memory, which the caller closes.
  *
  * <p>Values are copied. A shape that does not fit them, a negative size or too many dimensions throw
  * {@link IllegalArgumentException}, and a lack of memory {@link io.berth.api.BackendException}.

@@ -68,7 +68,7 @@ public final class Source {
     /**
      * Reads a source. It touches no file and no network.
      *
-     * @throws IllegalArgumentException with the cause and the way out, and without credentials
+     * @throws IllegalArgumentException with the cause and what to try, and without credentials
      */
     public static Source parse(String text) {
         if (text.length() > MAX_LENGTH) {

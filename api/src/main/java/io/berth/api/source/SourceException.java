@@ -4,7 +4,7 @@ import io.berth.api.BackendException;
 
 /**
  * A source could not be fetched, unpacked, built, installed or removed. The message is one line that names the source,
- * the cause and the way out. Nothing in it holds credentials, so it has no cause that might.
+ * the cause and what to try. Nothing in it holds credentials, so it has no cause that might.
  */
 public class SourceException extends BackendException {
     private static final long serialVersionUID = 1L;

@@ -12,7 +12,7 @@ public interface Subscription extends AutoCloseable {
      *
      * @param prefix the last good result, always at the same path. It is null until the first attempt has ended, and
      *     for as long as none has succeeded, in this process or an earlier one.
-     * @param work what is being done, or null at rest
+     * @param work what is being done, or null when idle
      * @param failure why the latest attempt failed, or null
      */
     record State(

@@ -24,7 +24,7 @@ public final class CMake {
     private static final int TAIL_BYTES = 1 << 20;
     private static final int SHOWN_LINES = 40;
 
-    /** Only chooses which lines to show. */
+    /** This only chooses which lines to show. The exit status decides whether the build failed. */
     private static final Pattern ERROR =
             Pattern.compile("\\berror( [A-Z]+\\d+)?:|^CMake Error|undefined reference|: cannot find ");
 
@@ -61,7 +61,8 @@ public final class CMake {
         List<String> configure = new ArrayList<>(List.of("-S", tree.toString(), "-B", build, "--no-warn-unused-cli"));
         variables.forEach((name, value) -> configure.add("-D" + name + "=" + value));
         configure.add("-DCMAKE_INSTALL_PREFIX=" + prefix);
-        // A failure here leaves no record, so CMake's cached findings do not outlive their repair.
+        // A failure here leaves no record, so the next build does not reuse what CMake cached before the fault was
+        // fixed.
         run("configure", configure);
         String type = variables.getOrDefault("CMAKE_BUILD_TYPE", "");
         int status = exec(List.of("--build", build, "--config", type));
@@ -160,7 +161,7 @@ public final class CMake {
         throw new Problem(
                 "does not " + step + ": "
                         + (error.isPresent() ? summary(lines, error.getAsInt()) : "cmake exited with " + status),
-                "mend the source tree",
+                "fix the source tree",
                 lines.stream().skip(from).limit(SHOWN_LINES).collect(Collectors.joining("\n")));
     }
 

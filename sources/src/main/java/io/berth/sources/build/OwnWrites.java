@@ -32,7 +32,9 @@ public final class OwnWrites {
         return explainsAll() ? after : before;
     }
 
-    /** An editor that saves all the time looks the same, until one more build after a quiet while. */
+    /**
+     * An editor that saves constantly looks like a build's own writes. One more build after a pause tells them apart.
+     */
     public boolean needsProof() {
         return explainsAll() && streaks.containsValue(SUSPECT_AFTER);
     }

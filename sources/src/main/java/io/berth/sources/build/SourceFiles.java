@@ -29,7 +29,10 @@ public record SourceFiles(Path root, SortedMap<Path, Map<String, Object>> stamps
     /** Unlike the modification time, the change time cannot be set back. */
     private static final String STAMP = Trees.POSIX ? "unix:ino,size,ctime,lastModifiedTime" : "size,lastModifiedTime";
 
-    /** Leaves out build directories and one more, so that a build is no change. A root that is missing has no files. */
+    /**
+     * Leaves out build directories and one more, so that a build's output does not count as a change. A root that is
+     * missing has no files.
+     */
     public static SourceFiles of(Path root, Path ignored, Limits limits) throws IOException {
         SortedMap<Path, Map<String, Object>> stamps = new TreeMap<>();
         Files.walkFileTree(root, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, new SimpleFileVisitor<>() {
@@ -87,7 +90,7 @@ public record SourceFiles(Path root, SortedMap<Path, Map<String, Object>> stamps
             try {
                 checksums.put(root.relativize(file).toString(), Checksums.of(file));
             } catch (IOException e) {
-                // As when it could not be listed.
+                // An unreadable file is skipped here, as it is in the listing.
             }
         }
         return checksums;

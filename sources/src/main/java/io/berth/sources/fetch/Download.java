@@ -3,7 +3,7 @@ package io.berth.sources.fetch;
 import io.berth.api.source.Progress.Step;
 import io.berth.api.source.Source;
 import io.berth.sources.support.Limits;
-import io.berth.sources.support.Meter;
+import io.berth.sources.support.ProgressMeter;
 import io.berth.sources.support.Problem;
 import java.io.IOException;
 import java.io.InputStream;
@@ -36,18 +36,18 @@ public final class Download {
     private static final int BUFFER_BYTES = 1 << 16;
     private static final Pattern ANY_URL = Pattern.compile("[A-Za-z:]+://\\S*");
 
-    /** A failure that the next try may not meet. */
-    private static final class Setback extends IOException {
-        Setback(String cause) {
+    /** A temporary failure, after which the download is tried again. */
+    private static final class TemporaryFailure extends IOException {
+        TemporaryFailure(String cause) {
             super(cause);
         }
     }
 
     private final Source source;
     private final Limits limits;
-    private final Meter meter;
+    private final ProgressMeter meter;
 
-    public Download(Source source, Limits limits, Meter meter) {
+    public Download(Source source, Limits limits, ProgressMeter meter) {
         this.source = source;
         this.limits = limits;
         this.meter = meter;
@@ -60,7 +60,7 @@ public final class Download {
                 meter.begin(Step.DOWNLOADING);
                 fetch(file, began);
                 return;
-            } catch (Setback e) {
+            } catch (TemporaryFailure e) {
                 if (tries > PAUSES.size()) {
                     throw new Problem(
                             "could not be downloaded in " + tries + " tries: " + e.getMessage(),
@@ -94,7 +94,7 @@ public final class Download {
                 meter.add(count);
             }
             if (done < expected) {
-                throw new Setback("the connection was cut after " + done + " of " + expected + " bytes");
+                throw new TemporaryFailure("the connection was cut after " + done + " of " + expected + " bytes");
             }
         } finally {
             if (connection instanceof HttpURLConnection http) {
@@ -193,7 +193,7 @@ public final class Download {
             case 401, 403 -> new Problem(cause, "give valid credentials, as https://USER:PASSWORD@host/...");
             case 404, 410 -> new Problem(cause + ", not found", "check the address and the version in it");
             case 407 -> new Problem(cause, "the proxy wants credentials, which the JVM's Authenticator must give");
-            case 408, 429, 500, 502, 503, 504 -> new Setback(cause);
+            case 408, 429, 500, 502, 503, 504 -> new TemporaryFailure(cause);
             default -> new Problem(cause, "check the address");
         };
     }
@@ -206,18 +206,18 @@ public final class Download {
     private <T> T network(Exchange<T> exchange) throws IOException {
         try {
             return exchange.run();
-        } catch (Problem | Setback e) {
+        } catch (Problem | TemporaryFailure e) {
             throw e;
         } catch (SocketTimeoutException e) {
-            throw new Setback("the server was silent for " + limits.silence().toSeconds() + " s");
+            throw new TemporaryFailure("the server was silent for " + limits.silence().toSeconds() + " s");
         } catch (UnknownHostException e) {
-            throw new Setback("its host is not known");
+            throw new TemporaryFailure("its server's name is not known");
         } catch (SSLHandshakeException e) {
             throw new Problem(
                     "could not be reached securely: " + withoutUrls(e),
                     "if the server's certificate is your own, add it to the JVM's trust store");
         } catch (IOException e) {
-            throw new Setback(withoutUrls(e));
+            throw new TemporaryFailure(withoutUrls(e));
         } catch (RuntimeException e) {
             throw new Problem("could not be opened: " + withoutUrls(e), "check the address");
         }

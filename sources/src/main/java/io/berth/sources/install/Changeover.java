@@ -101,7 +101,8 @@ final class Changeover {
     private void settle(Path staged, Path place) throws IOException {
         Path directory = place.resolveSibling("");
         if (hasLinks && Trees.exists(place) && !leadsThroughCurrent(place)) {
-            // It is settled, or was never reached, perhaps because its directory cannot be written to.
+            // This file is in its final state, or was never changed, perhaps because its directory cannot be written
+            // to.
             Files.deleteIfExists(draftOf(place));
         } else if (Files.isSymbolicLink(staged)) {
             Path target = Files.readSymbolicLink(staged);
@@ -132,7 +133,7 @@ final class Changeover {
                 Files.delete(each);
             }
         } catch (IOException e) {
-            // It holds something else.
+            // The directory still holds other files.
         }
     }
 

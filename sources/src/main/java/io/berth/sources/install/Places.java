@@ -13,7 +13,7 @@ import java.util.Set;
 
 /**
  * Gives each place in a prefix one name, though the owner's links, such as {@code lib64 -> lib}, give it several. Those
- * links are followed. An installed one is not, or two archives could make a way out.
+ * links are followed. An installed one is not, because two archives together could then write outside the prefix.
  */
 final class Places {
     private final Path root;
@@ -58,7 +58,7 @@ final class Places {
         }
     }
 
-    /** Of a file and a link to it, the file is needed. */
+    /** If a file and a link to it get the same place, the file is kept. */
     private Path either(Path tree, Path first, Path second) throws IOException {
         Path one = tree.resolve(first);
         Path other = tree.resolve(second);
@@ -71,7 +71,7 @@ final class Places {
         return Files.isSymbolicLink(one) ? second : first;
     }
 
-    /** Refuses a way that leads through an installed file or link, also by way of the owner's links. */
+    /** Refuses a path that leads through an installed file or link, also by way of the owner's links. */
     private void requireOwners(Path start, Path way, Path directory) throws IOException {
         Path step = way.isAbsolute() ? start.resolve(way.getRoot()) : start;
         for (Path name : way) {

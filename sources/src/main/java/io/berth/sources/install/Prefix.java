@@ -3,7 +3,7 @@ package io.berth.sources.install;
 import io.berth.api.source.Installation;
 import io.berth.api.source.Progress.Step;
 import io.berth.sources.support.Limits;
-import io.berth.sources.support.Meter;
+import io.berth.sources.support.ProgressMeter;
 import io.berth.sources.support.Problem;
 import io.berth.sources.support.Trees;
 import java.io.File;
@@ -44,20 +44,20 @@ public final class Prefix implements AutoCloseable {
     private final Path records;
     private final Path displaced;
     private final Path keptNow;
-    private final Turn turn;
+    private final PrefixLock lock;
     private final Changeover changeover;
 
-    private Prefix(Path root, Turn turn) {
+    private Prefix(Path root, PrefixLock lock) {
         this.root = root;
-        this.turn = turn;
+        this.lock = lock;
         records = root.resolve(RECORDS);
         displaced = records.resolve("displaced");
         keptNow = records.resolve("kept").resolve(Instant.now().toString().replace(':', '-'));
         changeover = new Changeover(root, records.resolve("change"), Trees.POSIX, () -> {});
     }
 
-    /** Makes the prefix if need be, and waits for its turn. */
-    public static Prefix open(Path path, Limits limits, Meter meter) throws IOException, InterruptedException {
+    /** Makes the prefix if need be, and waits for its lock. */
+    public static Prefix open(Path path, Limits limits, ProgressMeter meter) throws IOException, InterruptedException {
         long began = System.nanoTime();
         for (boolean first = true; ; first = false) {
             Optional<Prefix> prefix = tryOpen(path);
@@ -74,7 +74,7 @@ public final class Prefix implements AutoCloseable {
         }
     }
 
-    /** Returns nothing if another is changing it. */
+    /** Returns nothing if another thread or process holds the lock. */
     public static Optional<Prefix> tryOpen(Path path) throws IOException {
         if (!Files.isDirectory(path)) {
             if (Trees.exists(path)) {
@@ -84,19 +84,19 @@ public final class Prefix implements AutoCloseable {
         }
         Path root = path.toRealPath();
         Optional<Prefix> prefix =
-                Turn.tryTake(root.resolve(RECORDS).resolve("lock")).map(turn -> new Prefix(root, turn));
+                PrefixLock.tryTake(root.resolve(RECORDS).resolve("lock")).map(lock -> new Prefix(root, lock));
         if (prefix.isPresent()) {
             try {
                 prefix.get().tidy();
             } catch (IOException | RuntimeException e) {
-                prefix.get().turn.close();
+                prefix.get().lock.close();
                 throw e;
             }
         }
         return prefix;
     }
 
-    /** Needs no turn, and no right to write. */
+    /** This needs neither the lock nor write permission. */
     public static List<Installation> installed(Path root) throws IOException {
         List<Installation> installed = new ArrayList<>();
         if (hasInstallations(root)) {
@@ -115,7 +115,7 @@ public final class Prefix implements AutoCloseable {
         return root;
     }
 
-    /** Returns a new directory on the prefix's file system, which lasts for this turn. */
+    /** Returns a new directory on the prefix's file system, which lasts until the lock is released. */
     public Path newWorkDirectory() throws IOException {
         return Files.createDirectories(records.resolve("work").resolve(newName()));
     }
@@ -131,7 +131,7 @@ public final class Prefix implements AutoCloseable {
         return entry.isPresent() && manifestOf(entry.get()).isWholeIn(root);
     }
 
-    /** Takes away {@code tree}, which lies in a work directory. */
+    /** Moves {@code tree} out of its work directory. */
     public Installation install(String name, String source, String stamp, Path tree) throws IOException {
         // An archive of a prefix brings that prefix's records.
         Trees.delete(tree.resolve(RECORDS));
@@ -245,7 +245,7 @@ public final class Prefix implements AutoCloseable {
     }
 
     private void tidy() throws IOException {
-        // Another format's leftovers are not ours to judge.
+        // Records in another format belong to another release, so they are left alone.
         entries();
         changeover.finish();
         Trees.delete(records.resolve("work"));
@@ -272,14 +272,14 @@ public final class Prefix implements AutoCloseable {
     /** Leaves no trace in a prefix that has no installation, but for what it keeps of the owner's. */
     @Override
     public void close() throws IOException {
-        try (turn) {
+        try (lock) {
             tidy();
             if (entries().isEmpty()) {
                 Trees.delete(records.resolve("trees"));
                 Trees.delete(records.resolve("sums"));
                 Trees.delete(displaced);
-                turn.retire();
-                // It stays if the next in turn has begun.
+                lock.retire();
+                // The directory stays if another process has just taken the lock.
                 boolean unused = records.toFile().delete();
             }
         }

@@ -11,12 +11,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
 
-/** A failure whose message has the cause and the way out. Whoever knows the source or the prefix adds that. */
+/** A failure whose message says the cause and what to try. The caller adds the name of the source or prefix. */
 public final class Problem extends IOException {
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}&&[^\\n\\t]]");
 
     /** These have only a path as their message. */
-    private static final Map<Class<?>, String> UNSAID = Map.of(
+    private static final Map<Class<?>, String> CAUSES_BY_TYPE = Map.of(
             AccessDeniedException.class, "Permission denied",
             NoSuchFileException.class, "No such file or directory",
             NotDirectoryException.class, "Not a directory",
@@ -36,16 +36,16 @@ public final class Problem extends IOException {
 
     /** Returns a failure as the API reports it. An archive's names and a compiler's lines cannot drive a terminal. */
     public static SourceException about(Object subject, Throwable e) {
-        String message = e instanceof Problem ? e.getMessage() : causeOf(e) + "; mend that, and try again";
+        String message = e instanceof Problem ? e.getMessage() : causeOf(e) + "; fix that, and try again";
         return new SourceException(
                 printable(subject + ": " + message).replace('\n', ' '),
                 e instanceof Problem known ? printable(known.output) : "");
     }
 
     public static String causeOf(Throwable e) {
-        String unsaid = UNSAID.get(e.getClass());
+        String cause = CAUSES_BY_TYPE.get(e.getClass());
         String message = Objects.requireNonNullElse(e.getMessage(), e.getClass().getSimpleName());
-        return unsaid == null ? message : message + ": " + unsaid;
+        return cause == null ? message : message + ": " + cause;
     }
 
     private static String printable(String text) {

@@ -80,7 +80,7 @@ public final class Trees {
                 Files.createLink(to, from);
                 return;
             } catch (IOException e) {
-                // Another file system, or another user's file.
+                // The file is on another file system or belongs to another user, so it is copied.
             }
         }
         Files.copy(from, to, LinkOption.NOFOLLOW_LINKS, StandardCopyOption.COPY_ATTRIBUTES);

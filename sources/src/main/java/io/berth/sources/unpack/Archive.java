@@ -2,7 +2,7 @@ package io.berth.sources.unpack;
 
 import io.berth.api.source.Progress.Step;
 import io.berth.sources.support.Limits;
-import io.berth.sources.support.Meter;
+import io.berth.sources.support.ProgressMeter;
 import io.berth.sources.support.Problem;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
@@ -105,8 +105,8 @@ public final class Archive {
         return new Archive(file, head);
     }
 
-    /** Fills a new directory. After a failure, that holds anything. */
-    public void unpack(Path directory, Limits limits, Meter meter) throws IOException {
+    /** Fills a new directory. After a failure, it may hold part of the archive. */
+    public void unpack(Path directory, Limits limits, ProgressMeter meter) throws IOException {
         meter.begin(Step.UNPACKING);
         TreeWriter tree = new TreeWriter(directory, limits, meter);
         try {

@@ -42,7 +42,7 @@ public final class TopDirectory {
         return top;
     }
 
-    /** Refuses a tree that could serve nothing, such as a project that is not built with CMake. */
+    /** Refuses a tree that could provide no backend, such as a project that is not built with CMake. */
     public static void requireBackend(Path top) throws IOException {
         if (usefulDirectories(top).isEmpty()) {
             throw new Problem(
@@ -80,7 +80,7 @@ public final class TopDirectory {
                 : useful;
         throw new Problem(
                 "has no directory '" + name + "'",
-                "mend #dir=; " + (useful.isEmpty() ? "it holds " : "its libraries are in ")
+                "fix #dir=; " + (useful.isEmpty() ? "it holds " : "its libraries are in ")
                         + shown.stream()
                                 .limit(MAX_NAMED)
                                 .map(path -> "'" + path + "'")

@@ -1,7 +1,7 @@
 package io.berth.sources.unpack;
 
 import io.berth.sources.support.Limits;
-import io.berth.sources.support.Meter;
+import io.berth.sources.support.ProgressMeter;
 import io.berth.sources.support.Problem;
 import io.berth.sources.support.Trees;
 import java.io.IOException;
@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * Writes an archive's entries into a directory, and nowhere else.
  *
  * <p>Symbolic links are made last, so nothing is written through one. A link's target is normalised, and climbs no higher
- * than the link is deep. It so climbs through real directories alone, and then only descends, which no chain of such links
- * can turn into a way out.
+ * than the link is deep. It so climbs through real directories alone, and then only descends, so no chain of such links
+ * can lead outside.
  */
 final class TreeWriter {
     /** No set-user-ID, and no writing by others, which the runtime would not trust. */
@@ -34,14 +34,14 @@ final class TreeWriter {
 
     private final Path root;
     private final Limits limits;
-    private final Meter meter;
+    private final ProgressMeter meter;
     private final Set<Path> directories = new HashSet<>();
     private final Map<Path, Path> links = new LinkedHashMap<>();
     private final byte[] buffer = new byte[1 << 16];
     private long bytes;
     private int entries;
 
-    TreeWriter(Path root, Limits limits, Meter meter) throws IOException {
+    TreeWriter(Path root, Limits limits, ProgressMeter meter) throws IOException {
         this.root = Files.createDirectories(root);
         this.limits = limits;
         this.meter = meter;

@@ -229,7 +229,7 @@ final class Targets {
         table.accept(Row.atMost(
                 1.1, "Isolated op on 64 MiB", figures.get("tensor"), "in process", figures.get("tensorInProcess")));
         // The kernel counts in hundredths of a second, and one of those may fall in the time that is watched.
-        table.accept(Row.alone("CPU of an idle host", percent(figures.get("idle")))
+        table.accept(Row.alone("CPU of an idle host process", percent(figures.get("idle")))
                 .against("0, within 0.2%", figures.get("idle") <= 0.002));
         table.accept(Row.alone("A crash to the next good call", Row.time(figures.get("recovery")))
                 .against("≤ 1 s", figures.get("recovery") <= 1e9));

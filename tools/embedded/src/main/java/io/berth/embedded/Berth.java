@@ -45,7 +45,7 @@ public final class Berth implements AutoCloseable {
      * Returns a backend once the files that are there now have been tried. To wait for one that is yet to be installed,
      * use {@link BackendRuntime#await}.
      *
-     * @throws BackendUnavailableException with the reason, if nothing serves the name
+     * @throws BackendUnavailableException with the reason, if the backend is not active
      */
     public BackendProvider backend(String name) throws InterruptedException {
         runtime.awaitSettled(name, PATIENCE);

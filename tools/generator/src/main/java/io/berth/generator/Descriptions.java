@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 
 /** What the Javadoc says: the backend's own words, then the facts that its catalogue gives. */
 final class Descriptions {
-    /** An attribute's values are repeated for each argument of its type, so there is an end to them. */
+    /** An attribute's values are repeated for each argument of its type, so their number is limited. */
     private static final int MAX_SHOWN_CHOICES = 40;
 
     private Descriptions() {}

@@ -106,7 +106,7 @@ final class Facade {
                         .addStatement("table.requireAny()")
                         .build())
                 .addMethod(MethodSpec.methodBuilder("tensors")
-                        .addJavadoc("Returns the maker of host tensors.\n\n@return the backend's\n")
+                        .addJavadoc("Returns the factory for tensors in main memory.\n\n@return the backend's\n")
                         .addModifiers(Modifier.PUBLIC)
                         .returns(Tensors.class)
                         .addStatement("return table.ops.tensors()")

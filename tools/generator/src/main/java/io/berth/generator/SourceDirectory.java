@@ -39,7 +39,7 @@ final class SourceDirectory {
         this.facade = facade;
     }
 
-    /** Makes our files be just these. */
+    /** Writes these files, and removes the other files of this class's wrappers. */
     Update update(List<TypeSpec> types) throws IOException {
         // Letter case is ignored even where the file system minds it, since the sources may be checked out elsewhere.
         Map<String, TypeSpec> wanted = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);

@@ -26,7 +26,7 @@ import org.tensorflow.proto.TensorProto;
 
 /** TensorFlow with one eager context, in which its own ops and those of its op libraries run. */
 final class EagerSession implements Session {
-    /** Tensors come from the host and return to it, wherever TensorFlow places an op. */
+    /** Tensors come from main memory and return to it, wherever TensorFlow places an op. */
     static final Device CPU = new Device("cpu", 0, "CPU", 0);
 
     /** How a {@code NameAttrList} starts. A {@code FunctionDef} has no such field. */

@@ -39,7 +39,7 @@ final class Handle implements Resident {
     }
 
     @Override
-    public void copyTo(Operand host) {
+    public void copyTo(Operand target) {
         throw new UnsupportedOperationException("a " + type + " has no elements to copy");
     }
 

@@ -15,33 +15,33 @@ import java.util.stream.Collectors;
 import org.tensorflow.proto.KernelDef;
 import org.tensorflow.proto.KernelList;
 
-/** The ops of one op library. They run in their host's context, so handles pass between the two. */
+/** The ops of one op library. They run in their parent's context, so handles pass between the two. */
 final class OpLibrary implements Session {
-    private final EagerSession host;
+    private final EagerSession parent;
     private final Catalogue catalogue;
 
-    private OpLibrary(EagerSession host, Catalogue catalogue) {
-        this.host = host;
+    private OpLibrary(EagerSession parent, Catalogue catalogue) {
+        this.parent = parent;
         this.catalogue = catalogue;
     }
 
     /**
      * Has TensorFlow load a library. It skips a second definition of an op without a word but keeps the kernels, and the
-     * op then fails for everyone. So kernels for ops that are not the library's own give it away, in the trial process.
+     * op then fails for everyone. So the survey refuses a library that adds kernels for ops that are not its own.
      */
-    static OpLibrary load(LoadedLibrary library, EagerSession host) {
+    static OpLibrary load(LoadedLibrary library, EagerSession parent) {
         // Two that loaded at once would each count the other's kernels.
-        synchronized (host) {
-            return loadAlone(library, host);
+        synchronized (parent) {
+            return loadAlone(library, parent);
         }
     }
 
-    private static OpLibrary loadAlone(LoadedLibrary library, EagerSession host) {
-        CApi c = host.api();
+    private static OpLibrary loadAlone(LoadedLibrary library, EagerSession parent) {
+        CApi c = parent.api();
         Map<String, Long> before = countKernels(c);
         List<OpSpec> ops = OpSpecs.decode(register(c, library));
         List<String> names = ops.stream().map(OpSpec::name).toList();
-        AddedOps.add(host.version(), names);
+        AddedOps.add(parent.version(), names);
         List<String> foreign = countKernels(c).entrySet().stream()
                 .filter(now -> !names.contains(now.getKey()) && now.getValue() > before.getOrDefault(now.getKey(), 0L))
                 .map(Map.Entry::getKey)
@@ -57,7 +57,7 @@ final class OpLibrary implements Session {
         }
 
         return new OpLibrary(
-                host, new Catalogue(library.name(), TensorFlowAdapter.NAME, "", 0, List.of(EagerSession.CPU), ops));
+                parent, new Catalogue(library.name(), TensorFlowAdapter.NAME, "", 0, List.of(EagerSession.CPU), ops));
     }
 
     /** Returns the library's {@code OpList}. TensorFlow remembers it by the path, and gives it again when asked again. */
@@ -83,7 +83,7 @@ final class OpLibrary implements Session {
                     .filter(kernel -> !kernel.getDeviceType().startsWith("XLA"))
                     .collect(Collectors.groupingBy(KernelDef::getOp, Collectors.counting()));
         } catch (InvalidProtocolBufferException e) {
-            throw new BackendException("has a host whose list of kernels does not decode: " + e.getMessage(), e);
+            throw new BackendException("has a parent whose list of kernels does not decode: " + e.getMessage(), e);
         }
     }
 
@@ -94,7 +94,7 @@ final class OpLibrary implements Session {
 
     @Override
     public Kernel prepare(Request request) {
-        return host.prepare(request);
+        return parent.prepare(request);
     }
 
     /** TensorFlow cannot unload it. */

@@ -32,10 +32,10 @@ final class TensorFlowAdapter implements Adapter {
         if (isTensorFlow(library.file())) {
             return new EagerSession(library);
         }
-        if (library.host().orElse(null) instanceof EagerSession host) {
-            return OpLibrary.load(library, host);
+        if (library.host().orElse(null) instanceof EagerSession parent) {
+            return OpLibrary.load(library, parent);
         }
-        throw new BackendException("is an op library, and its host is not TensorFlow; correct the key 'host'");
+        throw new BackendException("is an op library, and its parent is not TensorFlow; correct the key 'host'");
     }
 
     private static boolean isTensorFlow(LibraryFile file) {

@@ -23,7 +23,7 @@ record Handle(CApi c, int code, long value) implements Resident {
     }
 
     @Override
-    public void copyTo(Operand host) {
+    public void copyTo(Operand target) {
         throw new UnsupportedOperationException("TVM's objects have no elements to copy");
     }
 

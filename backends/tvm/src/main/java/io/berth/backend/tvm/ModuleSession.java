@@ -15,15 +15,15 @@ import java.util.Objects;
 /** A compiled module, whose ops are the functions that it exports. */
 final class ModuleSession implements Session {
     private final String name;
-    private final RuntimeSession host;
+    private final RuntimeSession parent;
 
     /** Each of these holds the module. The map does not change once the session is open. */
     private final Map<String, Long> functions = new HashMap<>();
 
-    ModuleSession(LoadedLibrary library, RuntimeSession host) {
+    ModuleSession(LoadedLibrary library, RuntimeSession parent) {
         name = library.name();
-        this.host = host;
-        CApi c = host.api();
+        this.parent = parent;
+        CApi c = parent.api();
         long[] module = new long[1];
         try {
             c.check("TVMModLoadFromFile", c.TVMModLoadFromFile(library.path().toString(), "so", module));
@@ -64,11 +64,11 @@ final class ModuleSession implements Session {
     @Override
     public Kernel prepare(Request request) {
         return new PackedFunction(
-                host, Objects.requireNonNull(functions.get(request.op().name())), request);
+                parent, Objects.requireNonNull(functions.get(request.op().name())), request);
     }
 
     @Override
     public void close() {
-        functions.values().forEach(host.api()::TVMFuncFree);
+        functions.values().forEach(parent.api()::TVMFuncFree);
     }
 }

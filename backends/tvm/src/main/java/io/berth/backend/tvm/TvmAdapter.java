@@ -35,10 +35,10 @@ final class TvmAdapter implements Adapter {
         if (isRuntime(library.file())) {
             return new RuntimeSession(library);
         }
-        if (library.host().orElse(null) instanceof RuntimeSession host) {
-            return new ModuleSession(library, host);
+        if (library.host().orElse(null) instanceof RuntimeSession parent) {
+            return new ModuleSession(library, parent);
         }
-        throw new BackendException("is a TVM module, and its host is not TVM's runtime; correct the key 'host'");
+        throw new BackendException("is a TVM module, and its parent is not TVM's runtime; correct the key 'host'");
     }
 
     private static boolean isRuntime(LibraryFile file) {

@@ -27,7 +27,7 @@ final class PrototypeParser {
     private static final Set<String> TAGS = Set.of("enum", "struct", "union");
     private static final String END = "";
 
-    /** A type as written, before an array suffix has had its say. */
+    /** A type as written, before an array suffix is applied. */
     private record Spelling(List<String> words, boolean constant, int stars) {}
 
     private final List<MatchResult> tokens;

@@ -14,7 +14,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 
-/** Streams a file into a host tensor. The message of an {@link IOException} reads on from the file's name. */
+/**
+ * Streams a file into a tensor in main memory. The message of an {@link IOException} continues a sentence that starts
+ * with the file's name.
+ */
 public final class NpyReader {
     static final int CHUNK_BYTES = 1 << 20;
 

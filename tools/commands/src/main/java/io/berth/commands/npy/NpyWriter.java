@@ -7,7 +7,10 @@ import java.io.OutputStream;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
-/** Streams a tensor out in C order. The message of an {@link IOException} reads on from the file's name. */
+/**
+ * Streams a tensor out in C order. The message of an {@link IOException} continues a sentence that starts with the
+ * file's name.
+ */
 public final class NpyWriter {
     private NpyWriter() {}
 

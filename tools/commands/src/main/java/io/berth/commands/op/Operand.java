@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One tensor of a command line, before its type is settled. */
 sealed interface Operand permits Stored, Typed {
-    /** What is meant as a literal, so that a slip in it is an error and not a string. */
+    /** What is meant as a literal, so that a typing error in it is an error and not a string. */
     Pattern LITERAL = Pattern.compile(
             "(?is)\\s*+(?:[\\[\"'(].*|[-+.]?\\d[\\d.e+-]*+|0x\\p{XDigit}++|true|false|nan|[+-]?inf(?:inity)?"
                     + "|(?:q?u?int|b?float|complex|bool|string)\\w*+(?:\\[[^]]*+])?:.*)\\s*+");

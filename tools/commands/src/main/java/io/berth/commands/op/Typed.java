@@ -4,7 +4,7 @@ import io.berth.api.op.DataType;
 import io.berth.commands.tensor.Literal;
 import org.jspecify.annotations.Nullable;
 
-/** An operand that is a literal. Inside {@link Operand} it would be public, and this package is exported. */
+/** An operand that is a literal. */
 record Typed(Literal literal) implements Operand {
     @Override
     public @Nullable DataType type() {

@@ -5,7 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** A call and what it gave on its own, to hold later calls against. */
+/** A call and what it gave on its own, to compare later calls with. */
 record Baseline(Trial trial, List<Sample> inputs, List<Sample> outputs) {
     static Baseline of(Caller caller, Trial trial) {
         List<Sample> inputs = trial.inputs();

@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes calls on one generation with tensors in one place, and holds each to the rules that every call is under. */
+/** Makes calls on one generation with tensors in one place, and checks the rules that apply to every call. */
 final class Caller {
     private static final Set<String> REFUSALS = Set.of(OpException.INVALID_ARGUMENT, OpException.UNSUPPORTED);
     private static final Set<String> FAILURES = Set.of(OpException.FAILED, "OUT_OF_MEMORY");
@@ -25,7 +25,7 @@ final class Caller {
     private final @Nullable Device device;
     private final Consumer<String> starting;
 
-    /** The backend has said no in due form. */
+    /** The backend has failed the call properly, with a status and a message. */
     static final class Failure extends RuntimeException {
         private final boolean refusal;
 
@@ -41,7 +41,7 @@ final class Caller {
     }
 
     /**
-     * Creates one for host tensors.
+     * Creates one for tensors in main memory.
      *
      * @param starting is told of each call as it starts
      */
@@ -72,7 +72,7 @@ final class Caller {
                 .toList();
     }
 
-    /** Devices come first: host tensors reach one through copies, which blur what an op has written. */
+    /** Devices come first: tensors in main memory reach one through copies, which hide what an op has written. */
     List<Caller> everywhere() {
         return Stream.concat(onDevices().stream(), Stream.of(this)).toList();
     }
@@ -83,12 +83,12 @@ final class Caller {
     }
 
     Tensor place(Sample sample) {
-        Tensor host = sample.toTensor(lease.tensors());
+        Tensor inMainMemory = sample.toTensor(lease.tensors());
         if (device == null) {
-            return host;
+            return inMainMemory;
         }
-        try (host) {
-            return lease.toDevice(host, device);
+        try (inMainMemory) {
+            return lease.toDevice(inMainMemory, device);
         }
     }
 

@@ -17,10 +17,10 @@ final class ConcurrencyCheck {
 
     private ConcurrencyCheck() {}
 
-    static String run(Caller host) throws InterruptedException {
+    static String run(Caller mainMemory) throws InterruptedException {
         long calls = 0;
-        for (Caller caller : host.everywhere()) {
-            for (OpSpec op : host.lease().catalogue().ops()) {
+        for (Caller caller : mainMemory.everywhere()) {
+            for (OpSpec op : mainMemory.lease().catalogue().ops()) {
                 Optional<Baseline> largest = Baseline.largest(caller, op);
                 if (largest.isPresent()) {
                     calls += race(caller, largest.get());
@@ -54,7 +54,7 @@ final class ConcurrencyCheck {
             try {
                 calls += Workers.join(thread);
             } catch (Violation e) {
-                // The others have to end first, or the next check would meet them.
+                // The others have to end first, or they would still run during the next check.
                 violation = violation == null ? e : violation;
             }
         }

@@ -11,7 +11,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** Invites failures. An op may take or refuse each call, but a failure has a status and a message, and does no harm. */
+/**
+ * Makes calls that are likely to fail. An op may take or refuse each call, but a failure has a status and a message,
+ * and does no harm.
+ */
 final class ErrorCheck {
     /** The square of this many elements is more than any machine can address. */
     private static final long VAST = 1L << 26;
@@ -21,15 +24,15 @@ final class ErrorCheck {
 
     private ErrorCheck() {}
 
-    static String run(Caller host) {
+    static String run(Caller mainMemory) {
         ErrorCheck check = new ErrorCheck();
-        for (Caller caller : host.everywhere()) {
-            for (OpSpec op : host.lease().catalogue().ops()) {
+        for (Caller caller : mainMemory.everywhere()) {
+            for (OpSpec op : mainMemory.lease().catalogue().ops()) {
                 Baseline.largest(caller, op).ifPresent(baseline -> check.provoke(caller, baseline));
             }
         }
-        Optional<OpSpec> matmul = host.lease().catalogue().op("matmul");
-        for (Caller device : host.onDevices()) {
+        Optional<OpSpec> matmul = mainMemory.lease().catalogue().op("matmul");
+        for (Caller device : mainMemory.onDevices()) {
             matmul.flatMap(op -> Baseline.largest(device, op)).ifPresent(baseline -> check.exhaust(device, baseline));
         }
         if (check.calls == 0) {
@@ -65,7 +68,7 @@ final class ErrorCheck {
         };
     }
 
-    /** The product of two empty matrices is the one way to ask a device for memory that the host need not have. */
+    /** The product of two empty matrices is the one way to ask a device for memory that the machine need not have. */
     private void exhaust(Caller device, Baseline matmul) {
         List<Form> forms = matmul.trial().forms();
         if (forms.size() != 2) {

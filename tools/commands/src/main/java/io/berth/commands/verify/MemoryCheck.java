@@ -14,8 +14,8 @@ final class MemoryCheck {
 
     private MemoryCheck() {}
 
-    static String run(Caller host) {
-        List<Caller> devices = host.onDevices();
+    static String run(Caller mainMemory) {
+        List<Caller> devices = mainMemory.onDevices();
         if (devices.isEmpty()) {
             throw new Inapplicable("no device has memory of its own");
         }

@@ -10,11 +10,11 @@ import java.util.Optional;
 final class OutputCheck {
     private OutputCheck() {}
 
-    static String run(Caller host, OpSpec op) {
+    static String run(Caller mainMemory, OpSpec op) {
         int taken = 0;
         int refused = 0;
         String refusal = "its shapes are too large";
-        for (Caller caller : host.everywhere()) {
+        for (Caller caller : mainMemory.everywhere()) {
             for (Trial trial : Trials.of(op)) {
                 Baseline first;
                 try {

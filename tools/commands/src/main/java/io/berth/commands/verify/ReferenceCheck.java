@@ -11,17 +11,17 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 
-/** Holds a standard op against {@link StandardOp}. */
+/** Compares a standard op with {@link StandardOp}. */
 final class ReferenceCheck {
     private static final String AXIS = "axis";
 
     private ReferenceCheck() {}
 
-    static String run(Caller host, OpSpec op, StandardOp standard) {
+    static String run(Caller mainMemory, OpSpec op, StandardOp standard) {
         checkSignature(op, standard);
         Set<DataType> compared = EnumSet.noneOf(DataType.class);
         Set<DataType> left = EnumSet.noneOf(DataType.class);
-        List<Caller> callers = host.everywhere();
+        List<Caller> callers = mainMemory.everywhere();
         int cases = 0;
         for (Trial shapes : Trials.of(op, standard.patterns())) {
             DataType type = shapes.forms().get(0).type();

@@ -16,7 +16,7 @@ final class ReloadCheck {
 
     private ReloadCheck() {}
 
-    /** Closes the caller's lease on the way. */
+    /** This closes the caller's lease. */
     static String run(Caller old, BackendRuntime runtime, String name) throws InterruptedException {
         List<Baseline> baselines = old.lease().catalogue().ops().stream()
                 .flatMap(op -> Baseline.largest(old, op).stream())
@@ -43,10 +43,10 @@ final class ReloadCheck {
                 resident.forEach(Tensor::close);
             }
             old.lease().close();
-            String fate = awaitRetirement(runtime, name, number);
+            String outcome = awaitRetirement(runtime, name, number);
             baselines.forEach(baseline -> baseline.repeat(fresh, "once the old copy was closed"));
             return "generations %d and %d gave the same results side by side; the old one %s"
-                    .formatted(number, lease.generation(), fate);
+                    .formatted(number, lease.generation(), outcome);
         }
     }
 

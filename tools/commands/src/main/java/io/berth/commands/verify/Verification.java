@@ -24,7 +24,7 @@ public final class Verification {
 
     /** Returns what it has seen, or throws. */
     private interface Check {
-        String run(Caller host) throws InterruptedException;
+        String run(Caller mainMemory) throws InterruptedException;
     }
 
     private record Step(String action, long startNanos) {}
@@ -38,7 +38,7 @@ public final class Verification {
     private boolean lost;
 
     /**
-     * Prepares to check a backend that is no alias.
+     * Prepares to check a backend that is not an alias.
      *
      * @param callLimit how long a call may take before it counts as hung
      */
@@ -81,7 +81,7 @@ public final class Verification {
             throw new Violation(backend.library + " does not export berth_backend");
         }
         if (!catalogue.abi().equals(ABI)) {
-            // Their ops write files and end the process, so they cannot be run blindly.
+            // The ops of other ABIs may write files and end the process, so they cannot be run blindly.
             throw new Violation("its ABI is " + catalogue.abi() + "; verify checks backends of berth.h");
         }
         return catalogue;
@@ -89,17 +89,17 @@ public final class Verification {
 
     private Map<String, Check> checks(Catalogue catalogue) {
         Map<String, Check> checks = new LinkedHashMap<>();
-        checks.put("description", host -> DescriptionCheck.run(catalogue));
+        checks.put("description", mainMemory -> DescriptionCheck.run(catalogue));
         checks.put("device memory", MemoryCheck::run);
         for (OpSpec op : catalogue.ops()) {
-            checks.put("op " + op.name(), host -> OutputCheck.run(host, op));
+            checks.put("op " + op.name(), mainMemory -> OutputCheck.run(mainMemory, op));
             StandardOp.named(op.name())
                     .ifPresent(standard ->
-                            checks.put("reference " + op.name(), host -> ReferenceCheck.run(host, op, standard)));
+                            checks.put("reference " + op.name(), mainMemory -> ReferenceCheck.run(mainMemory, op, standard)));
         }
         checks.put("errors", ErrorCheck::run);
         checks.put("concurrent calls", ConcurrencyCheck::run);
-        checks.put("reload", host -> ReloadCheck.run(host, runtime, name));
+        checks.put("reload", mainMemory -> ReloadCheck.run(mainMemory, runtime, name));
         return checks;
     }
 

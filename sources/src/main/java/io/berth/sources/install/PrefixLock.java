@@ -15,29 +15,29 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The right to change a prefix: a lock on a file, which the kernel drops however the process ends. */
-final class Turn implements AutoCloseable {
+final class PrefixLock implements AutoCloseable {
     /** Closing any descriptor of a file drops the process's lock on it, so only one thread opens each. */
     private static final Set<Path> TAKEN = ConcurrentHashMap.newKeySet();
 
     private final Path file;
     private final FileChannel channel;
 
-    private Turn(Path file, FileChannel channel) {
+    private PrefixLock(Path file, FileChannel channel) {
         this.file = file;
         this.channel = channel;
     }
 
-    /** Returns nothing if it is another's turn. The path has no links in it. */
-    static Optional<Turn> tryTake(Path file) throws IOException {
+    /** Returns nothing if another thread or process holds the lock. The path must have no links in it. */
+    static Optional<PrefixLock> tryTake(Path file) throws IOException {
         if (!TAKEN.add(file)) {
             return Optional.empty();
         }
         FileChannel channel = null;
-        Turn turn = null;
+        PrefixLock turn = null;
         try {
             channel = FileChannel.open(Trees.withParents(file), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
             if (channel.tryLock() != null && (channel.size() == 0 || isStillNamed(file))) {
-                turn = new Turn(file, channel);
+                turn = new PrefixLock(file, channel);
             }
         } catch (OverlappingFileLockException | NoSuchFileException e) {
             // Another framework in this JVM has it, or its last holder is just removing the directory.
@@ -53,7 +53,7 @@ final class Turn implements AutoCloseable {
         return Files.size(file) > 0;
     }
 
-    /** Removes the file. The mark tells whoever has it open already that its lock is worth nothing. */
+    /** Removes the file. The mark tells a process that has it open already that a lock on it no longer counts. */
     void retire() throws IOException {
         Files.deleteIfExists(file);
         channel.write(ByteBuffer.allocate(1));

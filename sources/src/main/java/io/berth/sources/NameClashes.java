@@ -14,12 +14,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Tells a project's next version from another project whose archive is called {@code main.tar.gz} too. */
-final class Namesakes {
+final class NameClashes {
     /** A library's or a declaration's name, without its version. */
     private static final Pattern STEM =
             Pattern.compile("(?i)(?:lib)?(?:berth_)?(.+?)(?:[-.]\\d[\\d.]*)?\\.(?:so(?:\\..*)?|dylib|dll|properties)");
 
-    private Namesakes() {}
+    private NameClashes() {}
 
     /** Refuses to let a source replace an installation with which it shares only a derived name. */
     static void requireRelated(Installation old, Source source, Path tree) throws IOException {

@@ -6,15 +6,15 @@ import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.function.Consumer;
 
-/** Tells the progress of one attempt, and is where long work notices an interrupt. One thread uses it. */
-public final class Meter {
+/** Reports the progress of one attempt, and is where long work notices an interrupt. One thread uses it. */
+public final class ProgressMeter {
     private static final long PAUSE_NANOS = Duration.ofMillis(100).toNanos();
 
     private final Consumer<Progress> listener;
     private Progress now = Progress.of(Step.CHECKING);
     private long toldAt;
 
-    public Meter(Consumer<Progress> listener) {
+    public ProgressMeter(Consumer<Progress> listener) {
         this.listener = listener;
     }
 

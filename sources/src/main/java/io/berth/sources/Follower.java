@@ -7,8 +7,8 @@ import io.berth.api.source.SourceException;
 import io.berth.api.source.Subscription;
 import io.berth.sources.build.OwnWrites;
 import io.berth.sources.build.SourceFiles;
-import io.berth.sources.support.ProgressMeter;
 import io.berth.sources.support.Problem;
+import io.berth.sources.support.ProgressMeter;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Objects;
@@ -150,7 +150,8 @@ final class Follower implements Subscription {
                 failed = false;
             } catch (Throwable e) {
                 // Either close() has interrupted the thread, or even reporting a failure has failed. The heap may be
-                // full, so this block must not allocate. The next step repeats the attempt that may have been cut short.
+                // full, so this block must not allocate. The next step repeats the attempt that may have been cut
+                // short.
                 failed = true;
             }
         }

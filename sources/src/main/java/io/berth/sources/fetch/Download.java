@@ -3,8 +3,8 @@ package io.berth.sources.fetch;
 import io.berth.api.source.Progress.Step;
 import io.berth.api.source.Source;
 import io.berth.sources.support.Limits;
-import io.berth.sources.support.ProgressMeter;
 import io.berth.sources.support.Problem;
+import io.berth.sources.support.ProgressMeter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -209,7 +209,8 @@ public final class Download {
         } catch (Problem | TemporaryFailure e) {
             throw e;
         } catch (SocketTimeoutException e) {
-            throw new TemporaryFailure("the server was silent for " + limits.silence().toSeconds() + " s");
+            throw new TemporaryFailure(
+                    "the server was silent for " + limits.silence().toSeconds() + " s");
         } catch (UnknownHostException e) {
             throw new TemporaryFailure("its server's name is not known");
         } catch (SSLHandshakeException e) {

@@ -2,8 +2,8 @@ package io.berth.sources.unpack;
 
 import io.berth.api.source.Progress.Step;
 import io.berth.sources.support.Limits;
-import io.berth.sources.support.ProgressMeter;
 import io.berth.sources.support.Problem;
+import io.berth.sources.support.ProgressMeter;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

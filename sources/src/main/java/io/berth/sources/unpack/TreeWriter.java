@@ -1,8 +1,8 @@
 package io.berth.sources.unpack;
 
 import io.berth.sources.support.Limits;
-import io.berth.sources.support.ProgressMeter;
 import io.berth.sources.support.Problem;
+import io.berth.sources.support.ProgressMeter;
 import io.berth.sources.support.Trees;
 import java.io.IOException;
 import java.io.InputStream;

@@ -79,7 +79,8 @@ public final class CommandLineRunner {
             return ExitCode.OK;
         }
         BerthCommand command = chosen.getCommand();
-        SettingOptions settings = (SettingOptions) Objects.requireNonNull(chosen.getMixins().get(SETTINGS));
+        SettingOptions settings =
+                (SettingOptions) Objects.requireNonNull(chosen.getMixins().get(SETTINGS));
         try {
             Streams streams = launcher.streams(BerthCommand.asksForMachineReadableOutput(parsed.subcommand()));
             return command.run(new CommandLineInvocation(launcher, settings, streams));

@@ -46,7 +46,8 @@ final class GenerateCommand extends BerthCommand {
     @Override
     int run(Invocation invocation) throws IOException, InterruptedException {
         Generator.Options options = new Generator.Options(javaPackage, javaClass, includes, excludes);
-        String summary = Generator.generate(catalogue(invocation), options, directory).summary();
+        String summary =
+                Generator.generate(catalogue(invocation), options, directory).summary();
         invocation.streams().out().println(Printable.text(summary));
         return ExitCode.OK;
     }

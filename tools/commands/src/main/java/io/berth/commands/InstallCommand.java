@@ -74,7 +74,8 @@ final class InstallCommand extends BerthCommand {
         }
     }
 
-    private void execute(SourceInstaller installer, @Nullable Source source, Streams streams) throws InterruptedException {
+    private void execute(SourceInstaller installer, @Nullable Source source, Streams streams)
+            throws InterruptedException {
         if (source != null) {
             List<Installation> before = installer.installed(prefix);
             Installation installed = install(installer, source, streams);

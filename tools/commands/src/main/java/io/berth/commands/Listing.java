@@ -64,7 +64,9 @@ final class Listing {
         }
         int room = MAX_COLUMNS - Table.start(LIBRARY, HEADINGS, rows);
         for (List<String> row : rows) {
-            row.set(LIBRARY, TextWidth.shortenMiddle(row.get(LIBRARY), row.get(REASON).isEmpty() ? room : room / 3));
+            row.set(
+                    LIBRARY,
+                    TextWidth.shortenMiddle(row.get(LIBRARY), row.get(REASON).isEmpty() ? room : room / 3));
         }
         int roomForReason = MAX_COLUMNS - Table.start(REASON, HEADINGS, rows);
         rows.forEach(row -> row.set(REASON, TextWidth.shortenEnd(row.get(REASON), roomForReason)));

@@ -66,7 +66,8 @@ public final class ShellCommand {
         BerthCommand command = parser.getCommand();
         ParseResult parsed = parse(
                 parser,
-                command.adaptShellWords(arguments.stream().map(ShellCommand::word).toList()));
+                command.adaptShellWords(
+                        arguments.stream().map(ShellCommand::word).toList()));
         if (parsed.isUsageHelpRequested()) {
             parser.usage(shell.out());
             return;
@@ -97,9 +98,12 @@ public final class ShellCommand {
         }
         int next = position;
         boolean namesBackend = spec.positionalParameters().stream()
-                .anyMatch(each -> each.index().contains(next) && each.paramLabel().equals(BerthCommand.BACKEND));
+                .anyMatch(
+                        each -> each.index().contains(next) && each.paramLabel().equals(BerthCommand.BACKEND));
         return namesBackend && !valueFollows
-                ? runtime.status().backends.stream().map(backend -> backend.name).toList()
+                ? runtime.status().backends.stream()
+                        .map(backend -> backend.name)
+                        .toList()
                 : List.of();
     }
 

@@ -46,7 +46,8 @@ final class VerifyCommand extends BerthCommand {
         RuntimeClient client = invocation.runtimeToUse(name);
         String target = Objects.requireNonNullElse(client.runtime().status(name).target, name);
         if (isolated && !target.equals(name)) {
-            throw new IllegalArgumentException(name + " is an alias, which has no process of its own; verify " + target);
+            throw new IllegalArgumentException(
+                    name + " is an alias, which has no process of its own; verify " + target);
         }
         verify(client, target, invocation.streams().out());
         return ExitCode.OK;

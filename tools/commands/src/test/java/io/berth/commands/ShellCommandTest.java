@@ -21,7 +21,7 @@ class ShellCommandTest {
     private final BackendRuntime runtime = (BackendRuntime) Proxy.newProxyInstance(
             getClass().getClassLoader(),
             new Class<?>[] {BackendRuntime.class},
-            (proxy, method, given) -> method.getName().equals("awaitSettled") ? Boolean.TRUE : status);
+            (proxy, method, given) -> method.getName().equals("awaitSettled") ? true : status);
 
     @Test
     void everyCommandButRunIsOfferedAndHasHelp() throws Exception {

@@ -67,7 +67,8 @@ final class KarafCommand implements Command {
             throws IOException, InterruptedException, CommandException {
         // Karaf points the standard streams at the calling thread's session. Over SSH it drops standard error, so
         // warnings for a person go among the results, as Karaf's own errors do.
-        Shell shell = new Shell(runtime, installers.current(), session.currentDir(), System.out, System.err, System.out);
+        Shell shell =
+                new Shell(runtime, installers.current(), session.currentDir(), System.out, System.err, System.out);
         try {
             command.execute(shell, arguments);
             return null;

@@ -94,8 +94,8 @@ public final class Verification {
         for (OpSpec op : catalogue.ops()) {
             checks.put("op " + op.name(), mainMemory -> OutputCheck.run(mainMemory, op));
             StandardOp.named(op.name())
-                    .ifPresent(standard ->
-                            checks.put("reference " + op.name(), mainMemory -> ReferenceCheck.run(mainMemory, op, standard)));
+                    .ifPresent(standard -> checks.put(
+                            "reference " + op.name(), mainMemory -> ReferenceCheck.run(mainMemory, op, standard)));
         }
         checks.put("errors", ErrorCheck::run);
         checks.put("concurrent calls", ConcurrencyCheck::run);

@@ -17,11 +17,6 @@ import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Reads the arguments of {@code berth}, runs the command that they name, and reports what went wrong. */
-@Command(
-        name = "berth",
-        description = "Publishes native libraries as OSGi services, and swaps them live.",
-        synopsisSubcommandLabel = "COMMAND",
-        footer = "%nExit status: 0 done, 1 failed, 2 wrong usage.")
 public final class CommandLineRunner {
     private static final String SETTINGS = "settings";
 
@@ -31,15 +26,22 @@ public final class CommandLineRunner {
         String name = "";
     }
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            scope = ScopeType.INHERIT,
-            description = "Show this help.")
-    boolean help;
+    @Command(
+            name = "berth",
+            description = "Publishes native libraries as OSGi services, and swaps them live.",
+            synopsisSubcommandLabel = "COMMAND",
+            footer = "%nExit status: 0 done, 1 failed, 2 wrong usage.")
+    private static final class Root {
+        @Option(
+                names = {"-h", "--help"},
+                usageHelp = true,
+                scope = ScopeType.INHERIT,
+                description = "Show this help.")
+        boolean help;
 
-    @Option(names = "--version", versionHelp = true, description = "Show the version.")
-    boolean version;
+        @Option(names = "--version", versionHelp = true, description = "Show the version.")
+        boolean version;
+    }
 
     private final Launcher launcher;
 
@@ -49,8 +51,7 @@ public final class CommandLineRunner {
 
     /** Runs one command line, and returns the exit status. */
     public static int execute(Launcher launcher, String version, String... arguments) {
-        CommandLineRunner runner = new CommandLineRunner(launcher);
-        CommandLine parser = new CommandLine(runner);
+        CommandLine parser = new CommandLine(new Root());
         for (BerthCommand command : Commands.all()) {
             if (command.availability() != BerthCommand.Availability.SHELL_ONLY) {
                 parser.addSubcommand(new CommandLine(command).addMixin(SETTINGS, new SettingOptions()));
@@ -61,7 +62,7 @@ public final class CommandLineRunner {
                 .registerConverter(Path.class, TypedPaths::parse)
                 .setExpandAtFiles(false)
                 .setParameterExceptionHandler((e, unused) -> misused(e))
-                .setExecutionStrategy(runner::dispatch)
+                .setExecutionStrategy(new CommandLineRunner(launcher)::dispatch)
                 .execute(arguments);
     }
 

@@ -121,7 +121,8 @@ class RunIT {
             berth.awaitOut("as generation 3\n");
             berth.awaitOut("101\n");
 
-            berth.type("help; help berth:why");
+            berth.type("help");
+            berth.type("help berth:why");
             berth.awaitOut("berth:rollback\n");
             berth.awaitOut("berth:why [--help] NAME");
             berth.type("rollback nobody");

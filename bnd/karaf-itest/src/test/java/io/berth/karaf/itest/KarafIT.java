@@ -159,7 +159,7 @@ class KarafIT {
     @Order(7)
     void viewerMayLookButOnlyAnAdminMayAct() throws IOException {
         assertThat(admin.run("berth:call --help")).contains("Call a C function", "prototype");
-        assertThat(admin.run("help berth:verify")).contains("--timeout");
+        assertThat(admin.run("berth:verify --help")).contains("--timeout");
         admin.typeAndAwait("berth:wh\tbla\t\r", "blas: active");
         try (Console viewer = karaf.login("viewer")) {
             assertThat(viewer.run("berth:why blas")).contains("blas: active");

@@ -124,11 +124,11 @@ final class Listing {
 
     /** A reason often starts with a path, which would leave no room for the cause. */
     private String withFileNames(BackendDTO backend, String reason) {
-        String text = withCarriedNames(reason);
+        String text = reason;
         for (CandidateDTO candidate : backend.candidates) {
             text = text.replace(candidate.path, new File(candidate.path).getName());
         }
-        return text;
+        return withCarriedNames(text);
     }
 
     static String state(BackendDTO backend) {

@@ -31,7 +31,7 @@ public final class CommandLineRunner {
             description = "Publishes native libraries as OSGi services, and swaps them live.",
             synopsisSubcommandLabel = "COMMAND",
             footer = "%nExit status: 0 done, 1 failed, 2 wrong usage.")
-    private static final class Root {
+    static final class Root {
         @Option(
                 names = {"-h", "--help"},
                 usageHelp = true,

@@ -18,12 +18,23 @@ public class OpException extends BackendException {
 
     private final String op;
     private final String code;
+    private final boolean unexplained;
 
-    /** Creates one whose message is the op's name and the cause. */
+    /** Creates one whose message is the op's name and the cause. A blank cause means that the backend gave none. */
     public OpException(String op, String code, String cause) {
-        super(op + ": " + cause);
+        super(op + ": " + (cause.isBlank() ? "it failed and gave no message" : cause));
         this.op = op;
         this.code = code;
+        unexplained = cause.isBlank();
+    }
+
+    /**
+     * Tells whether the backend failed with a code alone, and gave no message.
+     *
+     * @since 1.3
+     */
+    public boolean isUnexplained() {
+        return unexplained;
     }
 
     /** Returns the op's name. */

@@ -7,7 +7,7 @@
  */
 @Export
 @NullMarked
-@Version("1.2.0")
+@Version("1.3.0")
 package io.berth.api;
 
 import org.jspecify.annotations.NullMarked;

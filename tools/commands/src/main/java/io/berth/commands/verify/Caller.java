@@ -144,7 +144,7 @@ final class Caller {
         try {
             return step.get();
         } catch (OpException e) {
-            if (String.valueOf(e.getMessage()).endsWith("gave no message")) {
+            if (e.isUnexplained()) {
                 throw new Violation(subject, "failed with " + e.code() + " and no message; return berth_fail(...)");
             }
             if (REFUSALS.contains(e.code()) || FAILURES.contains(e.code())) {

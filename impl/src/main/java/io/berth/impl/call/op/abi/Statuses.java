@@ -18,12 +18,15 @@ record Statuses(LoadedLibrary library) {
     }
 
     static String messageOf(byte[] error) {
+        return textOf(error).isBlank() ? "it failed and gave no message" : textOf(error);
+    }
+
+    private static String textOf(byte[] error) {
         int end = BerthError.MESSAGE;
         while (end < error.length && error[end] != 0) {
             end++;
         }
-        String message = new String(error, BerthError.MESSAGE, end - BerthError.MESSAGE, StandardCharsets.UTF_8);
-        return message.isBlank() ? "it failed and gave no message" : message;
+        return new String(error, BerthError.MESSAGE, end - BerthError.MESSAGE, StandardCharsets.UTF_8);
     }
 
     /** Gives a function a new error to fill in, and throws if it fails. */
@@ -39,7 +42,7 @@ record Statuses(LoadedLibrary library) {
             if (code.equals("DEVICE_LOST")) {
                 library.lost("has lost its device: " + messageOf(error));
             }
-            throw new OpException(op, code, messageOf(error));
+            throw new OpException(op, code, textOf(error));
         }
     }
 }

@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
@@ -33,6 +34,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** TVM 0.18's runtime, in the container's process and in one of its own. */
 @ParameterizedClass(name = "isolation={0}")
 @ValueSource(strings = {"none", "process"})
+@Tag("long")
 class TvmIT {
     @TempDir
     static Path directory;

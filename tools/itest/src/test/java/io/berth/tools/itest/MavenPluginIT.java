@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -107,6 +108,7 @@ class MavenPluginIT {
     }
 
     @Test
+    @Tag("long")
     void brokenBackendIsAnErrorEvenIfItIsOptional() throws IOException {
         Path library =
                 Files.createDirectories(project.resolve("a prefix/lib/berth")).resolve("libberth_spare.so");

@@ -14,13 +14,17 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The conformance check. The fixtures share one runtime, since each start takes seconds. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class VerifyIT {
     private static final Duration LIMIT = Duration.ofMinutes(2);
 
@@ -131,7 +135,9 @@ class VerifyIT {
         assertThat(ending.err()).startsWith("berth: fragile fails ");
     }
 
+    /** It waits for half a minute, so it comes first, while other classes still have work for the processors. */
     @Test
+    @Order(1)
     void callThatHangsIsReportedAndEndsTheChecks() {
         TestBackends.suspect("stuck", "HANGS", home.resolve("stuck"));
 

@@ -46,7 +46,7 @@ public record Pipeline(RuntimeContext context, Settings settings, Cache cache) {
      * Takes a build through its whole life in a throw-away process, after its dependencies, which the caller holds.
      *
      * @return what it says of itself there, if it has an adapter
-     * @throws CancellationException when the answer is no longer wanted
+     * @throws java.util.concurrent.CancellationException when the answer is no longer wanted
      */
     @Nullable
     Catalogue survey(Build build, BooleanSupplier wanted) throws Refusal, InterruptedException {

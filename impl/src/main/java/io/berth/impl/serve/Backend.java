@@ -101,7 +101,7 @@ public final class Backend {
     /**
      * Makes a generation the active one. If that throws, the generation is retired and nothing else has changed.
      *
-     * @throws CancellationException if the swap stops being wanted while a consumer's step runs
+     * @throws java.util.concurrent.CancellationException if the swap stops being wanted while a consumer's step runs
      */
     public void swapTo(Generation next, BooleanSupplier wanted) throws Refusal, InterruptedException {
         try {

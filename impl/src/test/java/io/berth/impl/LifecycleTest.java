@@ -18,8 +18,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** When a generation is loaded, prepared, swapped and ended. */
 class LifecycleTest {
@@ -167,6 +170,53 @@ class LifecycleTest {
 
         step.close();
         await("the upgrade").until(() -> demo.answer() == 2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"none", "process"})
+    void upgradeThatAConsumerRefusesIsRetired(String isolation) {
+        rig.declare("demo", Map.of("isolation", isolation));
+        rig.installAnswer("demo", 1).bind(Answer.class);
+
+        Fixture.build("dependency.c", rig.dropIn("demo"), "-DDEPENDENCY=1");
+
+        assertThat(rig.settled("demo").reason).contains("lacks symbol answer");
+        // A copy is deleted when its generation has retired.
+        Rig.await("the refused copy to go")
+                .until(() ->
+                        rig.sh("printf '%s\\n' cache/runs/*/demo-*").lines().count() == 1);
+    }
+
+    @Test
+    void stepThatRunsOutOfMemoryIsTriedAgain() {
+        BackendProvider provider = rig.installAnswer("demo", 1);
+        AtomicInteger runs = new AtomicInteger();
+        provider.prepare(lease -> {
+            if (runs.incrementAndGet() == 2) {
+                throw new OutOfMemoryError("on purpose");
+            }
+        });
+
+        Fixture.answering(2, rig.dropIn("demo"));
+
+        Rig.await("the upgrade").until(() -> rig.runtime.status("demo").generation == 2);
+        assertThat(rig.warnings).singleElement().asString().contains("OutOfMemoryError", "it is tried again");
+    }
+
+    @Test
+    void rollbackLeavesAFileThatIsStillSettlingToItsTrial() throws InterruptedException {
+        Answer demo = rig.installAnswer("demo", 1).bind(Answer.class);
+        rig.installAnswer("demo", 2);
+        rig.configure("settle", "10m");
+        rig.settled("demo");
+        Fixture.answering(3, rig.dropIn("demo"));
+        Rig.await("the file to be seen")
+                .until(() -> rig.runtime.status("demo").candidates.get(0).verdict != CandidateDTO.Verdict.SERVING);
+
+        rig.runtime.rollback("demo");
+
+        assertThat(demo.answer()).isEqualTo(1);
+        assertThat(rig.runtime.status("demo").candidates.get(0).failure).isNull();
     }
 
     @Test

@@ -3,6 +3,7 @@ package io.berth.impl;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.berth.api.BackendCrashedException;
 import io.berth.api.StalePointerException;
 import io.berth.api.adapter.Adapter;
 import io.berth.api.adapter.Kernel;
@@ -199,7 +200,36 @@ class PlugInTest {
     }
 
     @Test
-    void isolatedHostGetsANewProcessWhenAPlugInChangesAndPlugInsComeBackAfterACrash() throws InterruptedException {
+    void adapterWhoseProcessHasDiedWaitsForNoRestart() {
+        rig.declare("base", Map.of("isolation", "process", "restart.wait", "10m"));
+        Versions versions = new Versions(false);
+        rig.adapters()
+                .put(
+                        new Adapter() {
+                            @Override
+                            public String abi() {
+                                return versions.abi();
+                            }
+
+                            @Override
+                            public Optional<Role> recognise(LibraryFile file) {
+                                return versions.recognise(file);
+                            }
+
+                            @Override
+                            public Session open(LoadedLibrary library) {
+                                assertThatThrownBy(() -> library.copy(0, 8, 8))
+                                        .isInstanceOf(BackendCrashedException.class);
+                                return versions.open(library);
+                            }
+                        },
+                        0);
+
+        assertThat(put("base", PARENT, 1).reason).contains("crashed (SIGSEGV) while loading");
+    }
+
+    @Test
+    void isolatedParentGetsANewProcessWhenAPlugInChangesAndPlugInsComeBackAfterACrash() throws InterruptedException {
         rig.adapters().put(new Versions(true), 0);
         rig.declare("base", Map.of("isolation", "process", "restart.wait", "60s"));
         put("base", PARENT, 1);

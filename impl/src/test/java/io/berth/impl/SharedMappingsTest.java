@@ -54,10 +54,15 @@ class SharedMappingsTest {
         rig.retired("x", 1);
         assertThat(life.state()).as("started once, and up").isEqualTo(11);
 
+        rig.declare("other", Map.of("shared", "commonlife"));
+        Life other = rig.installAnswer("other", 3, linked).bind(Life.class);
         rig.sh("rm prefix/lib/berth/libx.so");
         rig.retired("x", 2);
-        rig.declare("observer", Map.of("shared", "commonlife"));
-        assertThat(rig.installAnswer("observer", 3, linked).bind(Life.class).state())
+        assertThat(other.state()).as("still up for a user without a fini").isEqualTo(11);
+
+        rig.sh("rm prefix/lib/berth/libother.so");
+        rig.retired("other", 1);
+        assertThat(rig.installAnswer("other", 4, linked).bind(Life.class).state())
                 .as("started once, and down")
                 .isEqualTo(10);
     }

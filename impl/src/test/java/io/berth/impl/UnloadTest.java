@@ -62,6 +62,18 @@ class UnloadTest {
     }
 
     @Test
+    void editOfTheDeclarationOutlivesARenewal() throws InterruptedException {
+        rig.installAnswer("demo", 1);
+        rig.declare("demo", Map.of("unload", "never"));
+        rig.settled("demo");
+
+        rig.runtime.renew("demo");
+        rig.runtime.renew("demo");
+
+        assertThat(rig.retired("demo", 2).keptBecause).contains("unload = never");
+    }
+
+    @Test
     void declarationOverrulesTheJudgement() {
         rig.declare("demo", Map.of("unload", "never"));
         assertThat(retire("answer.c", "-O0", true).keptBecause).contains("unload = never");

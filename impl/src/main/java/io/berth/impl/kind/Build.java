@@ -66,6 +66,10 @@ public record Build(
         return new Build(candidate, kind, staged, recognition, verdict, surveyed);
     }
 
+    Build foundAs(Candidate other) {
+        return new Build(other, kind, staged, recognition, verdict, catalogue);
+    }
+
     Build on(FileKind otherKind, Staged copy) {
         return new Build(candidate, otherKind, copy, recognition, verdict, catalogue);
     }

@@ -2,6 +2,7 @@ package io.berth.impl.kind;
 
 import io.berth.impl.call.bind.GenerationContext;
 import io.berth.impl.declare.BackendKey;
+import io.berth.impl.find.Candidate;
 import io.berth.impl.load.isolated.HostProcess;
 import io.berth.impl.serve.Code;
 import io.berth.impl.serve.Generation;
@@ -18,11 +19,11 @@ import org.jspecify.annotations.Nullable;
 public final class Served {
     private final BackendKey key;
     private final Kind kind;
-    private final Build build;
     private final String identity;
     private final Placement placement;
     private final Code code;
     private final Generation generation;
+    private volatile Build build;
     private volatile @Nullable Refusal markedFailed;
 
     /**
@@ -117,6 +118,12 @@ public final class Served {
     public boolean leadsThrough(String other) {
         return name().equals(other)
                 || target().filter(next -> next.leadsThrough(other)).isPresent();
+    }
+
+    /** Stands for a candidate with the same identity from now on, and so takes on the edits of its declaration. */
+    void adopt(Candidate candidate) {
+        build = build.foundAs(candidate);
+        code.adopt(candidate.declaration());
     }
 
     /** Has it withdrawn in good order: it takes calls until then. */

@@ -26,7 +26,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes one candidate through the steps of its kind, as far as it goes. It changes nothing that serves, so a backend can
+ * Takes one candidate through the steps of its kind, as far as it goes. Only its commit replaces the active generation, so a backend can
  * recover while its upgrade is being tried.
  */
 public final class Trial {
@@ -40,7 +40,7 @@ public final class Trial {
     public record Earlier(
             Optional<Served> active, Optional<Served> lastInThisProcess, Optional<String> rolledBackFrom) {}
 
-    /** Makes a build that has passed the active generation. */
+    /** Turns a build that has passed its trial into the active generation. */
     public interface Commit {
         void serve(Build build) throws Refusal, InterruptedException;
     }
@@ -112,7 +112,7 @@ public final class Trial {
             if (twin != null && twin.build().isLike(build)) {
                 build = surveyAgain(build, twin);
                 if (build.seesTheSameAs(twin.build())) {
-                    return keep(twin, candidate.declaration());
+                    return keep(twin, candidate);
                 }
             }
             commit.serve(vet(build));
@@ -123,9 +123,9 @@ public final class Trial {
     }
 
     /** The active generation stands for the candidate, so it only takes on the declaration's edits. */
-    private static String keep(Served active, Declaration declaration) throws Refusal {
-        active.code().adopt(declaration);
-        if (!declaration.isLazy()) {
+    private static String keep(Served active, Candidate candidate) throws Refusal {
+        active.adopt(candidate);
+        if (!candidate.declaration().isLazy()) {
             active.code().load();
         }
         return active.identity();

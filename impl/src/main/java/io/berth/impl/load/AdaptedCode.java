@@ -102,6 +102,7 @@ public final class AdaptedCode extends LoadingCode {
                 supplies.tensors(),
                 supplies.background(),
                 supplies.log());
+        inner.expectNoSuccessor();
         client = inner.newClient("the adapter " + recognition.abi());
 
         unwatch.add(library.lossSignal().watch(lossSignal::raise));

@@ -12,6 +12,7 @@ import io.berth.impl.serve.Retirement;
 import io.berth.impl.stage.Staged;
 import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Refusal;
+import io.berth.impl.support.Retry;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
@@ -22,6 +23,9 @@ public final class NativeCode extends CopyCode {
     private final Verdict verdict;
     private final Linker linker;
     private final LossSignal lossSignal = new LossSignal();
+
+    /** Only the thread that unloads it uses this. */
+    private boolean closed;
 
     public NativeCode(Copy copy, Declaration declaration, Verdict verdict, Linker linker, Runnable whenLoadFails) {
         super(copy, declaration, whenLoadFails);
@@ -69,11 +73,10 @@ public final class NativeCode extends CopyCode {
         AtomicReference<Retirement> outcome =
                 new AtomicReference<>(loaded == null ? Retirement.COMPLETE : Retirement.UNFINISHED);
         if (loaded != null) {
-            UnloadRisk risk = new UnloadRisk(staged, loaded.own(), verdict);
+            Runnable unload = () -> outcome.set(unload(loaded));
             LoaderThread.await(() -> {
-                Optional<String> kept = unload(loaded, risk);
-                Mappings.noteUnload();
-                outcome.set(new Retirement(kept.orElse(null), kept.isPresent() || risk.mayHavePassedOnCallbacks()));
+                loaded.finish(declaration.get(Declaration.FINI));
+                Retry.untilDone(unload);
             });
         }
         if (!copy.isTheOneLoaded()) {
@@ -82,22 +85,29 @@ public final class NativeCode extends CopyCode {
         return Objects.requireNonNull(outcome.get());
     }
 
-    private Optional<String> unload(OpenLibrary loaded, UnloadRisk risk) {
-        loaded.finish(declaration.get(Declaration.FINI));
+    private Retirement unload(OpenLibrary loaded) {
+        UnloadRisk risk = new UnloadRisk(staged, loaded.own(), verdict);
+        Optional<String> kept = closed ? Optional.empty() : reasonToKeep(risk);
+        if (kept.isEmpty() && !closed) {
+            // Set first: closing a handle twice would be worse than leaving it open.
+            closed = true;
+            Loader.current().close(loaded.handle());
+        }
+        if (kept.isEmpty() && ThisProcess.stillMaps(staged, loaded.own())) {
+            kept = Optional.of("the loader keeps it: it is marked NODELETE, or a thread_local of it is alive");
+        }
+        Mappings.noteUnload();
+        return new Retirement(kept.orElse(null), kept.isPresent() || risk.mayHavePassedOnCallbacks());
+    }
+
+    private Optional<String> reasonToKeep(UnloadRisk risk) {
         if (copy.loadsOnce()) {
             return Optional.of("a process can load it only once");
         }
-        Optional<String> reason = switch (declaration.get(Declaration.UNLOAD)) {
+        return switch (declaration.get(Declaration.UNLOAD)) {
             case AUTO -> risk.reason();
             case ALWAYS -> Optional.empty();
             case NEVER -> Optional.of("its declaration says unload = never");
         };
-        if (reason.isPresent()) {
-            return reason;
-        }
-        Loader.current().close(loaded.handle());
-        return ThisProcess.stillMaps(staged, loaded.own())
-                ? Optional.of("the loader keeps it: it is marked NODELETE, or a thread_local of it is alive")
-                : Optional.empty();
     }
 }

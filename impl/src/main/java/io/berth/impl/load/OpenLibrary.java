@@ -74,7 +74,11 @@ public record OpenLibrary(
     /** Runs {@code fini}, unless it lies in a mapping that another generation still uses. */
     public void finish(Optional<String> fini) {
         callIfUnshared(fini);
-        shared.forEach(users -> users.leave(fini.filter(name -> liesIn(users, name)), this::call));
+        shared.forEach(users -> users.leave(fini.filter(name -> liesIn(users, name)), name -> {
+            if (liesIn(users, name)) {
+                call(name);
+            }
+        }));
     }
 
     private void callIfUnshared(Optional<String> function) {

@@ -1,24 +1,38 @@
 package io.berth.impl.osgi;
 
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.ServiceFactory;
 import org.osgi.framework.ServiceRegistration;
 
-/**
- * Gives each bundle a service object of its own, and ends it when the bundle lets go.
- *
- * @param create takes the bundle's name
- */
-record PerBundle<S>(Function<String, S> create, Consumer<S> end) implements ServiceFactory<S> {
+/** Gives each bundle a service object of its own, and ends it when the bundle lets go. */
+final class PerBundle<S> implements ServiceFactory<S> {
+    private final Function<String, S> create;
+    private final Consumer<S> end;
+    private volatile @Nullable ServiceRegistration<S> known;
+
+    /** Takes the way to make the object for a bundle of some name. */
+    PerBundle(Function<String, S> create, Consumer<S> end) {
+        this.create = create;
+        this.end = end;
+    }
+
     @Override
     public S getService(Bundle bundle, ServiceRegistration<S> registration) {
+        known = registration;
         return create.apply(Bundles.nameOf(bundle));
     }
 
     @Override
     public void ungetService(Bundle bundle, ServiceRegistration<S> registration, S service) {
         end.accept(service);
+    }
+
+    /** Returns its registration, once any bundle has got the service. */
+    Optional<ServiceRegistration<S>> registration() {
+        return Optional.ofNullable(known);
     }
 }

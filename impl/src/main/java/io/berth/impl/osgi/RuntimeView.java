@@ -10,8 +10,10 @@ import io.berth.api.dto.SearchDTO;
 import io.berth.api.op.Tensors;
 import io.berth.impl.find.Directories;
 import io.berth.impl.find.Finder;
+import io.berth.impl.kind.Served;
 import io.berth.impl.reconcile.Reconciler;
 import io.berth.impl.reconcile.Slot;
+import io.berth.impl.reconcile.Slots;
 import io.berth.impl.serve.Backend;
 import io.berth.impl.serve.Client;
 import io.berth.impl.status.Report;
@@ -29,6 +31,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -149,15 +152,16 @@ public final class RuntimeView implements BackendRuntime {
 
     @Override
     public void renew(String name) throws InterruptedException {
-        String origin = declared(name)
+        Served origin = declared(name)
                 .active()
                 .orElseThrow(() -> unavailable(name, ": "))
-                .origin()
-                .name();
-        await(declared(origin).requestRenewal(), name);
-        if (!origin.equals(name)) {
-            reconciler.awaitSettled(name::equals, Deadline.in(SWAP_LIMIT));
-        }
+                .origin();
+        await(declared(origin.name()).requestRenewal(), name);
+        // An alias follows in a pass of its own, unless its consumers refuse the new generation.
+        Slots slots = reconciler.slots();
+        BooleanSupplier followed =
+                () -> !slots.origin(name).equals(Optional.of(origin)) || !slots.isAnyAtWork(List.of(name));
+        reconciler.decisions().awaitFreshPass(followed, Deadline.in(SWAP_LIMIT));
         reconciler.slots().awaitServiceEvents(name::equals, Deadline.in(EVENT_LIMIT));
     }
 

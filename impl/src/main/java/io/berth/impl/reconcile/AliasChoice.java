@@ -7,6 +7,7 @@ import io.berth.impl.status.BackendState;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Refusal;
 import io.berth.impl.support.Text;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,8 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Decides which backend serves an alias: the first of its list that is active and suits the alias's consumers. */
 final class AliasChoice {
+    private static final Duration AFTER_A_SHORTAGE = Duration.ofSeconds(10);
+
     private record Refused(Served target, Refusal refusal) {}
 
     private final String name;
@@ -84,7 +87,8 @@ final class AliasChoice {
             refusals.remove(target.name());
         } catch (Refusal refusal) {
             // A target that has been superseded meanwhile is no reason to pass over its backend.
-            refusals.put(target.name(), new Refused(target, refusal.until(target.generation()::isSuperseded)));
+            Refusal paced = refusal.isShortage() ? refusal.retryAfter(AFTER_A_SHORTAGE) : refusal;
+            refusals.put(target.name(), new Refused(target, paced.until(target.generation()::isSuperseded)));
         } catch (CancellationException superseded) {
             // The next pass finds its successor.
         }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -24,6 +25,9 @@ final class Attempts {
     /** What the scanner has made of an attempt, after a look at its files. */
     record Recheck(@Nullable Attempt before, Attempt after) {}
 
+    private static final int MAX_DOUBLINGS = 12;
+
+    private final AtomicInteger shortages = new AtomicInteger();
     private final Map<Path, Attempt> byPath = new ConcurrentHashMap<>();
     private final Consumer<Event.Change> events;
 
@@ -60,7 +64,16 @@ final class Attempts {
         return all;
     }
 
-    void remember(Attempt attempt) {
+    /** A shortage says little about a library, so it is tried again: soon at first, and then ever more rarely. */
+    void remember(Attempt given) {
+        Attempt attempt = given;
+        if (given.outcome() instanceof Attempt.Refused refused
+                && refused.refusal().isShortage()) {
+            Duration pause = Duration.ofSeconds(1L << Math.min(shortages.getAndIncrement(), MAX_DOUBLINGS));
+            attempt = given.with(new Attempt.Refused(refused.refusal().retryAfter(pause)));
+        } else if (given.outcome() instanceof Attempt.Accepted) {
+            shortages.set(0);
+        }
         Attempt before = byPath.put(attempt.candidate().path(), attempt);
         Failure failure = attempt.failure();
         if (failure != null && (before == null || before.failure() == null)) {
@@ -68,9 +81,11 @@ final class Attempts {
         }
     }
 
-    /** Refuses a candidate's files as they are now, so that they do not undo a rollback. */
+    /** Refuses a candidate's files so that they do not undo a rollback, unless they have changed and await a trial. */
     void refuse(Candidate candidate, Refusal why) {
-        of(candidate).ifPresent(known -> remember(known.with(new Attempt.Refused(why))));
+        of(candidate)
+                .filter(known -> !(known.outcome() instanceof Attempt.Waiting))
+                .ifPresent(known -> remember(known.with(new Attempt.Refused(why))));
     }
 
     /** Takes back a refusal, if it is this one, because the candidate's generation is going to serve after all. */

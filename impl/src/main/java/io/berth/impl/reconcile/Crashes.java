@@ -16,6 +16,10 @@ import org.jspecify.annotations.Nullable;
 /** The recent crashes of one backend's process, and what follows from them. One thread at a time changes it. */
 final class Crashes {
     private static final int REPEATED = 3;
+
+    /** With the delays between them, so many restarts outlast a shortage of more than ten seconds. */
+    private static final int TRIES_IN_A_SHORTAGE = 9;
+
     private static final Duration WINDOW = Duration.ofMinutes(1);
     private static final Duration FIRST_DELAY = Duration.ofMillis(100);
     private static final int MAX_DOUBLINGS = 6;
@@ -57,10 +61,10 @@ final class Crashes {
     }
 
     /** Counts a restart that did not come to serve, and tells whether to give up. */
-    boolean noteFailedRestart() {
+    boolean noteFailedRestart(Refusal why) {
         withoutAnAnswer++;
         backOff();
-        return ++failedRestarts >= REPEATED;
+        return ++failedRestarts >= (why.isShortage() ? TRIES_IN_A_SHORTAGE : REPEATED);
     }
 
     /** A process that did some work restarts at once. One that only ever dies waits longer each time. */

@@ -60,7 +60,7 @@ public final class Reconciler {
     /** The backends that had work left at the latest decision. */
     private volatile Set<String> atWork = Set.of();
 
-    /** The same at the end of the latest scan, with those that a source may yet change. */
+    /** The backends that had work left at the end of the latest scan, and those that a source may yet change. */
     private volatile Set<String> unsettled = Set.of();
 
     private @Nullable Facts adopted;

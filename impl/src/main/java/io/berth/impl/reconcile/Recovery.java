@@ -10,7 +10,6 @@ import io.berth.impl.serve.Loss;
 import io.berth.impl.status.Event;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Refusal;
-import io.berth.impl.support.Retry;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -51,7 +50,8 @@ final class Recovery {
         }
         for (Served dependency : dead.dependencies()) {
             Optional<Served> now = peers.origin(dependency.name());
-            if (now.filter(Served::works).isEmpty()) {
+            // The one that it ran on has died with it, even if it does not know yet.
+            if (now.filter(next -> !next.equals(dependency) && next.works()).isEmpty()) {
                 return now.flatMap(restarting -> Jobs.waitForIt());
             }
         }
@@ -98,9 +98,7 @@ final class Recovery {
                 succession.renew(pipeline);
             } catch (Refusal refusal) {
                 succession.emit(new Event.RecoveryFailed(refusal.failure(), false));
-                if (refusal.isShortage()) {
-                    Retry.pause();
-                } else if (crashes.noteFailedRestart()) {
+                if (crashes.noteFailedRestart(refusal)) {
                     attempts.retry(attempt -> true);
                     succession.withdraw("it cannot be restarted");
                 }

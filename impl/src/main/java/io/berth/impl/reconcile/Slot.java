@@ -127,9 +127,17 @@ public final class Slot {
             atWork = false;
             return Optional.empty();
         }
-        reportOverdueLeases(pipeline.settings().get(Settings.LEASE_WARNING));
-        Optional<Deadline> next = jobs.decide(() -> decide(
-                plan.unready() == null && !(firstLoadWaits && files.serving().isEmpty()), pipeline));
+        Optional<Deadline> next = Optional.empty();
+        try {
+            reportOverdueLeases(pipeline.settings().get(Settings.LEASE_WARNING));
+            next = jobs.decide(() -> decide(
+                    plan.unready() == null
+                            && !(firstLoadWaits && files.serving().isEmpty()),
+                    pipeline));
+        } catch (RuntimeException e) {
+            // The other backends must have their turns all the same. The next scan gives this one another.
+            report(Optional.of(new Event.Obstructed("a pass over it failed: " + e, true)));
+        }
         atWork = next.isPresent();
         awaited = plan.isAlias() ? alias.ahead() : attempts.awaited();
         return next;
@@ -151,7 +159,7 @@ public final class Slot {
         Optional<Deadline> next = requests.startNext(jobs, pipeline)
                 .or(() -> plan.isAlias() ? alias.next(plan.alias(), pipeline) : files.next(plan, pipeline));
         if (next.isEmpty()) {
-            reportObstruction();
+            report(new Reasons(state()).forLog());
         }
         return next;
     }
@@ -180,8 +188,7 @@ public final class Slot {
     }
 
     /** Reports what keeps the backend from its first choice, once for as long as that stays the same. */
-    private void reportObstruction() {
-        Optional<Event.Obstructed> latest = new Reasons(state()).forLog();
+    private void report(Optional<Event.Obstructed> latest) {
         if (!latest.equals(obstruction)) {
             latest.ifPresent(succession::emit);
         }

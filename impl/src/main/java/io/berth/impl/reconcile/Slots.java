@@ -68,7 +68,7 @@ public final class Slots implements Peers {
     }
 
     /** Tells whether one of some backends, or one that they wait for, has not yet acted on what is there. */
-    boolean isAnyAtWork(Collection<String> names) {
+    public boolean isAnyAtWork(Collection<String> names) {
         return withAllAwaited(names).stream()
                 .flatMap(name -> named(name).stream())
                 .anyMatch(Slot::isAtWork);

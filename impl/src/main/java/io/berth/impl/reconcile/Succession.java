@@ -72,7 +72,7 @@ final class Succession {
         Backend serving = backend;
         try {
             live.add(next);
-            // Where no survey could ask it what it is, this process must.
+            // Without a survey its catalogue is unknown until it has loaded, so it cannot be lazy.
             boolean unknown = build.recognition().isPresent() && build.catalogue() == null;
             if (next.ifOwnBuild().isPresent()
                     && (unknown || !build.declaration().isLazy())) {
@@ -115,8 +115,8 @@ final class Succession {
             }
         }
         next.ifOwnBuild().filter(own -> own.placement().host().isEmpty()).ifPresent(own -> lastInThisProcess = own);
-        // What it answered while it was prepared does not show that it can serve.
-        next.ownHost().ifPresent(HostProcess::hasAnswered);
+        // Only answers to consumers show that its process can serve, and so may restart without delay.
+        next.ownHost().ifPresent(HostProcess::forgetAnswers);
         Map<String, Object> properties = ServiceProperties.of(next);
         emit(new Event.Activated(next, old != null));
         // Before it is published: a consumer may look it up from inside the service event.

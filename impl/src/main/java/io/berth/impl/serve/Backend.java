@@ -1,5 +1,6 @@
 package io.berth.impl.serve;
 
+import io.berth.api.BackendCrashedException;
 import io.berth.api.BackendException;
 import io.berth.api.BackendUnavailableException;
 import io.berth.api.op.Catalogue;
@@ -57,6 +58,8 @@ public final class Backend {
     /** Changed under lock. */
     private volatile Generation active;
 
+    private volatile boolean last;
+
     /** Guarded by lock. Set while the active generation is lost. */
     private @Nullable Loss loss;
 
@@ -70,6 +73,11 @@ public final class Backend {
         this.log = log;
         active = first;
         watch(first);
+    }
+
+    /** Notes that no generation will follow the active one, so that nobody waits for that after a crash. */
+    public void expectNoSuccessor() {
+        last = true;
     }
 
     private void watch(Generation generation) {
@@ -273,6 +281,10 @@ public final class Backend {
 
     /** The caller holds the lock. */
     private void awaitSuccessor(Client client) {
+        if (loss != null && last) {
+            throw new BackendCrashedException(
+                    "backend " + name + " " + loss.refusal().getMessage());
+        }
         Deadline limit = loss == null ? null : Deadline.in(loss.callsWait());
         while (loss != null && limit != null) {
             try {

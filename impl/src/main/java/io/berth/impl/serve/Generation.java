@@ -50,12 +50,19 @@ public final class Generation {
             try {
                 outcome = end.get();
             } finally {
-                context.close(outcome.mayCallBack());
-                whenRetired.accept(outcome);
+                finish(outcome, whenRetired);
             }
         };
         Runnable submit = () -> background.paced().execute(retire);
         users.whenDrained(() -> Retry.untilDone(submit));
+    }
+
+    private void finish(Retirement outcome, Consumer<Retirement> whenRetired) {
+        try {
+            context.close(outcome.mayCallBack());
+        } finally {
+            whenRetired.accept(outcome);
+        }
     }
 
     public long number() {
@@ -66,9 +73,9 @@ public final class Generation {
         return !users.isOpen();
     }
 
-    /** Retires one that never served. */
+    /** Retires one that never served. Clients may have linked to it while it was tried. */
     public void discard() {
-        users.close();
+        supersede();
     }
 
     /** A resident tensor counts as a lease. */

@@ -6,8 +6,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries a {@link Failure} out of the step that found it. */
 public final class Refusal extends Exception {
-    private static final Duration AFTER_A_SHORTAGE = Duration.ofSeconds(1);
-
     private final Failure failure;
     private final BooleanSupplier lifted;
 
@@ -26,12 +24,15 @@ public final class Refusal extends Exception {
         return new Refusal(failure, () -> isLifted() || condition.getAsBoolean(), getCause());
     }
 
-    /** Names what was thrown. A shortage of memory or threads says nothing about the library, so it ends by itself. */
     public Refusal causedBy(Throwable thrown) {
-        Refusal caused = new Refusal(failure, lifted, thrown);
-        return caused.isShortage() ? caused.retryAfter(AFTER_A_SHORTAGE) : caused;
+        String advice = Retry.isShortage(thrown)
+                ? "it is tried again; if this goes on, give the JVM more memory or threads"
+                : failure.advice();
+        return new Refusal(
+                new Failure(failure.step(), failure.kind(), failure.cause(), failure.output(), advice), lifted, thrown);
     }
 
+    /** Tells whether the JVM ran out of memory or threads, which may pass. */
     public boolean isShortage() {
         return getCause() != null && Retry.isShortage(getCause());
     }

@@ -2,6 +2,7 @@ package io.berth.impl.declare;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -29,6 +30,16 @@ class KeysTest {
         assertThat(keys.all()).allSatisfy(key -> assertThat(manual).contains("`" + key.name() + "`"));
         assertThat(formOf(pid).keySet())
                 .containsExactlyElementsOf(keys.all().stream().map(Key::name).toList());
+    }
+
+    @Test
+    void annotationHasAnElementForEveryKey() throws IOException {
+        // The annotation is for bnd, and is not there at run time.
+        String source = Files.readString(Path.of("../api/src/main/java/io/berth/api/annotation/ProvideBackend.java"));
+
+        assertThat(Declaration.KEYS.all())
+                .allSatisfy(key ->
+                        assertThat(source).containsIgnoringCase(" " + key.name().replace(".", "") + "()"));
     }
 
     @Test

@@ -128,6 +128,10 @@ final class Listing {
         for (CandidateDTO candidate : backend.candidates) {
             text = text.replace(candidate.path, new File(candidate.path).getName());
         }
+        for (String declaration : backend.declarations) {
+            File file = new File(declaration);
+            text = file.isAbsolute() ? text.replace(declaration, file.getName()) : text;
+        }
         return withCarriedNames(text);
     }
 

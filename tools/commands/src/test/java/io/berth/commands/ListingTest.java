@@ -46,6 +46,14 @@ class ListingTest {
     }
 
     @Test
+    void mistakeInADeclarationKeepsItsCauseToo() {
+        BackendDTO backend = backend("bad", null, DEEP + "bad.properties:1: unknown key 'colour'");
+        backend.declarations.add(DEEP + "bad.properties");
+
+        assertThat(new Listing(List.of(backend)).table().get(1)).endsWith("  bad.properties:1: unknown key 'colour'");
+    }
+
+    @Test
     void carriedLibraryIsNamedByItsBundleEverywhere() {
         BackendDTO cpu = backend("cpu", CACHED, null);
         cpu.candidates.add(candidate(CACHED));

@@ -3,6 +3,7 @@ package io.berth.impl.call.bind;
 import io.berth.impl.call.link.Linker;
 import io.berth.impl.call.link.Signature;
 import io.berth.impl.support.Background;
+import io.berth.impl.support.Retry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -82,11 +83,10 @@ public final class GenerationContext {
     /** Drops the function pointers, except the retained ones if native code may still call them. */
     public void close(boolean mayCallBack) {
         idle.clear();
-        List<Trampoline> kept = List.copyOf(retained);
-        retained.clear();
-        if (mayCallBack && !kept.isEmpty()) {
-            keepForever(kept);
+        if (mayCallBack && !retained.isEmpty()) {
+            Retry.untilDone(() -> keepForever(List.copyOf(retained)));
         }
+        retained.clear();
     }
 
     /** A static field would go when this bundle is refreshed; a shutdown hook lasts as long as the process. */

@@ -363,11 +363,12 @@ public final class HostProcess {
         }
     }
 
-    /** Tells whether it has answered a call since this was last asked. */
     public boolean hasAnswered() {
-        boolean since = answered;
+        return answered;
+    }
+
+    public void forgetAnswers() {
         answered = false;
-        return since;
     }
 
     /** Returns zero unless it is running. */

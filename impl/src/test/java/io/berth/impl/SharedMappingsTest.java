@@ -23,8 +23,16 @@ class SharedMappingsTest {
             """;
     private static final String KEYS = """
             #include <pthread.h>
-            int keep(void (*destructor)(void *)) { pthread_key_t key; return pthread_key_create(&key, destructor); }
-            long labs(long value) { return value; }
+            static pthread_key_t key;
+            static int calls;
+            long labs(long function) {
+                return calls++ == 0 && pthread_key_create(&key, (void (*)(void *))function) != 0 ? 0 : function;
+            }
+            """;
+    private static final String LOOKUP = """
+            #include <dlfcn.h>
+            void *find(const char *name) { return dlsym(0, name); }
+            long labs(long function) { return function; }
             """;
 
     interface Life {
@@ -68,12 +76,12 @@ class SharedMappingsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"is the C library", "may hand it to the C library"})
+    @ValueSource(strings = {"is the C library", "makes it a key's destructor", "may look up any function"})
     void retainedCallbackStaysCallableAfterItsGenerationWasUnmapped(String backend) throws InterruptedException {
         if (backend.startsWith("is")) {
             rig.declare("x", Map.of("library", "libc.so.6"));
         } else {
-            Fixture.compile("keys.c", KEYS, rig.dropIn("x"));
+            Fixture.compile("x.c", backend.startsWith("makes") ? KEYS : LOOKUP, rig.dropIn("x"));
         }
         long kept;
         try (Lease lease = rig.provider("x").acquire()) {

@@ -26,7 +26,7 @@ public record Alias(Served target) implements Kind {
     /** The target outlives this, and may call what it was given through it. */
     @Override
     public Retirement retire(Code code) {
-        return new Retirement(null, true);
+        return new Retirement(null, address -> true);
     }
 
     @Override

@@ -97,7 +97,7 @@ public final class NativeCode extends CopyCode {
             kept = Optional.of("the loader keeps it: it is marked NODELETE, or a thread_local of it is alive");
         }
         Mappings.noteUnload();
-        return new Retirement(kept.orElse(null), kept.isPresent() || risk.mayHavePassedOnCallbacks());
+        return new Retirement(kept.orElse(null), kept.isPresent() ? address -> true : risk.callbacksPassedOn());
     }
 
     private Optional<String> reasonToKeep(UnloadRisk risk) {

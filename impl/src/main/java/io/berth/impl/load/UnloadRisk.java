@@ -7,9 +7,11 @@ import io.berth.impl.os.Hooks;
 import io.berth.impl.os.Mappings;
 import io.berth.impl.probe.Verdict;
 import io.berth.impl.stage.Staged;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
@@ -107,16 +109,28 @@ record UnloadRisk(Staged staged, Mappings own, Verdict verdict) {
     }
 
     /**
-     * Tells whether code that outlives the copy may have been handed a callback that the copy was given. Such a hook leads
-     * to Java and not into the copy, so it does not keep the copy mapped.
+     * Tells which callbacks the copy may have handed to code that outlives it. Such a hook leads to Java and not into the
+     * copy, so it does not keep the copy mapped. A callback that is kept holds Berth's class loader, so hooks that can be
+     * read are not guessed at.
      */
-    boolean mayHavePassedOnCallbacks() {
+    LongPredicate callbacksPassedOn() {
         Tree tree = staged.tree();
-        return !tree.root().isPrivate()
+        if (!tree.root().isPrivate()
                 || sharedLibrary().or(this::untraceable).isPresent()
-                || MAKERS.values().stream()
-                        .anyMatch(makers -> tree.imported(makers).isPresent())
-                || tree.imported(REACHES_ANY_FUNCTION::contains).isPresent();
+                || tree.imported(REACHES_ANY_FUNCTION::contains).isPresent()) {
+            return address -> true;
+        }
+        Set<Long> hooked = new HashSet<>();
+        for (Map.Entry<Hooks.Kind, Predicate<String>> makers : MAKERS.entrySet()) {
+            if (tree.imported(makers.getValue()).isPresent()) {
+                Optional<Set<Hooks.Hook>> hooks = Hooks.read(makers.getKey());
+                if (hooks.isEmpty()) {
+                    return address -> true;
+                }
+                hooks.get().forEach(hook -> hooked.add(hook.address()));
+            }
+        }
+        return hooked::contains;
     }
 
     private Optional<String> sharedLibrary() {

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.LongPredicate;
 
 /** One generation as the binding rules see it: whose pointers these are, and the function pointers it was given. */
 public final class GenerationContext {
@@ -80,10 +81,11 @@ public final class GenerationContext {
         return trampoline;
     }
 
-    /** Drops the function pointers, except the retained ones if native code may still call them. */
-    public void close(boolean mayCallBack) {
+    /** Drops the function pointers, except the retained ones that native code may still call. */
+    public void close(LongPredicate mayCallBack) {
         idle.clear();
-        if (mayCallBack && !retained.isEmpty()) {
+        retained.removeIf(trampoline -> !mayCallBack.test(trampoline.address()));
+        if (!retained.isEmpty()) {
             Retry.untilDone(() -> keepForever(List.copyOf(retained)));
         }
         retained.clear();

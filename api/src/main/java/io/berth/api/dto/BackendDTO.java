@@ -35,6 +35,12 @@ public class BackendDTO extends DTO {
     /** Whether it is active, but a file that would be preferred has failed. */
     public boolean fallback;
 
+    /** Where the active generation runs: {@code none} in the container, {@code process} in one of its own, or null. */
+    public @Nullable String isolation;
+
+    /** In one line, why the active generation has a process of its own; otherwise null. */
+    public @Nullable String isolationReason;
+
     /** For an alias, the backend that it stands for now; otherwise null. */
     public @Nullable String target;
 

@@ -15,6 +15,8 @@
     <!-- The JDK that compiles the FFM linker: a home, auto or none. -->
     <ffm.jdk>auto</ffm.jdk>
     <ffm.required>false</ffm.required>
+    <!-- What make builds of the host program and the guard: all is for this processor, and both for x86-64 and aarch64. -->
+    <native.goal>all</native.goal>
   </properties>
 
   <dependencies>
@@ -183,6 +185,35 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>native</id>
+      <activation>
+        <os>
+          <name>linux</name>
+        </os>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>compile-native</id>
+                <phase>compile</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>make</executable>
+                  <commandlineArgs>-s -j2 -f src/main/c/Makefile ARCH=${os.arch} ${native.goal}</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>ffm</id>
       <activation>

@@ -1,6 +1,5 @@
 #include "devices.h"
 
-#include "signals.h"
 
 /* A processor scores below the cpu backend, which needs no copies and builds no kernels. */
 enum { PROCESSOR = 5, INTEGRATED = 100, DISCRETE = 150 };
@@ -76,8 +75,6 @@ static void find_devices(size_t group_size) {
     snprintf(reason, sizeof reason, "no OpenCL platform has a device; check that this user may open the GPU's files in "
                                     "/dev, or install pocl-opencl-icd to run on the processor");
     for (cl_uint p = 0; p < platform_count && p < MOST_PLATFORMS; p++) {
-        /* Every platform starts with a pointer to its driver's table of functions. */
-        forestall_llvm(*(void **) platforms[p]);
         cl_device_id ids[MOST_DEVICES];
         cl_uint id_count = 0;
         if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &id_count) == CL_SUCCESS) {
@@ -89,11 +86,8 @@ static void find_devices(size_t group_size) {
 }
 
 void survey_devices(BerthSurvey *survey, size_t group_size) {
-    Handlers handlers;
-    save_handlers(&handlers);
     count = 0;
     find_devices(group_size);
-    restore_handlers(&handlers);
 
     for (size_t i = 0; i < count; i++) {
         listed[i] = (BerthDevice) {

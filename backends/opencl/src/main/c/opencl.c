@@ -9,7 +9,6 @@
 
 #include "devices.h"
 #include "launches.h"
-#include "signals.h"
 
 #define QUOTED(text) #text
 #define TEXT_OF(macro) QUOTED(macro)
@@ -105,10 +104,7 @@ static BerthStatus build(const Device *device, const char *type, cl_program *bui
     cl_int code;
     cl_program program = clCreateProgramWithSource(device->context, BERTH_COUNT(parts), parts, NULL, &code);
     if (code == CL_SUCCESS) {
-        Handlers handlers;
-        save_handlers(&handlers);
         code = clBuildProgram(program, 1, &device->found->id, "-w", NULL, NULL);
-        restore_handlers(&handlers);
     }
     BerthStatus status = code == CL_BUILD_PROGRAM_FAILURE ? explain_build(device, program, error)
                                                           : outcome(device, "building the kernels", code, error);

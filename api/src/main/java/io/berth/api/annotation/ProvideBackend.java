@@ -102,9 +102,12 @@ public @interface ProvideBackend {
     @Attribute
     String url() default "";
 
-    /** Returns where the library runs: {@code none} for the container, or {@code process} for a process of its own. */
+    /**
+     * Returns where the library runs: {@code none} for the container, {@code process} for a process of its own, or
+     * {@code auto} for the container unless the library needs more.
+     */
     @Attribute
-    String isolation() default "none";
+    String isolation() default "auto";
 
     /** Returns {@code NAME=VALUE} for each variable to add to an isolated process. */
     @Attribute

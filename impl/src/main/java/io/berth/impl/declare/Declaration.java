@@ -34,12 +34,6 @@ public record Declaration(String name, Keys.Values values) {
         NEVER
     }
 
-    /** Where a library runs. */
-    public enum IsolationMode {
-        NONE,
-        PROCESS
-    }
-
     public static final Keys KEYS = new Keys();
 
     private static final Pattern BACKEND_NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_+.-]{0,99}");
@@ -90,8 +84,8 @@ public record Declaration(String name, Keys.Values values) {
             "sources", "", "Archives, URLs or source trees that yield prefixes for this backend alone.", Entry::list);
     public static final Key<Optional<String>> URL =
             KEYS.text("url", "", "Its default download, used when sources holds a bare url://.", Entry::optionalText);
-    static final Key<IsolationMode> ISOLATION = KEYS.choice(
-            "isolation", IsolationMode.class, "Whether the library runs in the container or in a process of its own.");
+    static final Key<Isolation.Mode> ISOLATION = KEYS.choice(
+            "isolation", Isolation.Mode.class, "Whether the library runs in the container or in a process of its own.");
     private static final Key<Map<String, String>> ENVIRONMENT = KEYS.list(
             "environment",
             "",
@@ -153,8 +147,8 @@ public record Declaration(String name, Keys.Values values) {
             throw entry.invalid(
                     "cannot stand beside 'backends': an alias loads nothing; set it on the backends that it names");
         }
-        if (isolation().isEmpty() && key.traits().contains(ONLY_WITH_ISOLATION)) {
-            throw entry.invalid("has no effect without isolation = process; add that, or remove it");
+        if (get(ISOLATION) == Isolation.Mode.NONE && key.traits().contains(ONLY_WITH_ISOLATION)) {
+            throw entry.invalid("has no effect with isolation = none; remove one of the two");
         }
     }
 
@@ -171,10 +165,8 @@ public record Declaration(String name, Keys.Values values) {
         return get(LOAD) == Load.LAZY;
     }
 
-    public Optional<Isolation> isolation() {
-        return get(ISOLATION) == IsolationMode.NONE
-                ? Optional.empty()
-                : Optional.of(new Isolation(get(ENVIRONMENT), get(STACK), get(CALL_TIMEOUT), get(RESTART_WAIT)));
+    public Isolation isolation() {
+        return Isolation.of(get(ISOLATION), get(ENVIRONMENT), get(STACK), get(CALL_TIMEOUT), get(RESTART_WAIT));
     }
 
     /** Returns the values that a running generation cannot take on. */

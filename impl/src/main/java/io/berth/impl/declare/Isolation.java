@@ -11,14 +11,24 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * How a backend with {@code isolation = process} is run.
+ * Where a backend may run, and how its process is set up if it gets one.
  *
  * @param environment what its process has beside the container's variables
  * @param callTimeout zero for none
  * @param restartWait how long a call waits for a process that is being restarted
  */
-public record Isolation(Map<String, String> environment, long stackBytes, Duration callTimeout, Duration restartWait) {
-    public static final Isolation DEFAULT = new Isolation(Map.of(), 8 << 20, Duration.ZERO, Duration.ofSeconds(10));
+public record Isolation(
+        Mode mode, Map<String, String> environment, long stackBytes, Duration callTimeout, Duration restartWait) {
+    /** The values of the key {@code isolation}. */
+    public enum Mode {
+        /** In the container where that gives the library's own answers, and otherwise in a process of its own. */
+        AUTO,
+        NONE,
+        PROCESS
+    }
+
+    public static final Isolation DEFAULT =
+            new Isolation(Mode.AUTO, Map.of(), 8 << 20, Duration.ZERO, Duration.ofSeconds(10));
 
     private static final long MIN_STACK_BYTES = 256 << 10;
     private static final long MAX_STACK_BYTES = 1 << 30;
@@ -27,6 +37,25 @@ public record Isolation(Map<String, String> environment, long stackBytes, Durati
     private static final Pattern BEFORE_A_NAME = Pattern.compile("[,;\\s](?=\\s{0,99}[A-Za-z_]\\w{0,99}\\s{0,9}=)");
 
     private static final Pattern ASSIGNMENT = Pattern.compile("([A-Za-z_]\\w*)\\s*=([^\\x00]*?)[,;]?");
+
+    /** Only a process can have its own environment or stack, or be killed in a call, so asking for one of those asks for it. */
+    static Isolation of(
+            Mode mode, Map<String, String> environment, long stackBytes, Duration callTimeout, Duration restartWait) {
+        boolean implied = !environment.isEmpty() || stackBytes != DEFAULT.stackBytes || !callTimeout.isZero();
+        return new Isolation(implied ? Mode.PROCESS : mode, environment, stackBytes, callTimeout, restartWait);
+    }
+
+    /** Returns what a name's declarations ask for together, given in order of precedence. */
+    public static Isolation ofAll(List<Isolation> asked) {
+        Isolation first =
+                asked.stream().filter(each -> !each.equals(DEFAULT)).findFirst().orElse(DEFAULT);
+        Mode mode = asked.stream()
+                .map(Isolation::mode)
+                .filter(each -> each != Mode.AUTO)
+                .findFirst()
+                .orElse(Mode.AUTO);
+        return new Isolation(mode, first.environment, first.stackBytes, first.callTimeout, first.restartWait);
+    }
 
     /** Returns the directories of its own {@code LD_LIBRARY_PATH}. A relative one is no place to take code from. */
     public List<Path> libraryPath() {
@@ -40,7 +69,7 @@ public record Isolation(Map<String, String> environment, long stackBytes, Durati
     static boolean isAskedFor(List<Entry> given) {
         return given.stream()
                 .anyMatch(entry -> entry.key().equals(Declaration.ISOLATION.name())
-                        && !Entry.unquoted(entry.value().toString()).matches("(?i)none|"));
+                        && !Entry.unquoted(entry.value().toString()).matches("(?i)none|auto|"));
     }
 
     static long stack(Entry entry) throws InvalidInput {

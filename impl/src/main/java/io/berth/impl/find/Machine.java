@@ -19,6 +19,9 @@ public record Machine(
         List<Path> systemDirectories,
         List<String> levels,
         Set<String> processorFlags) {
+    private static final Set<String> LIBRARY_DIRECTORIES = Set.of("lib", "lib64", "bin");
+    private static final int MAX_DEPTH_IN_PREFIX = 4;
+
     public static Machine current() {
         return of(Platform.current());
     }
@@ -63,6 +66,21 @@ public record Machine(
     /** Returns where a directory has its builds by processor. */
     public static Path levelsIn(Path directory) {
         return directory.resolve("glibc-hwcaps");
+    }
+
+    /** Returns the prefix that a file is installed in: above its {@code lib}, or else its own directory. */
+    public static Path prefixOf(Path file) {
+        Path directory = file.getParent();
+        for (int depth = 0; directory != null && depth < MAX_DEPTH_IN_PREFIX; depth++) {
+            Path above = directory.getParent();
+            if (above != null
+                    && above.getParent() != null
+                    && LIBRARY_DIRECTORIES.contains(String.valueOf(directory.getFileName()))) {
+                return above;
+            }
+            directory = above;
+        }
+        return file.resolveSibling("");
     }
 
     /** Tells whether the distribution owns a file, given by its real path. */

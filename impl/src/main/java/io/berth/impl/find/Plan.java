@@ -33,9 +33,9 @@ public record Plan(
         return !alias().isEmpty();
     }
 
-    /** One declaration isolates all candidates, so that an operator can isolate what a bundle carries. */
-    public Optional<Isolation> isolation() {
-        return valid().flatMap(each -> each.isolation().stream()).findFirst();
+    /** It applies to all candidates, so that an operator can decide where to run what a bundle carries. */
+    public Isolation isolation() {
+        return Isolation.ofAll(valid().map(Declaration::isolation).toList());
     }
 
     /** Returns what is wrong with the first invalid declaration. */

@@ -42,7 +42,7 @@ public record Stamp(@Nullable Path real, Map<String, Object> attributes) {
         return exists() && changed().plus(COARSEST_TICK).isBefore(Instant.now());
     }
 
-    Instant changed() {
+    public Instant changed() {
         return exists()
                 ? ((FileTime) Objects.requireNonNull(attributes.get(FileAccess.CHANGED))).toInstant()
                 : Instant.EPOCH;

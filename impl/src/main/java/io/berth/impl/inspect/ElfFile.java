@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param imports its undefined symbols
  * @param nameOffsets where in the file each name of a library or a version is spelled
  * @param uniqueSymbols where the binding of each {@code STB_GNU_UNIQUE} symbol is
- * @param stackHeader where a segment header can say that the stack is not executable, or -1
+ * @param stackHeader a segment header that can say that the stack is not executable, if it has one
+ * @param staticTlsBytes what it takes of the little thread-local storage that the loader has set aside
  */
 public record ElfFile(
         @Nullable String soname,
@@ -24,9 +25,18 @@ public record ElfFile(
         Set<String> imports,
         Map<Long, String> nameOffsets,
         List<Long> uniqueSymbols,
-        long stackHeader,
+        @Nullable SegmentHeader stackHeader,
+        long staticTlsBytes,
         List<Segment> segments)
         implements Binary {
     /** A part of the file that the loader maps, at an address relative to where it puts the library. */
     public record Segment(long offset, long address, long size, boolean executable) {}
+
+    /** The first two fields of a segment's header, and where it is. */
+    public record SegmentHeader(long offset, int type, int flags) {}
+
+    /** On x86-64, the loader takes a library that does not say otherwise to need one. */
+    public boolean needsExecutableStack() {
+        return stackHeader == null || stackHeader.type() != Elf.PT_GNU_STACK || (stackHeader.flags() & Elf.PF_X) != 0;
+    }
 }

@@ -5,6 +5,8 @@ import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The changes that keep a private copy from being mistaken for another copy, and from harming the JVM. */
 public final class ElfPatch {
@@ -27,26 +29,40 @@ public final class ElfPatch {
     }
 
     /**
-     * Renames libraries. Makes unique symbols weak, because the loader binds a unique one once for the whole process.
-     * Drops a request for an executable stack, because granting it removes the guard pages of every Java thread.
+     * Renames libraries, and undoes what an earlier patch has done to a copy of a copy.
+     *
+     * <p>In a process that it shares, a copy also has its unique symbols made weak, because the loader binds a unique one
+     * once for the whole process. And it drops a request for an executable stack, because granting that removes the guard
+     * pages of every Java thread.
      */
-    public static void apply(Path copy, ElfFile elf, Map<String, String> newNames) throws IOException {
+    public static void apply(Path copy, ElfFile elf, Map<String, String> newNames, boolean sharesProcess)
+            throws IOException {
         try (RandomAccessFile file = new RandomAccessFile(copy.toFile(), "rw")) {
-            for (Map.Entry<Long, String> name : elf.nameOffsets().entrySet()) {
-                String replacement = newNames.get(name.getValue());
-                if (replacement != null) {
-                    file.seek(name.getKey());
-                    file.write(replacement.getBytes(StandardCharsets.UTF_8));
-                }
+            // One name may be the tail of another, so all are put back before any is replaced.
+            writeNames(file, elf, name -> canRename(name) ? name : null);
+            writeNames(file, elf, newNames::get);
+            ElfFile.SegmentHeader stack = elf.stackHeader();
+            if (stack != null) {
+                file.seek(stack.offset());
+                file.writeInt(Integer.reverseBytes(sharesProcess ? Elf.PT_GNU_STACK : stack.type()));
+                file.writeInt(Integer.reverseBytes(sharesProcess ? Elf.PF_READ_WRITE : stack.flags()));
             }
-            file.seek(elf.stackHeader());
-            file.writeInt(Integer.reverseBytes(Elf.PT_GNU_STACK));
-            file.writeInt(Integer.reverseBytes(Elf.PF_READ_WRITE));
             for (long offset : elf.uniqueSymbols()) {
                 file.seek(offset);
                 int type = file.readUnsignedByte() & 0xf;
                 file.seek(offset);
-                file.write(Elf.STB_WEAK << 4 | type);
+                file.write((sharesProcess ? Elf.STB_WEAK : Elf.STB_GNU_UNIQUE) << 4 | type);
+            }
+        }
+    }
+
+    private static void writeNames(RandomAccessFile file, ElfFile elf, Function<String, @Nullable String> spelling)
+            throws IOException {
+        for (Map.Entry<Long, String> name : elf.nameOffsets().entrySet()) {
+            String text = spelling.apply(name.getValue());
+            if (text != null) {
+                file.seek(name.getKey());
+                file.write(text.getBytes(StandardCharsets.UTF_8));
             }
         }
     }

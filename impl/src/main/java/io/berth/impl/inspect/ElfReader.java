@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -55,6 +56,10 @@ final class ElfReader {
 
     static Set<String> functions(Path path) throws IOException, Malformed {
         return PagedFile.read(path, file -> new ElfReader(file).functions());
+    }
+
+    static Set<String> ownReferences(Path path) throws IOException, Malformed {
+        return PagedFile.read(path, file -> new ElfReader(file).ownReferences());
     }
 
     /** Returns the libraries that a linker script names, and nothing for any other file. */
@@ -118,6 +123,7 @@ final class ElfReader {
                 nameOffsets,
                 unique,
                 layout.stackHeader(),
+                (tags.getOrDefault(Elf.DT_FLAGS, 0L) & Elf.DF_STATIC_TLS) != 0 ? layout.tlsBytes() : 0,
                 layout.segments());
     }
 
@@ -161,6 +167,30 @@ final class ElfReader {
             }
         }
         return names;
+    }
+
+    /** A weak definition is meant to give way to another, as a C++ template's is. */
+    private Set<String> ownReferences() throws IOException, Malformed {
+        BitSet referenced = new BitSet();
+        addReferenced(Elf.DT_RELA, Elf.DT_RELASZ, tags.getOrDefault(Elf.DT_RELACOUNT, 0L), referenced);
+        addReferenced(Elf.DT_JMPREL, Elf.DT_PLTRELSZ, 0, referenced);
+        Set<String> names = new TreeSet<>();
+        for (int index = referenced.nextSetBit(1); index >= 0; index = referenced.nextSetBit(index + 1)) {
+            long symbol = symbols + (long) index * Elf.SYMBOL_BYTES;
+            if (isDefined(symbol) && binding(symbol) == Elf.STB_GLOBAL) {
+                names.add(string(file.u32(symbol)));
+            }
+        }
+        return names;
+    }
+
+    private void addReferenced(long tableTag, long sizeTag, long first, BitSet referenced)
+            throws IOException, Malformed {
+        long count = tags.getOrDefault(sizeTag, 0L) / Elf.RELOCATION_BYTES;
+        long table = count > 0 ? table(tableTag) : 0;
+        for (long i = Math.max(0, first); i < count; i++) {
+            referenced.set((int) withinSymbolLimit(file.u32(table + i * Elf.RELOCATION_BYTES + 12)));
+        }
     }
 
     private long symbolCount() throws IOException, Malformed {

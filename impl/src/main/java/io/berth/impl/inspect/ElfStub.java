@@ -18,7 +18,8 @@ public final class ElfStub {
 
     private ElfStub() {}
 
-    public static byte[] needing(List<String> libraries, String runpath) {
+    /** Takes the directories to look in, and whether those go before {@code LD_LIBRARY_PATH}. */
+    public static byte[] needing(List<String> libraries, String directories, boolean first) {
         int dynamic = Elf.HEADER_BYTES + SEGMENTS * Elf.SEGMENT_BYTES;
         int dynamicSize = (libraries.size() + FIXED_ENTRIES) * Elf.DYNAMIC_BYTES;
         int symbols = dynamic + dynamicSize;
@@ -29,7 +30,7 @@ public final class ElfStub {
         names.write(0);
         ByteBuffer entries = ByteBuffer.allocate(dynamicSize).order(ByteOrder.LITTLE_ENDIAN);
         libraries.forEach(library -> entries.putLong(Elf.DT_NEEDED).putLong(add(names, library)));
-        entries.putLong(Elf.DT_RUNPATH).putLong(add(names, runpath));
+        entries.putLong(first ? Elf.DT_RPATH : Elf.DT_RUNPATH).putLong(add(names, directories));
         entries.putLong(Elf.DT_HASH).putLong(hash);
         entries.putLong(Elf.DT_SYMTAB).putLong(symbols);
         entries.putLong(Elf.DT_SYMENT).putLong(Elf.SYMBOL_BYTES);

@@ -5,6 +5,7 @@ import io.berth.impl.os.Platform;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The header, segments and sections of a file that is a complete shared library for this machine. */
 final class FileLayout {
@@ -17,6 +18,7 @@ final class FileLayout {
     private long stackHeader = -1;
     private long noteHeader = -1;
     private long symbolCount = -1;
+    private long tlsBytes;
 
     FileLayout(PagedFile file) throws IOException, Malformed {
         this.file = file;
@@ -38,9 +40,14 @@ final class FileLayout {
         return dynamicOffset;
     }
 
-    /** Returns where the segment header for the stack is, or else one that the loader can do without, or -1. */
-    long stackHeader() {
-        return stackHeader >= 0 ? stackHeader : noteHeader;
+    /** Returns the segment header for the stack, or else one that the loader can do without. */
+    ElfFile.@Nullable SegmentHeader stackHeader() throws IOException, Malformed {
+        long at = stackHeader >= 0 ? stackHeader : noteHeader;
+        return at < 0 ? null : new ElfFile.SegmentHeader(at, (int) file.u32(at), (int) file.u32(at + 4));
+    }
+
+    long tlsBytes() {
+        return tlsBytes;
     }
 
     long dynamicSize() {
@@ -122,6 +129,8 @@ final class FileLayout {
                 stackHeader = entry;
             } else if (type == Elf.PT_NOTE) {
                 noteHeader = entry;
+            } else if (type == Elf.PT_TLS) {
+                tlsBytes = file.u64(entry + 40);
             }
         }
     }

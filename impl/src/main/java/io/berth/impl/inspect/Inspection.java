@@ -27,13 +27,12 @@ import org.jspecify.annotations.Nullable;
 public record Inspection(
         Tree tree, Map<Path, Stamp> stamps, @Nullable Refusal refusal) {
     public static Inspection of(Candidate candidate, Machine machine, Settings settings) {
-        return of(candidate, machine, settings, List.of(), Tree.EMPTY);
+        return of(candidate, machine, settings, Destination.CONTAINER);
     }
 
-    /** Also takes the library path of the process that it will run in, and the tree of a plug-in's parent. */
-    public static Inspection of(
-            Candidate candidate, Machine machine, Settings settings, List<Path> ownPath, Tree parentTree) {
-        List<Path> libraryPath = ownPath.isEmpty() ? settings.libraryPath() : ownPath;
+    public static Inspection of(Candidate candidate, Machine machine, Settings settings, Destination destination) {
+        List<Path> libraryPath =
+                destination.libraryPath().isEmpty() ? settings.libraryPath() : destination.libraryPath();
         List<Path> siblings = Stream.concat(
                         Stream.ofNullable(candidate.prefix()),
                         settings
@@ -43,8 +42,16 @@ public record Inspection(
                 .flatMap(prefix -> machine.libraryDirectories(prefix).stream())
                 .toList();
         return switch (machine.platform()) {
-            case LINUX -> of(candidate, new LoaderPath(machine, libraryPath, siblings, true), settings, parentTree);
-            case WINDOWS -> of(candidate, new DllSearch(machine, libraryPath, siblings), settings, parentTree);
+            case LINUX -> {
+                LoaderRules rules = new LoaderPath(machine, libraryPath, siblings, true, destination.ownProcess());
+                Inspection linked = of(candidate, rules, settings, destination.parent());
+                yield linked.refusal() != null
+                        ? linked
+                        : new ModuleSearch(candidate, linked.tree(), rules, destination, settings.get(Settings.SETTLE))
+                                .addExpectedTo(linked);
+            }
+            case WINDOWS ->
+                of(candidate, new DllSearch(machine, libraryPath, siblings), settings, destination.parent());
             case MACOS ->
                 new Inspection(
                         Tree.EMPTY,

@@ -46,6 +46,19 @@ public record Library(
         return binary instanceof PeFile ? Set.of() : ElfReader.functions(real);
     }
 
+    /**
+     * Reads an ELF file again, and returns the symbols that it defines and yet has the loader look up. A definition that
+     * comes earlier in the search takes the place of its own.
+     */
+    public Set<String> ownReferences() throws IOException, Malformed {
+        return ElfReader.ownReferences(real);
+    }
+
+    /** Tells whether it can open other libraries while it runs. */
+    public boolean opensModules() {
+        return binary.imports().contains("dlopen");
+    }
+
     /** Returns its directories. A link into an installation means that installation, so the real one comes first. */
     Stream<Path> origins() {
         return Stream.of(real, path).map(file -> file.resolveSibling("")).distinct();

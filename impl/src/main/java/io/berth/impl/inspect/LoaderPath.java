@@ -19,8 +19,10 @@ import org.jspecify.annotations.Nullable;
  * with the candidate's siblings before the system's directories.
  *
  * @param siblings the library directories of the candidate's prefix, and of its declaration's variables
+ * @param ownProcess whether the candidate will have a process to itself
  */
-record LoaderPath(Machine machine, List<Path> libraryPath, List<Path> siblings, boolean besideNeeder)
+record LoaderPath(
+        Machine machine, List<Path> libraryPath, List<Path> siblings, boolean besideNeeder, boolean ownProcess)
         implements LoaderRules {
     @Override
     public Binary read(Path real) throws IOException, Malformed {
@@ -54,13 +56,13 @@ record LoaderPath(Machine machine, List<Path> libraryPath, List<Path> siblings, 
 
     @Override
     public Sharing sharing(String name, Path real, List<String> declaredShared) {
-        return Sharing.of(name, real, declaredShared);
+        return Sharing.of(name, real, declaredShared, ownProcess);
     }
 
     @Override
     public Map<Path, String> places(String name, Library needer, boolean common) {
         Map<Path, String> places = new LinkedHashMap<>();
-        if (Sharing.isCRuntime(name)) {
+        if (Sharing.isCRuntime(name, ownProcess)) {
             machine.systemDirectories().forEach(directory -> places.putIfAbsent(directory, ""));
         }
         if (needer.elf().runpath() == null) {
@@ -78,7 +80,7 @@ record LoaderPath(Machine machine, List<Path> libraryPath, List<Path> siblings, 
                     .forEach(directory -> places.putIfAbsent(directory, ""));
         }
         machine.systemDirectories().forEach(directory -> places.putIfAbsent(directory, ""));
-        if (common) {
+        if (common && !ownProcess) {
             Mappings.read().regions().stream()
                     .filter(region -> region.fileName().startsWith(name))
                     .forEach(region -> places.putIfAbsent(Path.of(region.file()).resolveSibling(""), " (loaded)"));

@@ -20,22 +20,26 @@ public enum Sharing {
 
     /** One process can have only one of these, wherever else a copy lies. */
     private static final Pattern C_RUNTIME =
-            Pattern.compile("(ld-linux.*|ld64|lib(c|m|mvec|dl|pthread|rt|util|resolv|anl|gcc_s))\\.so(\\.\\d+)*");
+            Pattern.compile("(ld-linux.*|ld64|lib(c|m|mvec|dl|pthread|rt|util|resolv|anl))\\.so(\\.\\d+)*");
+
+    /** The container has this before any backend comes, and exceptions need all code to use one. */
+    private static final String UNWINDER = "libgcc_s.so.1";
 
     private static final Pattern DRIVER = Pattern.compile(
             "lib(jvm|java|jli|jsig|cuda|cudadebugger|nvcuvid|nvidia-.*|hsa-runtime64|hsakmt|ze_intel_.*|drm(_.*)?)\\.so[\\d.]*");
 
     /** The distribution's are common: each copy would take a pool of threads and scarce static TLS for good. */
     private static final Pattern OPENMP =
-            Pattern.compile("lib(gomp|omp|iomp5)\\.so[\\d.]*|(vcomp|lib(gomp|omp|iomp5)).*\\.dll");
+            Pattern.compile("lib(gomp|omp|iomp5)(-\\w+)?\\.so[\\d.]*|(vcomp|lib(gomp|omp|iomp5)).*\\.dll");
 
-    private static final Pattern CXX_RUNTIME = Pattern.compile("lib(stdc\\+\\+|c\\+\\+|c\\+\\+abi)\\.so[\\d.]*");
+    private static final Pattern CXX_RUNTIME = Pattern.compile("lib(stdc\\+\\+|c\\+\\+|c\\+\\+abi|gcc_s)\\.so[\\d.]*");
 
-    static boolean isCRuntime(String name) {
-        return C_RUNTIME.matcher(name).matches();
+    /** Tells whether the system's copy is the only one that a process can use. */
+    static boolean isCRuntime(String name, boolean ownProcess) {
+        return C_RUNTIME.matcher(name).matches() || (!ownProcess && name.equals(UNWINDER));
     }
 
-    static boolean isOpenMp(String name) {
+    public static boolean isOpenMp(String name) {
         return OPENMP.matcher(name).matches();
     }
 
@@ -49,9 +53,10 @@ public enum Sharing {
                         .isPresent();
     }
 
-    static Sharing of(String name, Path real, List<String> declared) {
+    static Sharing of(String name, Path real, List<String> declared, boolean ownProcess) {
         boolean distributions = Machine.isDistributions(real);
-        if (isCRuntime(name) || (distributions && CXX_RUNTIME.matcher(name).matches())) {
+        if (isCRuntime(name, ownProcess)
+                || (distributions && CXX_RUNTIME.matcher(name).matches())) {
             return RUNTIME;
         }
         return isAlwaysCommon(name, declared) || (distributions && isOpenMp(name)) ? COMMON : PRIVATE;

@@ -1,10 +1,12 @@
 package io.berth.impl.inspect;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,9 +15,16 @@ import org.jspecify.annotations.Nullable;
  * @param libraries the candidate first, then breadth first, as the loader looks symbols up
  * @param byName every name by which one of them is known
  * @param missing who needs each library that was not found
+ * @param modules the shared objects that its libraries are expected to open while they run, with what only those need
+ * @param moduleSearch finds those that they do open; only an ELF candidate has it
  */
-public record Tree(List<Library> libraries, Map<String, Library> byName, Map<String, Library> missing) {
-    public static final Tree EMPTY = new Tree(List.of(), Map.of(), Map.of());
+public record Tree(
+        List<Library> libraries,
+        Map<String, Library> byName,
+        Map<String, Library> missing,
+        List<Library> modules,
+        Optional<ModuleSearch> moduleSearch) {
+    public static final Tree EMPTY = new Tree(List.of(), Map.of(), Map.of(), List.of(), Optional.empty());
 
     private static final Set<String> SELF_LOCATING = Set.of("dladdr", "dladdr1", "dlinfo", "dlopen", "dlmopen");
 
@@ -25,6 +34,28 @@ public record Tree(List<Library> libraries, Map<String, Library> byName, Map<Str
 
     public List<Library> privateLibraries() {
         return libraries.stream().filter(Library::isPrivate).toList();
+    }
+
+    /** Returns its libraries, and then its modules. */
+    public Stream<Library> all() {
+        return Stream.concat(libraries.stream(), modules.stream());
+    }
+
+    /** Returns the files that a private copy has. */
+    public List<Library> copied() {
+        return all().filter(Library::isPrivate).toList();
+    }
+
+    /** Returns a library and all that it links to, breadth first. */
+    public List<Library> closureOf(Library library) {
+        List<Library> closure = new ArrayList<>(List.of(library));
+        for (int i = 0; i < closure.size(); i++) {
+            closure.get(i).binary().needed().stream()
+                    .flatMap(name -> Stream.ofNullable(byName.get(name)))
+                    .filter(needed -> !closure.contains(needed))
+                    .forEachOrdered(closure::add);
+        }
+        return closure;
     }
 
     public List<String> namesOf(Library library) {
@@ -52,7 +83,11 @@ public record Tree(List<Library> libraries, Map<String, Library> byName, Map<Str
         return SELF_LOCATING.stream().anyMatch(library.binary().imports()::contains);
     }
 
-    public boolean usesOpenMp() {
-        return libraries.stream().map(Library::name).anyMatch(Sharing::isOpenMp);
+    public boolean opensModules() {
+        return privateLibraries().stream().anyMatch(Library::opensModules);
+    }
+
+    public Stream<Library> openMpRuntimes() {
+        return libraries.stream().filter(library -> Sharing.isOpenMp(library.name()));
     }
 }

@@ -38,6 +38,7 @@ final class TreeBuilder {
     private final Map<String, Library> missing = new LinkedHashMap<>();
 
     private final Tree parent;
+    private int knownBefore;
 
     /** Takes the tree of a plug-in's parent, or an empty one. */
     TreeBuilder(LoaderRules rules, List<String> declaredShared, Tree parent) {
@@ -46,21 +47,71 @@ final class TreeBuilder {
         this.declaredShared = declaredShared;
     }
 
+    /** Goes on from a complete tree, to add a module to it. */
+    TreeBuilder(LoaderRules rules, List<String> declaredShared, Tree parent, Tree complete) {
+        this(rules, declaredShared, parent);
+        complete.all().forEach(libraries::add);
+        byName.putAll(complete.byName());
+        knownBefore = libraries.size();
+    }
+
     Map<Path, Stamp> stamps() {
         return stamps;
     }
 
     /** Returns as much as was resolved, also after a refusal. */
     Tree tree() {
-        return new Tree(libraries, byName, missing);
+        return new Tree(libraries, byName, missing, List.of(), Optional.empty());
     }
 
     void build(Path candidate) throws Refusal {
         addRoot(candidate);
+        Refusal refusal = resolveFrom(0);
+        // A plug-in may leave its parent's symbols undefined, and not link to it.
+        if (!parent.libraries().isEmpty()) {
+            takeFromParent(parent.root().name(), libraries.get(0));
+        }
+        if (refusal != null) {
+            throw refusal;
+        }
+    }
+
+    /** Adds a file that a library opens, and what that needs, unless the tree has it. */
+    void addModule(Path path, Library opener) throws Refusal {
+        Path real = Objects.requireNonNullElse(stamp(path).real(), path);
+        if (libraries.stream().anyMatch(each -> each.real().equals(real))) {
+            return;
+        }
+        try {
+            Binary binary = rules.read(real);
+            String name = Objects.requireNonNullElse(binary.soname(), rules.nameOf(path));
+            Library module = new Library(name, path, real, binary, rules.sharing(name, real, declaredShared), opener);
+            libraries.add(module);
+            // Modules in different directories may have one file name, and the loader knows none of them by it.
+            if (binary.soname() != null) {
+                byName.putIfAbsent(name, module);
+            }
+        } catch (IOException | Malformed e) {
+            throw unreadable("opens " + path + ", which ", e);
+        }
+        Refusal refusal = resolveFrom(libraries.size() - 1);
+        if (refusal != null) {
+            throw refusal;
+        }
+    }
+
+    /** Returns the file that {@code dlopen} would find by a name, for a library of the tree. */
+    @Nullable
+    Path locate(String name, Library opener) throws Refusal {
+        return search(name, opener, rules.places(name, opener, false));
+    }
+
+    /** Resolves what the libraries from an index on need. Returns the first refusal. */
+    private @Nullable Refusal resolveFrom(int start) {
         Refusal first = null;
         // Private libraries first, so that what one of them needs is not taken for part of a common one.
         for (boolean isPrivate : new boolean[] {true, false}) {
-            for (int i = 0; i < libraries.size(); i++) {
+            for (int i = start; i < libraries.size(); i++) {
                 Library needer = libraries.get(i);
                 boolean itsTurn = needer.isPrivate() == isPrivate && needer.sharing() != Sharing.PARENT;
                 for (String name : itsTurn ? needer.binary().needed() : List.<String>of()) {
@@ -73,13 +124,7 @@ final class TreeBuilder {
                 }
             }
         }
-        // A plug-in may leave its parent's symbols undefined, and not link to it.
-        if (!parent.libraries().isEmpty()) {
-            takeFromParent(parent.root().name(), libraries.get(0));
-        }
-        if (first != null) {
-            throw first;
-        }
+        return first;
     }
 
     private void addRoot(Path candidate) throws Refusal {
@@ -122,7 +167,7 @@ final class TreeBuilder {
         if (byName.containsKey(name) || missing.containsKey(name) || takeFromParent(name, needer)) {
             return;
         }
-        if (libraries.size() + missing.size() >= MAX_LIBRARIES) {
+        if (libraries.size() - knownBefore + missing.size() >= MAX_LIBRARIES) {
             throw Step.INSPECT.unloadable(
                     "needs more than the limit of " + MAX_LIBRARIES + " libraries",
                     "name those that are common in 'shared'");
@@ -154,7 +199,7 @@ final class TreeBuilder {
 
     private boolean takeFromParent(String name, Library needer) {
         Library parents = parent.byName().get(name);
-        if (parents == null || !parents.isPrivate()) {
+        if (parents == null || !parents.isPrivate() || !parent.libraries().contains(parents)) {
             return false;
         }
         Library library = libraries.stream().filter(parents::equals).findFirst().orElse(null);

@@ -23,10 +23,10 @@ public record Alias(Served target) implements Kind {
         return target.code();
     }
 
-    /** The target outlives this, and may call what it was given through it. */
+    /** The target outlives this, and may call what it was given through it. A host survives a call of one that was freed. */
     @Override
     public Retirement retire(Code code) {
-        return new Retirement(null, address -> true);
+        return new Retirement(null, address -> !code.linker().memory().isRemote());
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.berth.impl.kind;
 import io.berth.api.adapter.Adapter;
 import io.berth.api.op.Catalogue;
 import io.berth.impl.declare.Declaration;
+import io.berth.impl.declare.Isolation;
 import io.berth.impl.find.Candidate;
 import io.berth.impl.load.Recognition;
 import io.berth.impl.probe.Verdict;
@@ -26,7 +27,7 @@ public record Build(
         @Nullable Catalogue catalogue) {
 
     /** Stands where there was no probe, because nothing of the library will be unloaded from this process. */
-    static final Verdict UNPROBED = new Verdict(false, Set.of());
+    static final Verdict UNPROBED = new Verdict(false, Set.of(), Optional.empty());
 
     public Declaration declaration() {
         return candidate.declaration();
@@ -41,9 +42,28 @@ public record Build(
         return staged.content() + " " + declaration().fixedForAGeneration() + " " + kind.identity();
     }
 
+    /** As {@link #identity}, but counts the modules that it has opened so far, as the next build of the same files does. */
+    public String identityNow() {
+        return staged.contentNow() + " " + declaration().fixedForAGeneration() + " " + kind.identity();
+    }
+
     /** Tells whether two builds also have the same adapter and the same dependencies. */
     boolean isLike(Build other) {
-        return identity().equals(other.identity()) && adapter().equals(other.adapter()) && kind.equals(other.kind);
+        return identityNow().equals(other.identityNow())
+                && adapter().equals(other.adapter())
+                && kind.dependencies().equals(other.kind.dependencies());
+    }
+
+    /** Tells whether this is an earlier build of the container's, which Berth itself has moved to a process. That is no upgrade. */
+    public boolean isMoved(Build earlier) {
+        return earlier.kind.isolation().isEmpty()
+                && kind.isolation()
+                        .filter(setUp -> setUp.mode() == Isolation.Mode.AUTO)
+                        .isPresent()
+                && declaration()
+                        .fixedForAGeneration()
+                        .equals(earlier.declaration().fixedForAGeneration())
+                && staged.hasFilesOf(earlier.staged);
     }
 
     /** Tells whether two surveys of one content have found the same. */

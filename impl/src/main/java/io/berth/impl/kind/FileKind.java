@@ -5,9 +5,11 @@ import io.berth.impl.find.Candidate;
 import io.berth.impl.inspect.Inspection;
 import io.berth.impl.inspect.Tree;
 import io.berth.impl.load.AdaptedCode;
+import io.berth.impl.load.Clash;
 import io.berth.impl.load.Copy;
 import io.berth.impl.load.Recognition;
 import io.berth.impl.serve.Code;
+import io.berth.impl.stage.Placing;
 import io.berth.impl.stage.Staged;
 import io.berth.impl.stage.Stager;
 import io.berth.impl.support.Refusal;
@@ -23,6 +25,16 @@ public interface FileKind extends Kind {
     /** Returns how its process is set up, or nothing if that is this one. */
     Optional<Isolation> isolation();
 
+    /** Returns why it does not run in the container, as a clause that can follow "because". */
+    default Optional<String> whyIsolated() {
+        return Optional.empty();
+    }
+
+    /** Returns the libraries of its tree for which it gets the container's own. */
+    default List<Clash> clashes() {
+        return List.of();
+    }
+
     /** Returns what sets it apart from another kind with the same files. */
     String identity();
 
@@ -34,12 +46,17 @@ public interface FileKind extends Kind {
     /** Makes the private copy, which the caller releases. */
     default Staged stage(Candidate candidate, Tree tree, Optional<Recognition> recognition, Pipeline pipeline)
             throws Refusal {
-        String family = recognition
+        Placing placing =
+                new Placing(isolation().isPresent(), familyOf(tree, recognition).orElse(null), null);
+        return Stager.stage(candidate.declaration(), tree, placing, pipeline.cache());
+    }
+
+    /** Returns the family of a library that a process can load only once. */
+    static Optional<String> familyOf(Tree tree, Optional<Recognition> recognition) {
+        return recognition
                 .filter(known -> known.role().once())
                 .map(Recognition::abi)
-                .or(() -> Copy.knownFamily(tree))
-                .orElse(null);
-        return Stager.stage(candidate.declaration(), tree, family, null, pipeline.cache());
+                .or(() -> Copy.knownFamily(tree));
     }
 
     /** Tries the copy where it can do no harm. Returns the build with what was learnt of it. */
@@ -49,7 +66,7 @@ public interface FileKind extends Kind {
     default Code open(Build build, Opening opening) {
         RuntimeContext context = opening.pipeline().context();
         Copy copy = copyOf(build, opening.placement());
-        Code library = opening.placement().load(copy, build, context);
+        Code library = opening.placement().load(copy, build, opening.pipeline());
         Code parent = opening.dependencies().stream().findFirst().orElse(null);
         return build.recognition()
                 .<Code>map(adapter -> new AdaptedCode(

@@ -13,8 +13,8 @@ public interface Placement {
     /** The container's own process. Its register is the system properties, which outlive a refresh of this bundle. */
     Placement THIS_PROCESS = new Placement() {
         @Override
-        public Code load(Copy copy, Build build, RuntimeContext context) {
-            return new NativeCode(copy, build.declaration(), build.verdict(), context.linker(), context.rescan());
+        public Code load(Copy copy, Build build, Pipeline pipeline) {
+            return new NativeCode(copy, build.declaration(), build.verdict(), pipeline.forThisProcess());
         }
 
         @Override
@@ -31,8 +31,9 @@ public interface Placement {
     /** A host process. */
     record InHost(HostProcess process) implements Placement {
         @Override
-        public Code load(Copy copy, Build build, RuntimeContext context) {
-            return new RemoteCode(process, copy, build.declaration(), context.rescan());
+        public Code load(Copy copy, Build build, Pipeline pipeline) {
+            return new RemoteCode(
+                    process, copy, build.declaration(), pipeline.context().rescan());
         }
 
         @Override
@@ -47,7 +48,7 @@ public interface Placement {
     }
 
     /** Returns code that will load the copy there when it is asked to. */
-    Code load(Copy copy, Build build, RuntimeContext context);
+    Code load(Copy copy, Build build, Pipeline pipeline);
 
     /** Returns that process's record of what it can load only once. */
     Map<Object, Object> register();

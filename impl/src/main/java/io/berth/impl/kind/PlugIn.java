@@ -9,6 +9,7 @@ import io.berth.impl.inspect.Tree;
 import io.berth.impl.load.Copy;
 import io.berth.impl.load.Recognition;
 import io.berth.impl.os.Platform;
+import io.berth.impl.stage.Placing;
 import io.berth.impl.stage.Staged;
 import io.berth.impl.stage.Stager;
 import io.berth.impl.support.Failure.Step;
@@ -20,9 +21,13 @@ import java.util.stream.Stream;
 
 /** A library that extends one generation of another backend, its parent, and runs in that one's process. */
 record PlugIn(Served parent) implements FileKind {
+    static boolean is(Optional<Recognition> recognition) {
+        return recognition.map(known -> known.role().host()).isPresent();
+    }
+
     /** Returns nothing unless an adapter has taken the library for a plug-in. */
     static Optional<Kinds.Identified> identify(
-            Candidate candidate, Kinds.Identified library, BooleanSupplier adaptersChanged, Pipeline pipeline) {
+            Candidate candidate, Kinds.Identified library, BooleanSupplier changed, Pipeline pipeline) {
         Optional<Recognition> recognition = library.recognition();
         return recognition.map(known -> known.role().host()).map(usual -> {
             String name = candidate.declaration().get(Declaration.PARENT).orElse(usual);
@@ -30,7 +35,7 @@ record PlugIn(Served parent) implements FileKind {
             Optional<Served> parent = peers.origin(name);
             Attempt.Context context = new Attempt.Context(
                     List.of(name),
-                    () -> adaptersChanged.getAsBoolean() || !peers.origin(name).equals(parent));
+                    () -> changed.getAsBoolean() || !peers.origin(name).equals(parent));
             FileKind kind = parent.<FileKind>map(PlugIn::new).orElse(library.kind());
             Inspection inspection = parent.isPresent() ? kind.inspect(candidate, pipeline) : library.inspection();
             Refusal refusal = obstacle(name, parent, recognition.orElseThrow()).orElse(inspection.refusal());
@@ -69,6 +74,11 @@ record PlugIn(Served parent) implements FileKind {
     }
 
     @Override
+    public Optional<String> whyIsolated() {
+        return isolation().map(process -> "it is a plug-in of " + parent.name() + ", and shares that one's");
+    }
+
+    @Override
     public String identity() {
         return "a plug-in";
     }
@@ -86,7 +96,11 @@ record PlugIn(Served parent) implements FileKind {
     @Override
     public Staged stage(Candidate candidate, Tree tree, Optional<Recognition> recognition, Pipeline pipeline)
             throws Refusal {
-        return Stager.stage(candidate.declaration(), tree, null, parent.build().staged(), pipeline.cache());
+        return Stager.stage(
+                candidate.declaration(),
+                tree,
+                new Placing(false, null, parent.build().staged()),
+                pipeline.cache());
     }
 
     @Override
@@ -151,6 +165,15 @@ record PlugIn(Served parent) implements FileKind {
                 .orElseThrow(() -> Step.SURVEY.absent(
                         "is a plug-in whose parent has changed",
                         "run berth:reload " + build.declaration().name()));
-        return build.on(next, pipeline.restage(build, next.parent.build().staged()));
+        Staged ofParent = next.parent.build().staged();
+        // A new process on the parent's same files can take the plug-in's too, and so needs no disk space.
+        if (ofParent.equals(parent.build().staged())
+                && !next.parent.placement().equals(parent.placement())
+                && build.staged().exists()) {
+            Build same = build.on(next, build.staged());
+            same.staged().retain();
+            return same;
+        }
+        return build.on(next, pipeline.restage(build, false, ofParent));
     }
 }

@@ -7,6 +7,8 @@ import io.berth.impl.find.Machine;
 import io.berth.impl.load.AdaptedCode;
 import io.berth.impl.load.Adapters;
 import io.berth.impl.load.DeviceSigns;
+import io.berth.impl.load.LearntSigns;
+import io.berth.impl.load.Leftovers;
 import io.berth.impl.support.Background;
 import io.berth.impl.support.Log;
 
@@ -25,6 +27,8 @@ public record RuntimeContext(
         CpuTensors tensors,
         Adapters adapters,
         DeviceSigns deviceSigns,
+        LearntSigns learntSigns,
+        Leftovers leftovers,
         Peers peers) {
 
     AdaptedCode.Supplies forAdapters() {

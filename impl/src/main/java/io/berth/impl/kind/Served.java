@@ -54,7 +54,7 @@ public final class Served {
         generation =
                 new Generation(context, code, pipeline.context().background(), () -> kind.retire(code), outcome -> {
                     try (holds) {
-                        ownHost().ifPresent(HostProcess::end);
+                        ownHost().ifPresent(HostProcess::stop);
                     } finally {
                         whenRetired.accept(this, outcome);
                     }

@@ -10,8 +10,11 @@ import io.berth.impl.inspect.Library;
 import io.berth.impl.inspect.Tree;
 import io.berth.impl.os.LibraryName;
 import io.berth.impl.os.Platform;
+import io.berth.impl.os.Signals;
+import io.berth.impl.probe.Diagnosis;
 import io.berth.impl.probe.Prober;
 import io.berth.impl.probe.Verdict;
+import io.berth.impl.stage.NativeParts;
 import io.berth.impl.stage.Staged;
 import io.berth.impl.support.Cancellation;
 import io.berth.impl.support.Failure;
@@ -19,6 +22,7 @@ import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Refusal;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -35,7 +39,7 @@ public final class Trial {
      *
      * @param active its active generation, unless that is an alias's
      * @param lastInThisProcess the last that had code of its own in this process, even if it has been withdrawn
-     * @param rolledBackFrom the identity of a build that an operator has left behind
+     * @param rolledBackFrom the {@linkplain Build#identityNow identity} of a build that an operator has left behind
      */
     public record Earlier(
             Optional<Served> active, Optional<Served> lastInThisProcess, Optional<String> rolledBackFrom) {}
@@ -57,6 +61,9 @@ public final class Trial {
     /** Whether the candidate is still planned, and its files are as they were inspected. */
     private BooleanSupplier wanted;
 
+    /** The latest, if it has passed. A library that it shows to need a process is not asked again. */
+    private @Nullable Survey survey;
+
     /**
      * Prepares a trial.
      *
@@ -74,9 +81,29 @@ public final class Trial {
     }
 
     /** Takes the isolation that the backend's declarations ask for. Returns what is then known of the candidate. */
-    public Attempt run(Attempt waiting, Optional<Isolation> isolation, Commit commit) throws InterruptedException {
+    public Attempt run(Attempt waiting, Isolation isolation, Commit commit) throws InterruptedException {
         Candidate candidate = waiting.candidate();
-        Kinds.Identified identified = Kinds.identify(candidate, isolation, pipeline);
+        Kinds.Identified first = Kinds.identify(candidate, isolation, pipeline);
+        Attempt attempt = runAs(first, waiting, commit);
+        Refusal.Misfit misfit = attempt.outcome() instanceof Attempt.Refused refused
+                ? refused.refusal().misfit().orElse(null)
+                : null;
+        if (misfit == null
+                || !(first.kind() instanceof InProcess)
+                || isolation.mode() != Isolation.Mode.AUTO
+                || Platform.current() != Platform.LINUX) {
+            return attempt;
+        }
+        Attempt apart = runAs(Kinds.movedOut(candidate, isolation, misfit, pipeline), waiting, commit);
+        // Of a library that fails in both places, the probe has more to say.
+        boolean broken = !misfit.certain()
+                && apart.failure() != null
+                && (!apart.isHeld() || NativeParts.whyNoHost().isPresent());
+        return broken ? attempt : apart;
+    }
+
+    private Attempt runAs(Kinds.Identified identified, Attempt waiting, Commit commit) throws InterruptedException {
+        Candidate candidate = waiting.candidate();
         Inspection inspection = identified.inspection();
         Observation seen = waiting.seen().followedBy(inspection.stamps());
         Attempt.Waiting pause = new Attempt.Waiting(stillnessFor(candidate, inspection.tree()), false);
@@ -105,7 +132,13 @@ public final class Trial {
         try {
             Cancellation.unless(wanted);
             staged.requireChecksum(candidate.declaration());
-            Build build = new Build(candidate, kind, staged, identified.recognition(), Build.UNPROBED, null);
+            Build build = new Build(
+                    candidate,
+                    kind,
+                    staged,
+                    identified.recognition(),
+                    Build.UNPROBED,
+                    survey == null ? null : survey.catalogue());
             Served twin = earlier.active()
                     .filter(active -> active.works() && active.hasItsFiles())
                     .orElse(null);
@@ -134,7 +167,9 @@ public final class Trial {
     /** Devices come and go, so a score is never taken from content. */
     private Build surveyAgain(Build build, Served active) throws Refusal, InterruptedException {
         try {
-            return build.recognition().filter(build.kind()::mayChangeDevices).isPresent() ? survey(build) : build;
+            return build.recognition().filter(build.kind()::mayChangeDevices).isPresent()
+                    ? survey(build, false)
+                    : build;
         } catch (Refusal refusal) {
             if (refusal.failure().kind() == Failure.Kind.NOT_FOUND) {
                 active.markFailed(refusal);
@@ -146,7 +181,7 @@ public final class Trial {
     /** Applies the rules of every kind around the kind's own. */
     private Build vet(Build build) throws Refusal, InterruptedException {
         Declaration declaration = build.declaration();
-        if (!approved && earlier.rolledBackFrom().equals(Optional.of(build.identity()))) {
+        if (!approved && earlier.rolledBackFrom().equals(Optional.of(build.identityNow()))) {
             throw rolledBack(declaration.name());
         }
         Served active = earlier.active().orElse(null);
@@ -155,8 +190,10 @@ public final class Trial {
                     active.build().staged().tree(), build.staged().tree(), declaration);
         }
         Build vetted = build.kind().vet(build, this);
-        boolean isUpgrade =
-                active != null && active.failure() == null && !active.identity().equals(build.identity());
+        boolean isUpgrade = active != null
+                && active.failure() == null
+                && !active.build().identityNow().equals(build.identityNow())
+                && !build.isMoved(active.build());
         if (isUpgrade && declaration.get(Declaration.SWAP) == Declaration.Swap.MANUAL && !approved && !hadCrashed) {
             throw Step.SWAP.held(
                     "is ready as an upgrade, and waits because of swap = manual",
@@ -190,14 +227,27 @@ public final class Trial {
     }
 
     Build surveyIfAdapted(Build build) throws Refusal, InterruptedException {
-        return build.recognition().isPresent() ? survey(build) : build;
+        return build.recognition().isPresent() ? survey(build, false) : build;
     }
 
-    /** Surveys a build, unless that has been done. Only Linux has host processes. */
-    Build survey(Build build) throws Refusal, InterruptedException {
-        return build.catalogue() != null || Platform.current() != Platform.LINUX
-                ? build
-                : build.describedBy(pipeline.survey(build, wanted));
+    /** Surveys a build, unless that has been done or there are no host processes. */
+    Build survey(Build build, boolean strict) throws Refusal, InterruptedException {
+        if (build.catalogue() != null || NativeParts.whyNoHost().isPresent()) {
+            return build;
+        }
+        Survey made = Survey.of(build, strict, pipeline, wanted);
+        survey = made;
+        for (int signal : made.changedSignals()) {
+            if (Signals.isFault(signal) && build.kind().isolation().isEmpty()) {
+                throw Diagnosis.tookSignal(signal, null);
+            }
+        }
+        return build.describedBy(made.catalogue());
+    }
+
+    /** Returns the signals whose handlers the library has changed in its survey. */
+    List<Integer> changedSignals() {
+        return survey == null ? List.of() : survey.changedSignals();
     }
 
     private static void requireSameMajorVersion(Tree old, Tree next, Declaration declaration) throws Refusal {

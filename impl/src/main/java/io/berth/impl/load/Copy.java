@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * content is then opened by its earlier path, which the loader knows by name even after the file has gone.
  */
 public record Copy(String backend, Staged staged, List<Claim> claims, Map<Object, Object> register) {
+    public static final String LOADS_ONCE = "a process can load it only once";
+
     private static final String KEY = "io.berth.once.";
 
     /** Returns the family of a library that is known to load only once, whether or not an adapter says so. */
@@ -39,16 +41,19 @@ public record Copy(String backend, Staged staged, List<Claim> claims, Map<Object
     /** A claim that the process has granted to other content. */
     public record Conflict(Claim claim, String backend) {
         public Refusal refusal() {
-            return Step.SWAP.held(
-                    "waits for a restart or for isolation=process: "
-                            + claim.op()
-                                    .map(op -> "the op " + op
-                                            + " can be registered only once, and this one has it from the op library")
-                                    .orElse("a process can load " + claim
-                                            + " only once, and this one has it from the library")
-                            + " loaded as " + backend,
-                    "restart the JVM, or declare " + (claim.op().isEmpty() ? "it" : "its parent")
-                            + " with isolation = process");
+            return Step.SWAP
+                    .held(
+                            "waits for a restart or for isolation=process: "
+                                    + claim.op()
+                                            .map(
+                                                    op -> "the op " + op
+                                                            + " can be registered only once, and this one has it from the op library")
+                                            .orElse("a process can load " + claim
+                                                    + " only once, and this one has it from the library")
+                                    + " loaded as " + backend,
+                            "restart the JVM, or declare " + (claim.op().isEmpty() ? "it" : "its parent")
+                                    + " with isolation = process")
+                    .curableByAProcess(LOADS_ONCE);
         }
     }
 

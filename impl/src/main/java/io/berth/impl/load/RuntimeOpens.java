@@ -3,7 +3,6 @@ package io.berth.impl.load;
 import io.berth.impl.find.Machine;
 import io.berth.impl.inspect.Library;
 import io.berth.impl.os.Mappings;
-import io.berth.impl.stage.Mirror;
 import io.berth.impl.stage.Staged;
 import java.nio.file.Path;
 import java.util.List;
@@ -52,8 +51,8 @@ public final class RuntimeOpens {
                 .filter(file -> !Machine.isDistributions(file))
                 .flatMap(file -> Stream.of(
                         file.resolveSibling(""),
-                        Mirror.prefixOf(file).resolve("lib"),
-                        Mirror.prefixOf(file).resolve("lib64")))
+                        Machine.prefixOf(file).resolve("lib"),
+                        Machine.prefixOf(file).resolve("lib64")))
                 .toList();
         return directories.isEmpty()
                 ? Optional.empty()

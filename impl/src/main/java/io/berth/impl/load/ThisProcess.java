@@ -18,9 +18,22 @@ import java.util.OptionalLong;
 
 /** The container's own loader. */
 final class ThisProcess implements OpenLibrary.Space {
+    /** What must follow the loading of a copy, before any of its functions is called. */
+    interface AfterOpen {
+        void run() throws Libc.LoaderError;
+    }
+
+    private final AfterOpen afterOpen;
+
+    ThisProcess(AfterOpen afterOpen) {
+        this.afterOpen = afterOpen;
+    }
+
     @Override
     public long open(String stub) throws Libc.LoaderError {
-        return Loader.current().open(stub);
+        long handle = Loader.current().open(stub);
+        afterOpen.run();
+        return handle;
     }
 
     @Override

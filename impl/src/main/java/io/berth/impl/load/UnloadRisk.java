@@ -6,6 +6,7 @@ import io.berth.impl.inspect.Tree;
 import io.berth.impl.os.Hooks;
 import io.berth.impl.os.Mappings;
 import io.berth.impl.probe.Verdict;
+import io.berth.impl.stage.Modules;
 import io.berth.impl.stage.Staged;
 import java.util.HashSet;
 import java.util.Map;
@@ -78,6 +79,9 @@ record UnloadRisk(Staged staged, Mappings own, Verdict verdict) {
     private static final Predicate<String> OPENMP =
             Pattern.compile("^(GOMP_|__kmpc_|_vcomp_)").asPredicate();
 
+    static final Predicate<String> MAKES_KEY =
+            Set.of("pthread_key_create", "__pthread_key_create", "tss_create", "FlsAlloc")::contains;
+
     /** What a library must import to have a hook of each kind, for where the process cannot be asked. */
     private static final Map<Hooks.Kind, Predicate<String>> MAKERS = Map.of(
             Hooks.Kind.THREAD,
@@ -91,12 +95,12 @@ record UnloadRisk(Staged staged, Mappings own, Verdict verdict) {
                     "TrySubmitThreadpoolCallback",
                     "QueueUserWorkItem")::contains),
             Hooks.Kind.KEY,
-            Set.of("pthread_key_create", "__pthread_key_create", "tss_create", "FlsAlloc")::contains);
+            MAKES_KEY);
 
     /** Returns why the copy must stay mapped. No call may be running in it. */
     Optional<String> reason() {
         Tree tree = staged.tree();
-        if (tree.usesOpenMp() || tree.imported(OPENMP).isPresent()) {
+        if (tree.openMpRuntimes().findAny().isPresent() || tree.imported(OPENMP).isPresent()) {
             return Optional.of("it uses OpenMP, whose threads outlive its calls");
         }
         return liveHook(Hooks.Kind.THREAD)
@@ -104,6 +108,9 @@ record UnloadRisk(Staged staged, Mappings own, Verdict verdict) {
                 .or(() -> verdict.unloads() ? Optional.empty() : Optional.of("its probe did not survive unloading it"))
                 .or(this::sharedLibrary)
                 .or(this::untraceable)
+                .or(() -> staged.modules()
+                        .flatMap(Modules::firstOpened)
+                        .map(module -> "it has opened " + module + ", which may still call it"))
                 .or(() -> RuntimeOpens.anywhere(staged)
                         .map(file -> "it may have opened " + file + ", which may still call it"));
     }

@@ -22,6 +22,7 @@ public final class Libc {
     private static final int RTLD_NOLOAD = 4;
     public static final int MAX_ERROR_BYTES = 8192;
     private static final int RTLD_DI_LINKMAP = 2;
+    private static final int DYNAMIC_SECTION_IN_LINK_MAP = 16;
 
     private static final NativeLibrary PROCESS = FirstUse.openProcess();
 
@@ -100,14 +101,24 @@ public final class Libc {
 
     /** Returns what the loader has added to the addresses of a library that the caller holds open. */
     public static OptionalLong base(String path) {
+        return fromLinkMap(path, 0);
+    }
+
+    /** Returns an address in the library that has a name, if one is loaded. */
+    public static OptionalLong addressIn(String name) {
+        return fromLinkMap(name, DYNAMIC_SECTION_IN_LINK_MAP);
+    }
+
+    private static OptionalLong fromLinkMap(String path, int offset) {
         long handle = call(Dl.OPEN, terminated(path), RTLD_NOW_LOCAL | RTLD_NOLOAD);
         if (handle == 0) {
             return OptionalLong.empty();
         }
         long[] linkMap = new long[1];
         boolean told = (int) call("dlinfo", handle, RTLD_DI_LINKMAP, linkMap) == 0;
+        OptionalLong field = told ? OptionalLong.of(new Pointer(linkMap[0]).getLong(offset)) : OptionalLong.empty();
         close(handle);
-        return told ? OptionalLong.of(new Pointer(linkMap[0]).getLong(0)) : OptionalLong.empty();
+        return field;
     }
 
     /** Returns zero if there is none. A handle of zero is the process's global scope. */

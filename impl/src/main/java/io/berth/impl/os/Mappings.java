@@ -24,8 +24,17 @@ public record Mappings(List<Region> regions) {
     private static final AtomicReference<AtomicReference<@Nullable Mappings>> SINCE_UNLOAD =
             new AtomicReference<>(new AtomicReference<>());
 
-    /** A range of addresses, and the offset in the file at which it starts. */
-    public record Region(long start, long end, long offset, long inode, boolean executable, String file) {
+    /**
+     * A range of addresses, and the offset in the file at which it starts.
+     *
+     * @param deleted whether the file has been removed or replaced since it was mapped
+     */
+    public record Region(
+            long start, long end, long offset, long inode, boolean executable, String file, boolean deleted) {
+        public Region(long start, long end, long offset, long inode, boolean executable, String file) {
+            this(start, end, offset, inode, executable, file, false);
+        }
+
         public boolean isUnder(Path directory) {
             return file.startsWith(directory + File.separator);
         }
@@ -77,7 +86,8 @@ public record Mappings(List<Region> regions) {
                         Long.parseUnsignedLong(fields[2], 16),
                         Long.parseUnsignedLong(fields[4]),
                         fields[1].contains("x"),
-                        line.substring(path, line.length() - (line.endsWith(DELETED) ? DELETED.length() : 0))));
+                        line.substring(path, line.length() - (line.endsWith(DELETED) ? DELETED.length() : 0)),
+                        line.endsWith(DELETED)));
             }
         }
         return new Mappings(regions);

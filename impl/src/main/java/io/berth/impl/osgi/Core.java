@@ -17,6 +17,8 @@ import io.berth.impl.find.Machine;
 import io.berth.impl.kind.RuntimeContext;
 import io.berth.impl.load.Adapters;
 import io.berth.impl.load.DeviceSigns;
+import io.berth.impl.load.LearntSigns;
+import io.berth.impl.load.Leftovers;
 import io.berth.impl.os.Platform;
 import io.berth.impl.reconcile.Reconciler;
 import io.berth.impl.serve.Publisher;
@@ -58,7 +60,18 @@ public final class Core {
                 discovery,
                 publisher,
                 peers -> new RuntimeContext(
-                        machine, linker, background, log, this::rescan, shared, tensors, adapters, devices, peers));
+                        machine,
+                        linker,
+                        background,
+                        log,
+                        this::rescan,
+                        shared,
+                        tensors,
+                        adapters,
+                        devices,
+                        new LearntSigns(this::rescan),
+                        new Leftovers(),
+                        peers));
     }
 
     private void rescan() {

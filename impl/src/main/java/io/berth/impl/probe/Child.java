@@ -19,7 +19,7 @@ interface Child {
     /** Tells whether the library may have a thread now. */
     boolean hasMoreThreads();
 
-    /** Returns a signal of the JVM's whose handler has been replaced. */
+    /** Returns a signal whose handler has been replaced, and one for faults before any other. */
     OptionalInt takenSignal() throws InterruptedException;
 
     /** Ends the process without running the library's exit handlers. */

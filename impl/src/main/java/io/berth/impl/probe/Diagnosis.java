@@ -1,5 +1,8 @@
 package io.berth.impl.probe;
 
+import io.berth.impl.inspect.Tree;
+import io.berth.impl.os.LibraryName;
+import io.berth.impl.os.Signals;
 import io.berth.impl.stage.Staged;
 import io.berth.impl.support.Failure;
 import io.berth.impl.support.Failure.Step;
@@ -8,8 +11,9 @@ import io.berth.impl.support.Text;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the way in which a child ended into a verdict or a reason. */
@@ -30,16 +34,20 @@ public final class Diagnosis {
             default -> "";
         };
         return switch (last[0]) {
-            case ProbeMain.DONE -> new Verdict(true, released(report));
+            case ProbeMain.DONE ->
+                new Verdict(true, Set.copyOf(details(report, ProbeMain.RELEASED)), sign(report, staged));
             // Unmapping the code under its own threads is no fault of the library's.
-            case ProbeMain.UNLOADING_THREADS, ProbeMain.RELEASED -> new Verdict(false, Set.of());
-            case ProbeMain.REJECTED -> throw rejected(detail, output(run, staged), staged);
+            case ProbeMain.UNLOADING_THREADS, ProbeMain.RELEASED -> new Verdict(false, Set.of(), sign(report, staged));
+            case ProbeMain.REJECTED ->
+                throw rejected(detail, output(run, staged), staged).perhapsCurableByAProcess();
             case ProbeMain.FAILED_CONSTRUCTOR ->
                 throw Step.PROBE.unloadable(
                         "crashed or gave up while loading: " + detail, output(run, staged), Failure.ANOTHER_BUILD);
             case ProbeMain.TOOK_SIGNAL -> throw tookSignal(Integer.parseInt(detail), output(run, staged));
-            case ProbeMain.LOADING, ProbeMain.INIT, ProbeMain.FINI, ProbeMain.UNLOADING ->
-                throw death(run, staged, during, timeout);
+            case ProbeMain.LOADING, ProbeMain.INIT, ProbeMain.FINI, ProbeMain.UNLOADING -> {
+                Refusal death = death(run, staged, during, timeout);
+                throw run.timedOut() || run.exit().wasKilled() ? death : death.perhapsCurableByAProcess();
+            }
             default ->
                 throw notStarted(
                         run.timedOut()
@@ -57,11 +65,40 @@ public final class Diagnosis {
     }
 
     public static Refusal tookSignal(int signal, @Nullable String output) {
-        return Step.PROBE.unloadable(
-                "replaces the JVM's handler for " + ChildExit.SIGNALS.get(signal) + ", which would crash the JVM later",
-                output,
-                "turn that off in the library, declare it with isolation = process, or start the JVM with LD_PRELOAD="
-                        + Path.of(System.getProperty("java.home"), "lib", "libjsig.so"));
+        return Step.PROBE
+                .unloadable(
+                        "replaces the JVM's handler for " + Signals.nameOf(signal)
+                                + ", which would crash the JVM later",
+                        output,
+                        "turn that off in the library, remove isolation = none, or start the JVM with LD_PRELOAD="
+                                + Path.of(System.getProperty("java.home"), "lib", "libjsig.so"))
+                .curableByAProcess(changesHandler(signal));
+    }
+
+    public static String changesHandler(int signal) {
+        return "it changes the handler of " + Signals.nameOf(signal);
+    }
+
+    public static String opens(Path module) {
+        return "it opens " + module + " by itself";
+    }
+
+    private static Optional<String> sign(List<String> report, Staged staged) {
+        Tree tree = staged.tree();
+        Stream<String> signals =
+                details(report, ProbeMain.TOOK_SIGNAL).stream().map(signal -> changesHandler(Integer.parseInt(signal)));
+        Stream<String> modules = details(report, ProbeMain.OPENED).stream()
+                .map(Path::of)
+                .filter(file -> tree.libraries().stream()
+                        .noneMatch(library ->
+                                !library.isPrivate() && library.real().equals(file)))
+                .filter(file -> !file.startsWith(System.getProperty("java.home"))
+                        && LibraryName.parse(String.valueOf(file.getFileName())).isPresent())
+                .filter(file -> tree.moduleSearch()
+                        .filter(search -> !search.isCommon(file))
+                        .isPresent())
+                .map(Diagnosis::opens);
+        return Stream.concat(signals, modules).findFirst();
     }
 
     static Refusal notStarted(String why, @Nullable String output) {
@@ -115,11 +152,11 @@ public final class Diagnosis {
         return text.isEmpty() ? null : staged.translate(text);
     }
 
-    private static Set<String> released(List<String> report) {
-        String start = ProbeMain.RELEASED + " ";
+    private static List<String> details(List<String> report, String stage) {
+        String start = stage + " ";
         return report.stream()
                 .filter(line -> line.startsWith(start))
                 .map(line -> line.substring(start.length()))
-                .collect(Collectors.toSet());
+                .toList();
     }
 }

@@ -2,6 +2,7 @@ package io.berth.impl.probe;
 
 import io.berth.impl.os.Libc;
 import io.berth.impl.os.Mappings;
+import io.berth.impl.os.Signals;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,15 +11,13 @@ import java.util.Objects;
 import java.util.OptionalInt;
 
 final class LinuxChild implements Child {
-    /** SIGSEGV, SIGBUS, SIGFPE and SIGILL, which the JVM raises and handles in normal work. */
-    static final int[] JVM_SIGNALS = {11, 7, 8, 4};
 
     private static final int PR_SET_PDEATHSIG = 1;
     private static final long SIGKILL = 9;
 
     private final long exit = Libc.symbol(0, "_exit");
     private final long sigaction;
-    private final long[] handlers = new long[JVM_SIGNALS.length];
+    private final long[] handlers = new long[Signals.LAST + 1];
     private int threads;
 
     LinuxChild(Path running) throws IOException, Libc.LoaderError {
@@ -28,8 +27,8 @@ final class LinuxChild implements Child {
         Libc.call(Libc.symbol(0, "__cxa_atexit"), Libc.symbol(0, "unlink"), path, 0L);
         // The C library's own, past libjsig: this asks who the kernel would call.
         sigaction = Libc.symbol(Libc.open("libc.so.6"), "sigaction");
-        for (int i = 0; i < handlers.length; i++) {
-            handlers[i] = Libc.handler(sigaction, JVM_SIGNALS[i]);
+        for (int signal = 1; signal < handlers.length; signal++) {
+            handlers[signal] = Libc.handler(sigaction, signal);
         }
     }
 
@@ -49,9 +48,10 @@ final class LinuxChild implements Child {
 
     @Override
     public OptionalInt takenSignal() throws InterruptedException {
-        for (int i = 0; i < handlers.length; i++) {
-            long handler = Libc.handler(sigaction, JVM_SIGNALS[i]);
-            if (handler != handlers[i]) {
+        OptionalInt taken = OptionalInt.empty();
+        for (int signal = 1; signal < handlers.length; signal++) {
+            long handler = Libc.handler(sigaction, signal);
+            if (handler != handlers[signal] && Signals.isFault(signal)) {
                 if (Mappings.read()
                         .at(handler)
                         .filter(region -> region.fileName().equals("libjvm.so"))
@@ -59,10 +59,12 @@ final class LinuxChild implements Child {
                     // The JVM is reporting a crash on another thread, and will end the process.
                     Thread.currentThread().join();
                 }
-                return OptionalInt.of(JVM_SIGNALS[i]);
+                return OptionalInt.of(signal);
+            } else if (handler != handlers[signal] && signal != Signals.SIGPIPE && taken.isEmpty()) {
+                taken = OptionalInt.of(signal);
             }
         }
-        return OptionalInt.empty();
+        return taken;
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.berth.impl.os.Hooks;
 import io.berth.impl.os.Libc;
 import io.berth.impl.os.Loader;
 import io.berth.impl.os.Mappings;
+import io.berth.impl.os.Signals;
 import java.io.DataInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -25,6 +26,7 @@ final class ProbeMain {
     static final String FAILED_CONSTRUCTOR = "failed-constructor";
     static final String INIT = "init";
     static final String TOOK_SIGNAL = "took-signal";
+    static final String OPENED = "opened";
     static final String FINI = "fini";
     static final String UNLOADING = "unloading";
     static final String UNLOADING_THREADS = "unloading-threads";
@@ -37,7 +39,7 @@ final class ProbeMain {
     /** The system property that holds the id of the process to end with. */
     static final String PARENT = "io.berth.parent";
 
-    private static final int TASK_PARTS = 6;
+    private static final int TASK_PARTS = 7;
 
     /** How long threads that a library starts are watched. */
     private static final long THREAD_TRIAL_MILLIS = 200;
@@ -53,7 +55,8 @@ final class ProbeMain {
 
     /**
      * Takes the report's path as its argument. Standard input then gives the copy's directory, its stub, the init and fini
-     * functions, and the stub and init function of a copy to load before it. The last four may be empty.
+     * functions, the stub and init function of a copy to load before it, and whether to report what else gets mapped.
+     * The last five may be empty.
      */
     public static void main(String[] arguments) throws IOException, InterruptedException, Libc.LoaderError {
         Child child = Child.begin(Path.of(arguments[0] + NOT_EXITED));
@@ -71,7 +74,7 @@ final class ProbeMain {
                 if (!task[4].isEmpty()) {
                     probe.load(task[4], task[5]);
                 }
-                probe.run(Path.of(task[0]), task[1], task[2], task[3]);
+                probe.run(Path.of(task[0]), task[1], task[2], task[3], !task[6].isEmpty());
             } catch (Libc.LoaderError e) {
                 probe.note(e.inConstructor() ? FAILED_CONSTRUCTOR : REJECTED, String.valueOf(e.getMessage()));
             }
@@ -87,8 +90,9 @@ final class ProbeMain {
         }
     }
 
-    private void run(Path directory, String stub, String init, String fini)
+    private void run(Path directory, String stub, String init, String fini, boolean opensModules)
             throws IOException, InterruptedException, Libc.LoaderError {
+        Mappings before = opensModules ? Mappings.read() : Mappings.NONE;
         child.countThreads();
         long library = load(stub, init);
         if (child.hasMoreThreads()) {
@@ -97,7 +101,16 @@ final class ProbeMain {
         OptionalInt signal = child.takenSignal();
         if (signal.isPresent()) {
             note(TOOK_SIGNAL, Integer.toString(signal.getAsInt()));
-            return;
+            if (Signals.isFault(signal.getAsInt())) {
+                return;
+            }
+        }
+        for (Mappings.Region region : (opensModules ? Mappings.read() : Mappings.NONE).regions()) {
+            if (region.executable()
+                    && !region.isUnder(directory)
+                    && before.at(region.start()).isEmpty()) {
+                note(OPENED, region.file());
+            }
         }
         call(library, FINI, fini);
         note(child.hasMoreThreads() ? UNLOADING_THREADS : UNLOADING, "");

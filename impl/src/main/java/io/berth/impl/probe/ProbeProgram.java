@@ -6,6 +6,7 @@ import io.berth.impl.os.Libc;
 import io.berth.impl.os.Loader;
 import io.berth.impl.os.Mappings;
 import io.berth.impl.os.Platform;
+import io.berth.impl.os.Signals;
 import io.berth.impl.os.Win32;
 import io.berth.impl.os.WindowsLoader;
 import java.io.File;
@@ -17,7 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.jar.JarFile;
-import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 
 /**
@@ -25,9 +25,11 @@ import java.util.zip.ZipEntry;
  * shell, and has the same libraries loaded that a backend could clash with. JNA is a resource of this bundle, because a
  * container need not keep any bundle as a file.
  */
-public final class ProbeProgram {
+final class ProbeProgram {
     private static final List<Class<?>> CLASSES = List.of(
+            ProbeMain.class,
             Libc.class,
+            Signals.class,
             FirstUse.class,
             Hooks.class,
             Mappings.class,
@@ -46,19 +48,13 @@ public final class ProbeProgram {
 
     /** Returns the command, up to the program's own arguments. */
     static List<String> install(Path directory) throws IOException {
-        // Interpreted code raises no signal of its own, so the child outlives a stolen handler to report it.
-        return install(directory, List.of(ProbeMain.class), List.of("-Xint", "-Xmx32m"));
-    }
 
-    /** As {@link #install(Path)}, for another program: its classes, the main one first, and its options for the JVM. */
-    public static List<String> install(Path directory, List<Class<?>> program, List<String> options)
-            throws IOException {
         extract(JNA, directory.resolve(JNA));
         try (JarFile jar = new JarFile(directory.resolve(JNA).toFile(), false)) {
             ZipEntry stub = jar.getEntry("com/sun/jna/" + com.sun.jna.Platform.RESOURCE_PREFIX + "/" + JNA_STUB);
             Files.copy(jar.getInputStream(stub), directory.resolve(JNA_STUB));
         }
-        for (Class<?> outer : Stream.concat(program.stream(), CLASSES.stream()).toList()) {
+        for (Class<?> outer : CLASSES) {
             for (Class<?> type : outer.getNestMembers()) {
                 String file = type.getName().replace('.', '/') + ".class";
                 extract("/" + file, directory.resolve(file));
@@ -66,6 +62,9 @@ public final class ProbeProgram {
         }
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                // Interpreted code raises no signal of its own, so the child outlives a stolen handler to report it.
+                "-Xint",
+                "-Xmx32m",
                 "-XX:+UseSerialGC",
                 "-Xss" + Libc.LOADER_STACK_BYTES,
                 "-XX:-UsePerfData",
@@ -78,16 +77,16 @@ public final class ProbeProgram {
                 "-Djna.platform.library.path=",
                 "-cp"));
         command.add(directory + File.pathSeparator + directory.resolve(JNA));
-        command.addAll(1, options);
+
         // Only where JNI needs it: on older JVMs it turns the archived module graph off, which slows the start.
         if (Runtime.version().feature() >= WARNS_OF_JNI) {
             command.add(1, "--enable-native-access=ALL-UNNAMED");
         }
-        command.add(program.get(0).getName());
+        command.add(ProbeMain.class.getName());
         return command;
     }
 
-    public static ProcessBuilder builder(List<String> command) {
+    static ProcessBuilder builder(List<String> command) {
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
         // These would load the container's agents, or open its debug port, in the child.
         List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS").forEach(builder.environment()::remove);

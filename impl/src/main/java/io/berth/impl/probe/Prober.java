@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Prober {
     /** Changes whenever a verdict would mean something else. */
-    private static final String FORMAT = "1";
+    private static final String FORMAT = "2";
 
     private static final int MAX_FAILURES = 64;
     private static final Duration LEAD_TIME = Duration.ofSeconds(1);
@@ -87,7 +87,8 @@ public final class Prober {
                     init,
                     fini,
                     before == null ? "" : before.staged().stub().toString(),
-                    earlierInit);
+                    earlierInit,
+                    staged.tree().opensModules() ? "yes" : "");
             ChildRun run = ChildRun.of(cache, task, timeout, wanted);
             Verdict verdict = Diagnosis.of(run, staged, timeout);
             // Running out of time while unloading may say more of the machine than of the library.

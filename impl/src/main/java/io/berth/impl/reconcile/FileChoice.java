@@ -110,7 +110,7 @@ final class FileChoice {
                 if (due.hasPassed()) {
                     return startTrial(attempt, plan.isolation(), pipeline);
                 }
-                if (!waiting.restless() && plan.isolation().isEmpty()) {
+                if (!waiting.restless() && plan.isolation().mode() != Isolation.Mode.PROCESS) {
                     Prober.anticipate(
                             due, pipeline.cache(), pipeline.context().background(), () -> isPlanned(candidate));
                 }
@@ -151,7 +151,7 @@ final class FileChoice {
         return latestPlan.get().candidates().contains(candidate);
     }
 
-    private Optional<Deadline> startTrial(Attempt waiting, Optional<Isolation> isolation, Pipeline pipeline) {
+    private Optional<Deadline> startTrial(Attempt waiting, Isolation isolation, Pipeline pipeline) {
         // The trial judges the candidate against what serves now. That may be restarted meanwhile, but not replaced.
         Optional<String> against = succession.active().map(Served::identity);
         BooleanSupplier planned = () -> isPlanned(waiting.candidate())
@@ -186,8 +186,7 @@ final class FileChoice {
         }
     }
 
-    private static Attempt run(
-            Trial trial, Attempt waiting, Optional<Isolation> isolation, Trial.Commit commit, Log log)
+    private static Attempt run(Trial trial, Attempt waiting, Isolation isolation, Trial.Commit commit, Log log)
             throws InterruptedException {
         try {
             return trial.run(waiting, isolation, commit);

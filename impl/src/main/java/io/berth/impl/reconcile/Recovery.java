@@ -38,7 +38,7 @@ final class Recovery {
      * @param mayMoveOn whether other content may take its place now
      */
     Optional<Deadline> afterCrash(
-            Optional<Candidate> serving, Optional<Isolation> isolation, boolean mayMoveOn, Pipeline pipeline) {
+            Optional<Candidate> serving, Isolation isolation, boolean mayMoveOn, Pipeline pipeline) {
         Served dead = succession.own().orElse(null);
         Refusal crash = dead == null ? null : dead.crash();
         if (dead == null || crash == null) {
@@ -106,7 +106,7 @@ final class Recovery {
         });
     }
 
-    private void fallBack(Optional<Candidate> serving, Optional<Isolation> isolation, Refusal why, Pipeline pipeline)
+    private void fallBack(Optional<Candidate> serving, Isolation isolation, Refusal why, Pipeline pipeline)
             throws InterruptedException {
         try {
             succession.rollBack(serving, isolation, pipeline);

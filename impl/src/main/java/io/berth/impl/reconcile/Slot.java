@@ -63,7 +63,7 @@ public final class Slot {
     private volatile List<String> awaited = List.of();
 
     /** As the declarations asked when they were last complete. */
-    private volatile Optional<Isolation> isolation = Optional.empty();
+    private volatile Isolation isolation = Isolation.DEFAULT;
 
     private @Nullable Settings settings;
     private List<Object> basis = List.of();

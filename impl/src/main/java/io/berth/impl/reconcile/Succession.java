@@ -102,7 +102,9 @@ final class Succession {
             // dead.
             boolean isOther = old != null
                     && old.ifOwnBuild().isPresent()
-                    && (next.ifOwnBuild().isEmpty() || !old.identity().equals(next.identity()));
+                    && (next.ifOwnBuild().isEmpty()
+                            || !(old.identity().equals(next.identity())
+                                    || next.build().isMoved(old.build())));
             boolean keepOld = isOther && Objects.requireNonNull(old).crash() == null;
             next.build().staged().retain();
             active = next;
@@ -118,7 +120,7 @@ final class Succession {
         // Only answers to consumers show that its process can serve, and so may restart without delay.
         next.ownHost().ifPresent(HostProcess::forgetAnswers);
         Map<String, Object> properties = ServiceProperties.of(next);
-        emit(new Event.Activated(next, old != null));
+        emit(new Event.Activated(next, Optional.ofNullable(old)));
         // Before it is published: a consumer may look it up from inside the service event.
         backend = serving;
         service.publish(serving, properties);
@@ -137,14 +139,14 @@ final class Succession {
     }
 
     /** Serves the previous content, as a candidate's declarations now ask. There is then nothing further back. */
-    void rollBack(Optional<Candidate> current, Optional<Isolation> isolation, Pipeline pipeline)
+    void rollBack(Optional<Candidate> current, Isolation isolation, Pipeline pipeline)
             throws Refusal, InterruptedException {
         if (previous == null || current.isEmpty()) {
             throw new BackendException(key.name() + " has no previous generation to roll back to");
         }
         previous.build().staged().requireChecksum(current.get().declaration());
-        String left = Objects.requireNonNull(active).identity();
-        serveAgain(previous.build(), isolation, pipeline);
+        String left = Objects.requireNonNull(active).build().identityNow();
+        serveAgain(previous.build(), Optional.of(isolation), pipeline);
         rolledBackFrom = left;
         forgetPrevious();
     }
@@ -222,7 +224,7 @@ final class Succession {
 
     /** Kills the process of each generation that has not retired, and so fails the calls that hold it. */
     void endProcesses() {
-        live.forEach(generation -> generation.ownHost().ifPresent(HostProcess::end));
+        live.forEach(generation -> generation.ownHost().ifPresent(HostProcess::stop));
     }
 
     Trial.Earlier earlier() {

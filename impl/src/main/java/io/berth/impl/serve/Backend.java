@@ -4,6 +4,8 @@ import io.berth.api.BackendCrashedException;
 import io.berth.api.BackendException;
 import io.berth.api.BackendUnavailableException;
 import io.berth.api.op.Catalogue;
+import io.berth.impl.call.bind.GenerationContext;
+import io.berth.impl.call.bind.Holder;
 import io.berth.impl.call.op.CpuTensors;
 import io.berth.impl.support.Background;
 import io.berth.impl.support.Cancellation;
@@ -113,6 +115,7 @@ public final class Backend {
      */
     public void swapTo(Generation next, BooleanSupplier wanted) throws Refusal, InterruptedException {
         try {
+            requirePointersKeepWorking(next);
             if (active.code().isLoaded()) {
                 next.code().load();
             }
@@ -127,6 +130,26 @@ public final class Backend {
         } finally {
             if (!next.equals(active)) {
                 next.discard();
+            }
+        }
+    }
+
+    private void requirePointersKeepWorking(Generation next) throws Refusal {
+        GenerationContext now = active.context();
+        if (!next.code().linker().memory().isRemote()) {
+            next.context().inheritPointerUsers(now);
+        } else if (!now.linker().memory().isRemote()) {
+            Map.Entry<Holder, String> user =
+                    now.pointerUsers().entrySet().stream().findFirst().orElse(null);
+            if (user != null) {
+                throw Step.SWAP
+                        .held(
+                                "needs a process of its own, and waits because "
+                                        + user.getKey().label() + " passes pointers between it and " + user.getValue()
+                                        + ", which cannot cross into one",
+                                "have that bundle copy the data instead, stop it, or declare " + name
+                                        + " with isolation = none")
+                        .until(() -> now.pointerUsers().isEmpty());
             }
         }
     }
@@ -211,7 +234,7 @@ public final class Backend {
             }
         } catch (BackendException e) {
             throw Step.SWAP.unsuitable(
-                    "cannot serve " + requirement.client().holder() + ": " + e.getMessage(),
+                    "cannot serve " + requirement.client().label() + ": " + e.getMessage(),
                     "install a build that has it, or update or stop that bundle");
         } finally {
             use.gate().exit();
@@ -222,7 +245,7 @@ public final class Backend {
             throws Refusal, InterruptedException {
         FutureTask<Boolean> run = new FutureTask<>(() -> prepares.client().run(prepares.step(), use), true);
         background.execute(run);
-        String subject = "was refused by a step of " + prepares.client().holder() + ", which ";
+        String subject = "was refused by a step of " + prepares.client().label() + ", which ";
         String advice = "install a build that passes it, or update or stop that bundle";
         for (Deadline limit = Deadline.in(STEP_LIMIT); !limit.hasPassed(); ) {
             try {
@@ -323,7 +346,7 @@ public final class Backend {
         }
         if (!clients.contains(client)) {
             throw new BackendUnavailableException(
-                    client.holder() + " has released backend " + name + ": get the service again, and bind anew");
+                    client.label() + " has released backend " + name + ": get the service again, and bind anew");
         }
     }
 

@@ -12,6 +12,7 @@ import io.berth.impl.call.bind.CallGuard;
 import io.berth.impl.call.bind.CallStack;
 import io.berth.impl.call.bind.Contract;
 import io.berth.impl.call.bind.Contracts;
+import io.berth.impl.call.bind.Holder;
 import io.berth.impl.call.bind.Linkage;
 import io.berth.impl.call.bind.Redelivery;
 import io.berth.impl.support.Deadline;
@@ -25,7 +26,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The provider as one bundle sees it. Everything that the bundle got through it ends with it. */
-public final class Client implements BackendProvider {
+public final class Client implements BackendProvider, Holder {
     private final Backend backend;
     private final String holder;
     private final Contracts contracts = new Contracts();
@@ -180,7 +181,8 @@ public final class Client implements BackendProvider {
         return lease;
     }
 
-    boolean hasEnded() {
+    @Override
+    public boolean hasEnded() {
         return ended;
     }
 
@@ -188,7 +190,8 @@ public final class Client implements BackendProvider {
         return backend.log();
     }
 
-    String holder() {
+    @Override
+    public String label() {
         return holder;
     }
 

@@ -3,6 +3,7 @@ package io.berth.impl.serve;
 import io.berth.impl.call.bind.Contract;
 import io.berth.impl.call.bind.Contracts;
 import io.berth.impl.call.bind.GenerationContext;
+import io.berth.impl.call.bind.Holder;
 import io.berth.impl.call.bind.Linkage;
 import io.berth.impl.call.bind.Owner;
 import io.berth.impl.call.bind.RetainedCallbacks;
@@ -87,6 +88,11 @@ final class ClientUse implements Owner {
     @Override
     public Contracts contracts() {
         return client.contracts();
+    }
+
+    @Override
+    public Holder holder() {
+        return client;
     }
 
     @Override

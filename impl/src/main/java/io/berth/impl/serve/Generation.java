@@ -81,9 +81,8 @@ public final class Generation {
     /** A resident tensor counts as a lease. */
     public Map<String, Integer> leasesByBundle() {
         Map<String, Integer> counts = new TreeMap<>();
-        leases.forEach(lease -> counts.merge(lease.holder(), 1, Integer::sum));
-        uses.forEach(
-                (client, use) -> use.residents().forEach(tensor -> counts.merge(client.holder(), 1, Integer::sum)));
+        leases.forEach(lease -> counts.merge(lease.holder().label(), 1, Integer::sum));
+        uses.forEach((client, use) -> use.residents().forEach(tensor -> counts.merge(client.label(), 1, Integer::sum)));
         return counts;
     }
 

@@ -13,6 +13,7 @@ import io.berth.impl.call.bind.CallStack;
 import io.berth.impl.call.bind.Contract;
 import io.berth.impl.call.bind.Contracts;
 import io.berth.impl.call.bind.GenerationContext;
+import io.berth.impl.call.bind.Holder;
 import io.berth.impl.call.bind.Linkage;
 import io.berth.impl.call.bind.Owner;
 import io.berth.impl.call.bind.RetainedCallbacks;
@@ -233,7 +234,7 @@ final class GenerationLease implements Lease, Owner {
     }
 
     private void warn(String what, Throwable failure) {
-        backend.log().warn(backend.name() + ": " + what + " of " + holder() + " threw " + failure, failure);
+        backend.log().warn(backend.name() + ": " + what + " of " + client.label() + " threw " + failure, failure);
     }
 
     private <T> T whileOpen(Supplier<T> action) {
@@ -277,13 +278,14 @@ final class GenerationLease implements Lease, Owner {
         return callbacks;
     }
 
-    String holder() {
-        return client.holder();
+    @Override
+    public Holder holder() {
+        return client;
     }
 
     @Override
     public String toString() {
-        return "lease on " + context() + " for " + holder();
+        return "lease on " + context() + " for " + client.label();
     }
 
     private final class FixedRoute implements Route<OpTarget> {

@@ -7,14 +7,13 @@ import io.berth.impl.support.Refusal;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Where the files of one private copy lie, and how they come to share no name with another copy's. */
 interface Layout {
-    static Layout of(Path directory, Tree tree, @Nullable String family, @Nullable Staged parent) throws Refusal {
+    static Layout of(Path directory, Tree tree, Placing placing) throws Refusal {
         return tree.root().binary() instanceof PeFile
                 ? new DllLayout(directory, tree)
-                : new ElfLayout(directory, tree, family, parent);
+                : new ElfLayout(directory, tree, placing);
     }
 
     Path directory();

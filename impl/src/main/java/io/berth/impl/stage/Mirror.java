@@ -1,6 +1,7 @@
 package io.berth.impl.stage;
 
 import io.berth.impl.find.Directories;
+import io.berth.impl.find.Machine;
 import io.berth.impl.find.Stamp;
 import io.berth.impl.inspect.Library;
 import io.berth.impl.inspect.Tree;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -18,11 +20,8 @@ import java.util.stream.Collectors;
  * Lays copies out as the originals lie, so that a library finds its data and plug-ins relative to itself. The libraries
  * are copies; the rest of their prefix is links.
  */
-public final class Mirror {
+final class Mirror {
     static final String ROOT = "root";
-
-    private static final Set<String> LIBRARY_DIRECTORIES = Set.of("lib", "lib64", "bin");
-    private static final int MAX_DEPTH_IN_PREFIX = 4;
 
     private Mirror() {}
 
@@ -30,19 +29,12 @@ public final class Mirror {
         return staged.resolve(ROOT).resolve(original.subpath(0, original.getNameCount()));
     }
 
-    /** Returns the prefix that a file is installed in: above its {@code lib}, or else its own directory. */
-    public static Path prefixOf(Path file) {
-        Path directory = file.getParent();
-        for (int depth = 0; directory != null && depth < MAX_DEPTH_IN_PREFIX; depth++) {
-            Path above = directory.getParent();
-            if (above != null
-                    && above.getParent() != null
-                    && LIBRARY_DIRECTORIES.contains(String.valueOf(directory.getFileName()))) {
-                return above;
-            }
-            directory = above;
-        }
-        return file.resolveSibling("");
+    /** Returns the path that one in the mirror of a directory stands for. */
+    static Optional<Path> original(Path staged, Path mirrored) {
+        Path root = staged.resolve(ROOT);
+        return Optional.of(mirrored)
+                .filter(path -> path.startsWith(root))
+                .map(path -> Path.of(path.toString().substring(root.toString().length())));
     }
 
     /** Returns the libraries whose surroundings matter. For the others, a thousand links would be wasted. */
@@ -51,11 +43,14 @@ public final class Mirror {
     }
 
     /** Adds the links, once the copies are in place. */
-    static void linkTheRest(Path staged, Tree tree) throws IOException {
-        Set<Path> copied = tree.privateLibraries().stream().map(Library::real).collect(Collectors.toSet());
+    static void linkTheRest(Path staged, List<Library> libraries) throws IOException {
+        Set<Path> copied = libraries.stream().map(Library::real).collect(Collectors.toSet());
         Set<Path> mirrored = new LinkedHashSet<>();
-        for (Library library : selfLocating(tree)) {
-            Path prefix = prefixOf(library.real());
+        for (Path prefix : libraries.stream()
+                .filter(Tree::locatesItself)
+                .map(library -> Machine.prefixOf(library.real()))
+                .distinct()
+                .toList()) {
             for (Path copy : copied) {
                 for (Path each = copy.getParent();
                         each != null && each.getParent() != null && each.startsWith(prefix);

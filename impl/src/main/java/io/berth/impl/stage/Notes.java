@@ -23,6 +23,8 @@ public enum Notes {
     /** Passed probes. */
     VERDICTS,
 
+    /** The contents that have ended a JVM by calling {@code exit}. */
+    EXITS,
     /** The hashes of files, by their stamps. */
     DIGESTS;
 

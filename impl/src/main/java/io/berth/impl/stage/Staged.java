@@ -8,39 +8,42 @@ import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Refusal;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** A private copy on disk. It starts with one holder, and is deleted when the last has let go. */
 public final class Staged {
     private final Path directory;
-    private final Layout layout;
     private final Path stub;
-    private final Tree tree;
-    private final Map<Library, String> hashes;
+    private final Copies first;
     private final String content;
-    private final @Nullable String family;
+    private final Placing placing;
+    private final Digests digests;
+    private final @Nullable Modules modules;
     private final boolean mirrored;
     private final AtomicInteger holders = new AtomicInteger(1);
 
-    Staged(
-            Path directory,
-            Layout layout,
-            Path stub,
-            Tree tree,
-            Map<Library, String> hashes,
-            String content,
-            @Nullable String family) {
-        this.family = family;
+    Staged(Path stub, Copies first, String content, Placing placing, Digests digests) {
+        this(first.layout().directory(), stub, first, content, placing, digests);
+    }
+
+    private Staged(Path directory, Path stub, Copies first, String content, Placing placing, Digests digests) {
         this.directory = directory;
-        this.layout = layout;
         this.stub = stub;
-        this.tree = tree;
-        this.hashes = hashes;
+        this.first = first;
         this.content = content;
-        mirrored = !Mirror.selfLocating(tree).isEmpty();
+        // A copy must not keep its parent's, and so every earlier one, from being collected.
+        this.placing = new Placing(placing.alone(), placing.family(), null);
+        this.digests = digests;
+        modules = directory.equals(first.layout().directory())
+                ? first.tree()
+                        .moduleSearch()
+                        .map(search -> new Modules(first, search, digests))
+                        .orElse(null)
+                : null;
+        mirrored = !Mirror.selfLocating(first.tree()).isEmpty();
     }
 
     public Path directory() {
@@ -54,11 +57,16 @@ public final class Staged {
 
     /** Returns where a private library's copy lies. */
     public Path copyOf(Library library) {
-        return directory.resolve(layout.directory().relativize(layout.place(library)));
+        return directory.resolve(layout().directory().relativize(layout().place(library)));
     }
 
     public Tree tree() {
-        return tree;
+        return first.tree();
+    }
+
+    /** Returns what answers its libraries' calls of {@code dlopen}. A DLL has none, and nor has a copy that is opened again. */
+    public Optional<Modules> modules() {
+        return Optional.ofNullable(modules);
     }
 
     /** Returns a hash that is the same for two copies that would behave the same. */
@@ -66,9 +74,19 @@ public final class Staged {
         return content;
     }
 
+    /** As {@link #content}, but counts the modules that have been opened since it was made. */
+    public String contentNow() {
+        return copies().content();
+    }
+
+    /** Tells whether it has every file of another copy, with the same bytes. */
+    public boolean hasFilesOf(Staged other) {
+        return copies().hashes().values().containsAll(other.copies().hashes().values());
+    }
+
     /** Returns the hash of the candidate's own bytes. */
     public String sha256() {
-        return Objects.requireNonNull(hashes.get(tree.root()));
+        return Objects.requireNonNull(first.hashes().get(tree().root()));
     }
 
     public void requireChecksum(Declaration declaration) throws Refusal {
@@ -80,17 +98,21 @@ public final class Staged {
         }
     }
 
+    /** Tells whether it has a process to itself, and so its own names. */
+    public boolean isAlone() {
+        return placing.alone();
+    }
+
     /** Returns its kind, if a process can load only one of that. */
     public @Nullable String family() {
-        return family;
+        return placing.family();
     }
 
     /** Returns an earlier copy of this content, which is loaded and which nobody releases. */
     public Staged at(Path earlier) {
         return earlier.equals(directory)
                 ? this
-                : new Staged(
-                        earlier, layout, earlier.resolve(directory.relativize(stub)), tree, hashes, content, family);
+                : new Staged(earlier, earlier.resolve(directory.relativize(stub)), first, content, placing, digests);
     }
 
     /** Explains a load that failed because the files are gone. */
@@ -111,11 +133,11 @@ public final class Staged {
     }
 
     Layout layout() {
-        return layout;
+        return first.layout();
     }
 
-    Map<Library, String> hashes() {
-        return hashes;
+    Copies copies() {
+        return modules == null ? first : modules.copies();
     }
 
     /** Adds a holder. Another must still hold it. */

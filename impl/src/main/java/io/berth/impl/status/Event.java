@@ -7,6 +7,7 @@ import io.berth.impl.support.Failure;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 
 /** Something that has happened to one backend. Its log lines and the history in its status are made from these alone. */
 public record Event(Instant time, Change change) {
@@ -17,8 +18,12 @@ public record Event(Instant time, Change change) {
     /** What has happened. */
     public sealed interface Change {}
 
-    /** A generation has become the active one, by a swap or as the first. */
-    public record Activated(Served generation, boolean swap) implements Change {}
+    /** A generation has become the active one, in the place of another or as the first. */
+    public record Activated(Served generation, Optional<Served> replaced) implements Change {
+        public boolean swap() {
+            return replaced.isPresent();
+        }
+    }
 
     /** Nothing serves any more. */
     public record Withdrawn(String because) implements Change {}

@@ -16,6 +16,7 @@ import io.berth.impl.inspect.Library;
 import io.berth.impl.inspect.Tree;
 import io.berth.impl.kind.Attempt;
 import io.berth.impl.kind.Served;
+import io.berth.impl.load.Clash;
 import io.berth.impl.load.isolated.HostProcess;
 import io.berth.impl.os.LibraryName;
 import io.berth.impl.os.Mappings;
@@ -56,6 +57,9 @@ public final class Report {
             dto.state = BackendDTO.State.ACTIVE;
             dto.library = active.build().library().toString();
             dto.generation = active.generation().number();
+            dto.isolation = active.placement().host().isPresent() ? "process" : "none";
+            dto.isolationReason =
+                    active.build().kind().whyIsolated().map(Text::oneLine).orElse(null);
             dto.fallback = reasons.hasFaults() || reasons.hasRefusedABackend();
             dto.target = active.target().map(Served::name).orElse(null);
         } else if (reasons.hasFaults() || plan.problem().isPresent()) {
@@ -68,8 +72,12 @@ public final class Report {
         plan.searched().forEach(directory -> dto.searched.add(directory.toString()));
         boolean outranked = false;
         for (Candidate candidate : plan.candidates()) {
+            List<Clash> clashes = past.active()
+                    .filter(active -> reasons.isServing(candidate))
+                    .map(active -> active.build().kind().clashes())
+                    .orElse(List.of());
             dto.candidates.add(
-                    candidate(candidate, state.attempts().apply(candidate).orElse(null), outranked));
+                    candidate(candidate, state.attempts().apply(candidate).orElse(null), outranked, clashes));
             outranked |= reasons.isServing(candidate);
         }
         if (plan.candidates().isEmpty() && !plan.wanted().isEmpty()) {
@@ -163,7 +171,8 @@ public final class Report {
                 .toList();
     }
 
-    private static CandidateDTO candidate(Candidate candidate, @Nullable Attempt attempt, boolean outranked) {
+    private static CandidateDTO candidate(
+            Candidate candidate, @Nullable Attempt attempt, boolean outranked, List<Clash> clashes) {
         CandidateDTO dto = new CandidateDTO();
         dto.path = candidate.path().toString();
         dto.declaration = candidate.origin();
@@ -181,21 +190,24 @@ public final class Report {
             dto.verdict = CandidateDTO.Verdict.SERVING;
         }
         if (attempt != null && !outranked && !attempt.tree().libraries().isEmpty()) {
-            dto.dependencies = dependencies(attempt.tree(), attempt.tree().root());
+            dto.dependencies = dependencies(attempt.tree(), attempt.tree().root(), clashes);
         }
         return dto;
     }
 
-    private static List<DependencyDTO> dependencies(Tree tree, Library needer) {
+    private static List<DependencyDTO> dependencies(Tree tree, Library needer, List<Clash> clashes) {
         List<DependencyDTO> dependencies = new ArrayList<>();
         for (String name : needer.binary().needed()) {
             Library found = tree.byName().get(name);
             DependencyDTO dto = new DependencyDTO();
             dto.name = name;
             if (found != null && needer.equals(found.neededBy()) && found.name().equals(name)) {
-                dto.path = found.path().toString();
-                dto.shared = !found.isPrivate();
-                dto.dependencies = dependencies(tree, found);
+                Optional<Clash> clash = clashes.stream()
+                        .filter(each -> each.library().equals(found))
+                        .findFirst();
+                dto.path = clash.map(Clash::rival).orElse(found.path().toString());
+                dto.shared = !found.isPrivate() || clash.isPresent();
+                dto.dependencies = dependencies(tree, found, clashes);
             }
             if (dto.path != null || needer.equals(tree.missing().get(name))) {
                 dependencies.add(dto);

@@ -11,6 +11,10 @@ public record Deadline(long nanos) {
         return new Deadline(System.nanoTime() + nanos);
     }
 
+    public static Deadline never() {
+        return new Deadline(System.nanoTime() + Long.MAX_VALUE / 2);
+    }
+
     /** Stands for a wait that some event will end. */
     public static Deadline untilWoken() {
         return in(Duration.ofDays(1));

@@ -98,7 +98,7 @@ class MachineLibrariesIT {
     /** The loader knows nothing of siblings, so they are left out here. */
     private void compareWithLdd(Path file) {
         TreeBuilder builder =
-                new TreeBuilder(new LoaderPath(MACHINE, List.of(), List.of(), false), List.of(), Tree.EMPTY);
+                new TreeBuilder(new LoaderPath(MACHINE, List.of(), List.of(), false, false), List.of(), Tree.EMPTY);
         try {
             builder.build(file);
         } catch (Refusal refusal) {

@@ -44,6 +44,9 @@ final class Explanation {
         if (backend.reason != null && backend.candidates.stream().allMatch(candidate -> candidate.failure == null)) {
             add(1, backend.reason);
         }
+        if (backend.isolationReason != null) {
+            add(1, "has a process of its own, because " + backend.isolationReason);
+        }
         backend.suggestions.forEach(suggestion -> add(1, suggestion));
         backend.candidates.forEach(this::candidate);
         backend.declarations.forEach(declaration -> add(1, "declared by " + declaration));

@@ -2,7 +2,8 @@
  * Declares the backend {@code opencl}: the standard ops on any OpenCL device, carried in the bundle.
  *
  * <p>The ICD loader is not {@code shared}. It reads the list of drivers once, so each generation needs a new copy to see
- * one that was installed since. The backend is lazy so that no driver is mapped until it is used.
+ * one that was installed since. The backend is lazy so that no driver is mapped until it is used. With a driver such as PoCL,
+ * which takes signal handlers, it gets a process of its own by the usual signs.
  */
 @NullMarked
 @ProvideBackend(name = "opencl", library = "berth_opencl", symbols = "berth_backend", optional = true, load = "lazy")

@@ -1,7 +1,8 @@
 /**
  * Declares the backend {@code tensorflow}, and adapts TensorFlow's C API and its op libraries.
  *
- * <p>The C API is in {@code libtensorflow}, or in {@code libtensorflow_cc} where a distribution has only that.
+ * <p>The C API is in {@code libtensorflow}, or in {@code libtensorflow_cc} where a distribution has only that. It
+ * gets a process of its own, since some of its ops abort on bad arguments.
  */
 @NullMarked
 @ProvideBackend(
@@ -9,7 +10,8 @@
         library = {"tensorflow", "tensorflow_cc"},
         symbols = {"TF_GetAllOpList", "TFE_Execute"},
         optional = true,
-        load = "lazy")
+        load = "lazy",
+        isolation = "process")
 package io.berth.backend.tensorflow;
 
 import io.berth.api.annotation.ProvideBackend;

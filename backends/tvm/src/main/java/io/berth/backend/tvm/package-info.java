@@ -1,4 +1,8 @@
-/** Declares the backend {@code tvm}, and adapts the C API of TVM's runtime and its compiled modules. */
+/**
+ * Declares the backend {@code tvm}, and adapts the C API of TVM's runtime and its compiled modules.
+ *
+ * <p>It gets a process of its own, since a compiled function may overrun a tensor that is too small for it.
+ */
 @NullMarked
 @ProvideBackend(
         name = TvmAdapter.NAME,
@@ -6,7 +10,8 @@
         symbols = {"TVMFuncCall", "TVMFuncListGlobalNames"},
         variables = "TVM_LIBRARY_PATH",
         optional = true,
-        load = "lazy")
+        load = "lazy",
+        isolation = "process")
 package io.berth.backend.tvm;
 
 import io.berth.api.annotation.ProvideBackend;

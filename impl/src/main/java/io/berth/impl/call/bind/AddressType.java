@@ -1,6 +1,7 @@
 package io.berth.impl.call.bind;
 
 import io.berth.impl.call.link.Layout;
+import io.berth.impl.call.link.Memory;
 import io.berth.impl.call.link.Scalar;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -148,9 +149,15 @@ interface AddressType extends ParameterType {
         @Override
         public long addressOf(Object value, Frame frame) {
             Buffer buffer = (Buffer) value;
-            long offset = (long) buffer.position() * elementBytes(buffer);
             frame.keepReachable(buffer);
-            return frame.memory().addressOf(buffer) + offset;
+            return frame.inBuffer(rangeOf(buffer, frame.memory()).start());
+        }
+
+        BufferCopies.Range rangeOf(Buffer buffer, Memory memory) {
+            long bytes = elementBytes(buffer);
+            long first = memory.addressOf(buffer);
+            return new BufferCopies.Range(
+                    first + buffer.position() * bytes, first + buffer.capacity() * bytes, !buffer.isReadOnly());
         }
 
         @Override

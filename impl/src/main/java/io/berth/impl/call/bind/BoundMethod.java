@@ -10,6 +10,7 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Parameter;
+import java.nio.Buffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -146,23 +147,36 @@ public final class BoundMethod {
         return pointers ? Optional.of(name + " passes a Pointer") : Optional.empty();
     }
 
-    /** Throws if its calls cannot go to another process. */
-    void requireCrossing(GenerationContext context) {
+    boolean takesBuffers() {
+        return fixed.stream().anyMatch(each -> each.type() instanceof AddressType.DirectBuffer);
+    }
+
+    private void copyBuffers(@Nullable Object[] arguments, Frame frame) {
+        List<BufferCopies.Range> ranges = new ArrayList<>();
         for (Fixed parameter : fixed) {
-            String where =
-                    name + ", parameter " + (parameter.index() + 1) + ": " + context + " has isolation = process, and ";
-            if (parameter.type() instanceof CallbackType) {
-                throw new BindException(where + "a callback cannot cross into its process");
+            if (parameter.type() instanceof AddressType.DirectBuffer type
+                    && arguments[parameter.index()] instanceof Buffer buffer) {
+                ranges.add(type.rangeOf(buffer, frame.memory()));
             }
-            if (parameter.type() instanceof AddressType.DirectBuffer) {
-                throw new BindException(
-                        where + "its process cannot see a buffer; pass an array, or a Pointer from a MemoryScope");
+        }
+        if (variadic != null && arguments[variadic.index()] instanceof Object[] values) {
+            for (Object value : values) {
+                if (value instanceof Buffer buffer) {
+                    ranges.add(new AddressType.DirectBuffer(Buffer.class, variadic.site())
+                            .rangeOf(buffer, frame.memory()));
+                }
             }
+        }
+        if (!ranges.isEmpty()) {
+            frame.copyBuffers(ranges);
         }
     }
 
     /** Returns the arguments of the linker's handle, or throws if C cannot be given one of them. */
     Object[] lower(@Nullable Object[] arguments, Frame frame) {
+        if (frame.memory().isRemote()) {
+            copyBuffers(arguments, frame);
+        }
         List<Object> carriers = new ArrayList<>(arguments.length);
         for (Fixed parameter : fixed) {
             carriers.add(parameter.type().lower(arguments[parameter.index()], frame));

@@ -27,6 +27,7 @@ final class Frame implements Source, AutoCloseable {
     private @Nullable List<Runnable> copyBacks;
     private @Nullable List<GuardedPointer> lent;
     private @Nullable IdentityHashMap<Object, Long> arrays;
+    private @Nullable BufferCopies buffers;
 
     /** Made from the list when C first returns a pointer. */
     private @Nullable NavigableMap<Long, GuardedPointer> lentByAddress;
@@ -46,7 +47,10 @@ final class Frame implements Source, AutoCloseable {
     }
 
     static long allocate(Memory memory, long bytes) {
-        long address = memory.allocate(bytes);
+        return allocated(memory.allocate(bytes), bytes);
+    }
+
+    private static long allocated(long address, long bytes) {
         if (address == 0) {
             throw new BackendException("cannot allocate " + bytes + " bytes of native memory");
         }
@@ -91,6 +95,23 @@ final class Frame implements Source, AutoCloseable {
         long address = allocate(memory(), bytes);
         onClose(() -> memory().free(address));
         return address;
+    }
+
+    long allocateUninitialised(long bytes) {
+        long address = allocated(memory().allocateUninitialised(bytes), bytes);
+        onClose(() -> memory().free(address));
+        return address;
+    }
+
+    /** Copies all the buffers of a call into another process, before any is lowered. */
+    void copyBuffers(List<BufferCopies.Range> ranges) {
+        buffers = new BufferCopies(ranges, this);
+        copyBacks = adding(copyBacks, buffers::writeBack);
+    }
+
+    /** Returns where C finds a byte of a direct buffer. */
+    long inBuffer(long address) {
+        return buffers == null ? address : buffers.addressOf(address);
     }
 
     long copyOf(byte[] bytes) {

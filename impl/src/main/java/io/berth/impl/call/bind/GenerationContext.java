@@ -5,9 +5,11 @@ import io.berth.impl.call.link.Signature;
 import io.berth.impl.support.Background;
 import io.berth.impl.support.Retry;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.LongPredicate;
@@ -21,6 +23,9 @@ public final class GenerationContext {
     private final Map<Signature, Queue<Trampoline>> idle = new ConcurrentHashMap<>();
     private final Queue<Trampoline> retained = new ConcurrentLinkedQueue<>();
     private final CallbackFailures failures = new CallbackFailures();
+
+    /** The consumers that pass pointers between this backend and another, each with that one's name. */
+    private final Map<Holder, String> pointerUsers = Collections.synchronizedMap(new WeakHashMap<>());
 
     /** Takes the contexts of the generations that this one runs on: an alias's target, or a plug-in's parent. */
     public GenerationContext(String backend, long generation, Linker linker, List<GenerationContext> dependencies) {
@@ -61,6 +66,29 @@ public final class GenerationContext {
             }
         }
         return false;
+    }
+
+    /** Notes that a pointer of this generation has gone to another backend, unless the two always share a process. */
+    void notePointerTo(GenerationContext target, Holder consumer) {
+        GenerationContext from = withDependencies[withDependencies.length - 1];
+        GenerationContext to = target.withDependencies[target.withDependencies.length - 1];
+        if (from != to) {
+            from.pointerUsers.put(consumer, to.backend);
+            to.pointerUsers.put(consumer, from.backend);
+        }
+    }
+
+    /** Returns the consumers whose calls would fail if the backend left this process, each with the other backend's name. */
+    public Map<Holder, String> pointerUsers() {
+        synchronized (pointerUsers) {
+            pointerUsers.keySet().removeIf(Holder::hasEnded);
+            return Map.copyOf(pointerUsers);
+        }
+    }
+
+    /** What consumers did with one generation they will do with the next. */
+    public void inheritPointerUsers(GenerationContext earlier) {
+        pointerUsers.putAll(earlier.pointerUsers());
     }
 
     /** Lends a trampoline for one call; making one costs far more than the call. */

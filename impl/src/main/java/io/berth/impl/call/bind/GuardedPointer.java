@@ -39,8 +39,12 @@ final class GuardedPointer implements Pointer {
         Memory home = owner.memory();
         boolean shared = scope != null && !frame.memory().isRemote();
         if ((home.isRemote() || frame.memory().isRemote()) && !shared && !home.equals(frame.memory())) {
-            throw site.unrepresentable("is a pointer from " + owner.context() + ", and " + target
-                    + " runs in another process: copy what it points to into a scope of that one");
+            throw site.unrepresentable(
+                    "is a pointer from " + owner.context() + ", and " + target
+                            + " runs in another process: copy what it points to into a scope of that one, or declare both backends with isolation = none");
+        }
+        if (owner.context() != target) {
+            owner.context().notePointerTo(target, frame.owner().holder());
         }
         hold(frame, site.name());
         frame.borrowed(this);

@@ -39,9 +39,10 @@ final class Invokers {
 
     private Invokers() {}
 
-    /** Returns a handle for one generation. */
-    static MethodHandle at(BoundMethod method, long address, Linker.Downcalls downcalls) {
-        return of(method, signature -> dropArguments(downcalls.link(address, signature), 0, Object.class));
+    /** Returns a handle for one generation. Another process needs copies of buffers, which a frame makes. */
+    static MethodHandle at(BoundMethod method, long address, Linker.Downcalls downcalls, boolean remote) {
+        Target target = signature -> dropArguments(downcalls.link(address, signature), 0, Object.class);
+        return remote && method.takesBuffers() ? inFrame(method, target) : of(method, target);
     }
 
     /** Returns a handle that takes the address from its guard, or null if the linker cannot make one. */

@@ -28,16 +28,16 @@ public final class Linkage implements AutoCloseable {
         List<BoundMethod> methods = contract.methods();
         Predicate<Integer> present = index -> addresses[index] != 0;
         requirePresent(methods, present, context);
-        if (context.linker().memory().isRemote()) {
-            IntStream.range(0, methods.size())
-                    .filter(present::test)
-                    .forEach(index -> methods.get(index).requireCrossing(context));
-        }
+
         Linker.Downcalls downcalls = context.linker().openDowncalls();
         try {
             Function<Integer, MethodHandle> link = index -> Objects.requireNonNullElseGet(
                     contract.sharedHandle(index, context.linker()),
-                    () -> Invokers.at(methods.get(index), addresses[index], downcalls));
+                    () -> Invokers.at(
+                            methods.get(index),
+                            addresses[index],
+                            downcalls,
+                            context.linker().memory().isRemote()));
             return new Linkage(handles(methods, present, link, context), addresses, downcalls::close);
         } catch (RuntimeException | Error e) {
             downcalls.close();

@@ -21,6 +21,8 @@ public interface Owner extends Source {
 
     Contracts contracts();
 
+    Holder holder();
+
     /** Keeps the hold from ending until the returned lane is left. Returns null if it has ended. */
     @Nullable
     Lane tryEnter();

@@ -29,6 +29,9 @@ import org.objectweb.asm.Opcodes;
  */
 final class JnaDowncalls implements Linker.Downcalls {
 
+    /** Where JNA's call flags keep the number of fixed arguments. */
+    private static final int FIXED_ARGUMENTS_SHIFT = 7;
+
     private static final AtomicLong SERIAL = new AtomicLong();
 
     private final Memory memory;
@@ -85,7 +88,7 @@ final class JnaDowncalls implements Linker.Downcalls {
 
     private static MethodHandle variadic(long address, Signature signature) {
         int fixed = signature.parameters().size();
-        Function function = Function.getFunction(new Pointer(address), fixed << DynamicCall.FIXED_ARGUMENTS_SHIFT);
+        Function function = Function.getFunction(new Pointer(address), fixed << FIXED_ARGUMENTS_SHIFT);
         MethodType type = signature.carriers();
         MethodHandle call =
                 own("callVariadic", Object.class, Function.class, Class.class, Object[].class, Object[].class);

@@ -1,5 +1,6 @@
 package io.berth.impl.call.link;
 
+import com.sun.jna.Native;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,7 +34,7 @@ public final class Linkers {
             return Class.forName("io.berth.impl.call.link.FfmLinker")
                     .asSubclass(Linker.class)
                     .getConstructor(Linker.class, Runnable.class)
-                    .newInstance(jna, (Runnable) DynamicCall::clearErrno);
+                    .newInstance(jna, (Runnable) () -> Native.setLastError(0));
         } catch (ClassNotFoundException builtWithoutNewerJdk) {
             return jna;
         } catch (ReflectiveOperationException e) {

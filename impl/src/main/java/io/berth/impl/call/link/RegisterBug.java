@@ -30,7 +30,7 @@ final class RegisterBug {
                 continue;
             }
             int halves = parameter.size() > Long.BYTES ? 2 : 1;
-            int integerHalves = integerHalves(parameter, 0);
+            int integerHalves = CallPlan.integerHalves(parameter);
             int needed = Integer.bitCount(integerHalves);
             if (integers + needed <= INTEGER_REGISTERS && floats + halves - needed <= FLOAT_REGISTERS) {
                 if (halves == 2 && integerHalves == 1 && integers == INTEGER_REGISTERS - 1) {
@@ -41,24 +41,5 @@ final class RegisterBug {
             }
         }
         return -1;
-    }
-
-    /** Returns a bit for each eight bytes that hold something other than a floating-point number. */
-    private static int integerHalves(Layout layout, long offset) {
-        int bits = 0;
-        if (layout instanceof Layout.Struct struct) {
-            for (int i = 0; i < struct.members().size(); i++) {
-                bits |= integerHalves(
-                        struct.members().get(i), offset + struct.offsets().get(i));
-            }
-        } else if (layout instanceof Layout.Repeated array) {
-            for (int i = 0; i < array.count(); i++) {
-                bits |= integerHalves(
-                        array.element(), offset + i * array.element().size());
-            }
-        } else if (!layout.equals(Scalar.FLOAT) && !layout.equals(Scalar.DOUBLE)) {
-            bits = 1 << (offset / Long.BYTES);
-        }
-        return bits;
     }
 }

@@ -1,6 +1,7 @@
 package io.berth.impl.call.op;
 
 import io.berth.impl.os.Libc;
+import io.berth.impl.os.SystemCall;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
@@ -19,9 +20,9 @@ public record SharedRegion(int descriptor, long base, long size) {
     private static final long GIB = 1 << 30;
     private static final int READ_WRITE = 3;
     private static final int SHARED_NORESERVE = 0x4001;
-    private static final int FIXED_NOREPLACE = 0x10_0000;
+
     private static final int CLOSE_ON_EXEC = 1;
-    private static final int OPEN_READ_WRITE_CLOEXEC = 0x8_0002;
+
     private static final int PAGE_SIZE = 30;
     private static final int PHYSICAL_PAGES = 85;
     private static final int ADDRESS_SPACE_LIMIT = 9;
@@ -30,13 +31,13 @@ public record SharedRegion(int descriptor, long base, long size) {
 
     /** Takes twice the machine's memory, against fragmentation, or as much as the process's limits allow. */
     static SharedRegion create() {
-        int descriptor = (int) Libc.call("memfd_create", Libc.terminated("berth-tensors"), CLOSE_ON_EXEC);
+        int descriptor = (int) memoryFile();
         long memory = Libc.call("sysconf", PAGE_SIZE) * Libc.call("sysconf", PHYSICAL_PAGES);
         long hint = ThreadLocalRandom.current().nextLong(QUIET_START, QUIET_END) & -GIB;
         for (long size = Math.min((2 * memory + GIB) & -GIB, shareOfAddressSpace());
                 descriptor >= 0 && size >= MIN_BYTES;
                 size = size / 2 & -MIN_BYTES) {
-            long base = map(descriptor, hint, size, 0);
+            long base = map(descriptor, hint, size);
             if (base != -1) {
                 return new SharedRegion(descriptor, base, size);
             }
@@ -46,14 +47,12 @@ public record SharedRegion(int descriptor, long base, long size) {
                 "cannot map shared memory; check ulimit -v and -n, and that memfd_create is allowed");
     }
 
-    /** Maps another process's region at the same address here, and tells whether that worked. */
-    public boolean attach(long owner) {
-        // A host is just starting, and linking a concatenation would slow that.
-        String path = String.join("/", "/proc", Long.toString(owner), "fd", Integer.toString(descriptor));
-        int own = (int) Libc.call("open", Libc.terminated(path), OPEN_READ_WRITE_CLOEXEC);
-        long mapped = map(own, base, size, FIXED_NOREPLACE);
-        Libc.call("close", own);
-        return mapped == base;
+    /** glibc has a function for this only since 2.27. */
+    private static long memoryFile() {
+        byte[] name = Libc.terminated("berth-tensors");
+        return Libc.symbol(0, "memfd_create") != 0
+                ? Libc.call("memfd_create", name, CLOSE_ON_EXEC)
+                : SystemCall.MEMFD_CREATE.make(name, (long) CLOSE_ON_EXEC);
     }
 
     /** Under {@code ulimit -v}, this process and its children need most of what is allowed for themselves. */
@@ -63,8 +62,8 @@ public record SharedRegion(int descriptor, long base, long size) {
         return Math.max(MIN_BYTES, (limits[0] >>> 4) & -MIN_BYTES);
     }
 
-    private static long map(int descriptor, long address, long size, int flags) {
-        long base = Libc.call("mmap", address, size, READ_WRITE, SHARED_NORESERVE | flags, descriptor, 0L);
+    private static long map(int descriptor, long address, long size) {
+        long base = Libc.call("mmap", address, size, READ_WRITE, SHARED_NORESERVE, descriptor, 0L);
         if (base != -1) {
             // Writing a core would touch every page.
             Libc.call("madvise", base, size, DONT_DUMP);

@@ -1,26 +1,21 @@
 package io.berth.impl.load.isolated;
 
 import io.berth.api.BackendCrashedException;
-import io.berth.api.BackendException;
-import io.berth.impl.call.link.DynamicCall;
-import io.berth.impl.call.link.Layout;
+import io.berth.impl.call.link.Linker;
 import io.berth.impl.call.link.Memory;
-import io.berth.impl.call.link.Scalar;
-import io.berth.impl.call.link.Signature;
 import io.berth.impl.call.link.Undelivered;
 import io.berth.impl.call.op.SharedHeap;
 import io.berth.impl.call.op.SharedRegion;
 import io.berth.impl.declare.Isolation;
-import io.berth.impl.os.Cache;
-import io.berth.impl.os.FileTrees;
+import io.berth.impl.load.ModuleRequests;
+import io.berth.impl.load.OpenLibrary;
 import io.berth.impl.os.Libc;
-import io.berth.impl.os.Platform;
+import io.berth.impl.os.Signals;
 import io.berth.impl.probe.ChildExit;
-import io.berth.impl.probe.Diagnosis;
-import io.berth.impl.probe.ProbeProgram;
 import io.berth.impl.serve.LoaderThread;
 import io.berth.impl.serve.Loss;
 import io.berth.impl.serve.LossSignal;
+import io.berth.impl.stage.Staged;
 import io.berth.impl.support.Background;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Failure;
@@ -30,45 +25,49 @@ import io.berth.impl.support.Refusal;
 import io.berth.impl.support.Retry;
 import io.berth.impl.support.Text;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.nio.ByteOrder;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.OptionalInt;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One child process.
  *
- * <p>It is unstarted, then running, then ended: by {@link #end}, or by a crash, which raises its loss signal before any caller
- * hears of it. Only its watcher sees it end. A caller never returns while its call could still be running.
+ * <p>It is unstarted, then running, then ended: by {@link #end} or {@link #stop}, or by a crash, which raises its loss signal
+ * before any caller hears of it. Only its watcher sees it end.
  */
-public final class HostProcess {
+public final class HostProcess implements Exchange.Peer {
     private static final Duration TICK = Duration.ofMillis(250);
+    private static final Duration EXIT_LIMIT = Duration.ofSeconds(10);
     private static final Duration KILL_LIMIT = Duration.ofSeconds(10);
     private static final Duration OUTPUT_LIMIT = Duration.ofMillis(300);
     private static final int SHOWN_CHARS = 600;
     private static final int SIGKILL = 9;
 
-    private static final List<Class<?>> CLASSES = List.of(
-            HostMain.class, Wire.class, SharedRegion.class, Layout.class, Scalar.class, Signature.class, Memory.class);
+    private static final int ORDER_TO_EXIT = -1;
+    private static final long FIND_MODULE = 0;
 
     /**
-     * What every host of a runtime needs.
+     * What a host needs of its runtime.
      *
+     * @param tensors none for a throw-away process, whose library is not trusted yet
      * @param loadLimit for each call that loading or unloading makes
      */
-    public record Supplies(SharedHeap tensors, Memory memory, Cache cache, Duration loadLimit) {}
+    public record Supplies(Optional<SharedHeap> tensors, Memory memory, Duration loadLimit) {}
+
+    private record Running(Process process, Exchange exchange) {}
 
     private final String backend;
     private final Isolation isolation;
@@ -76,174 +75,135 @@ public final class HostProcess {
     private final Consumer<String> log;
     private final BooleanSupplier wanted;
     private final LossSignal lossSignal = new LossSignal();
-    private final Connections connections = new Connections();
-    private final boolean standsInForContainer;
 
-    /** For arguments and scopes. No other backend sees it, so an overrun there harms this one alone. */
+    /** For mailboxes, arguments and scopes. No other backend sees it, so an overrun there harms this one alone. */
     private final SharedHeap own;
 
+    private final RemoteMemory memory;
+    private final RemoteCallbacks callbacks;
     private final RemoteLinker linker;
+    private final ModuleRequests modules;
     private final Map<Object, Object> loadedOnce = new ConcurrentHashMap<>();
-    private final Gate running = new Gate();
-    private volatile @Nullable Process process;
+    private final Gate watched = new Gate();
+    private volatile @Nullable Running running;
     private volatile @Nullable String killedBecause;
+    private volatile @Nullable Refusal badEnd;
     private volatile boolean ending;
+    private volatile boolean exiting;
     private volatile boolean answered;
 
-    /**
-     * Prepares one that is killed as soon as it is not wanted.
-     *
-     * @param isolation null for a trial of what is to run in the container
-     */
+    /** Prepares one that is killed as soon as it is not wanted. */
     public HostProcess(
-            String backend,
-            @Nullable Isolation isolation,
-            Supplies supplies,
-            Consumer<String> log,
-            BooleanSupplier wanted) {
+            String backend, Isolation isolation, Supplies supplies, Consumer<String> log, BooleanSupplier wanted) {
         this.backend = backend;
-        this.isolation = Objects.requireNonNullElse(isolation, Isolation.DEFAULT);
-        standsInForContainer = isolation == null;
-        own = new SharedHeap(supplies.memory());
+        this.isolation = isolation;
         this.supplies = supplies;
         this.log = log;
         this.wanted = wanted;
-        linker = new RemoteLinker(this, own);
+        own = new SharedHeap(supplies.memory());
+        memory = new RemoteMemory(own, this);
+        callbacks = new RemoteCallbacks(this, memory);
+        linker = new RemoteLinker(this, memory, callbacks);
+        modules = new ModuleRequests(memory, false, log);
     }
 
-    /** Starts it, unless that has been done. */
-    synchronized void start() throws Refusal {
-        if (process != null) {
+    /** Starts it linked to a copy, unless it has been started. A later copy, which is a plug-in's, is opened there. */
+    synchronized void start(Staged staged) throws Refusal {
+        if (running != null) {
             return;
         }
-        if (Platform.current() != Platform.LINUX) {
-            throw Step.LOAD.unloadable("cannot be isolated on " + Platform.current(), "remove isolation = process");
+        HostProgram program = new HostProgram(staged, isolation);
+        CompletableFuture<Optional<IOException>> started = new CompletableFuture<>();
+        Background.newThread("berth-host-" + backend, () -> run(program, started))
+                .start();
+        Optional<IOException> failure = started.join();
+        if (failure.isPresent()) {
+            throw program.cannotStart(failure.get());
         }
-        Path scratch = supplies.cache().newDirectory(".host");
-        // These blocks keep both regions mapped.
-        long anchor = supplies.tensors().allocate(0);
-        long exitNote = own.allocateZeroed(Long.BYTES);
-        Runnable cleanUp = () -> {
-            supplies.tensors().free(anchor, 0);
-            own.free(exitNote, Long.BYTES);
-            own.close();
-            FileTrees.delete(scratch);
-        };
+    }
+
+    /** The host dies with the thread that has started it, so that is the thread that watches it. */
+    private void run(HostProgram program, CompletableFuture<Optional<IOException>> started) {
+        Exchange exchange = null;
+        // This block keeps the tensors' region mapped.
+        long anchor = 0;
         try {
-            Process started = builder(scratch, exitNote).start();
-            process = started;
-            Background.newThread("berth-host-" + backend, () -> watch(started, exitNote, cleanUp))
-                    .start();
+            exchange = new Exchange(backend, own, this);
+            anchor = supplies.tensors().map(tensors -> tensors.allocate(0)).orElse(0L);
+            List<SharedRegion> regions = Stream.concat(Stream.of(own), supplies.tensors().stream())
+                    .map(SharedHeap::region)
+                    .toList();
+            Running host = new Running(program.start(exchange.address(), regions), exchange);
+            try {
+                running = host;
+                watch(host, program, started);
+            } finally {
+                host.process().destroyForcibly();
+            }
         } catch (IOException e) {
-            cleanUp.run();
-            throw Step.LOAD
-                    .unloadable(
-                            "cannot be given a process: " + Text.of(e), "this process must be able to run its own java")
-                    .retryAfter(KILL_LIMIT);
+            started.complete(Optional.of(e));
+        } catch (RuntimeException | Error e) {
+            started.completeExceptionally(e);
+        } finally {
+            release(exchange, anchor);
         }
     }
 
-    /** Starts it, and returns when it answers. */
-    public void awaitUp() throws Refusal {
-        start();
-        try {
-            release(claim());
-        } catch (BackendCrashedException e) {
-            throw lossSignal.whileLoading(e);
+    private void release(@Nullable Exchange exchange, long anchor) {
+        Retry.untilDone(() -> {
+            if (exchange != null) {
+                exchange.close();
+            }
+        });
+        own.close();
+        if (anchor != 0) {
+            supplies.tensors().orElseThrow().free(anchor, 0);
         }
-    }
-
-    private ProcessBuilder builder(Path scratch, long exitNote) throws IOException {
-        List<String> command = ProbeProgram.install(
-                scratch,
-                Stream.concat(CLASSES.stream(), DynamicCall.CLASSES.stream()).toList(),
-                List.of(
-                        "-XX:TieredStopAtLevel=1",
-                        // Compiling what runs only at the start would take a seventh of the start's processor time.
-                        "-XX:CompileThresholdScaling=10",
-                        "-Xmx96m",
-                        "-Xmn4m",
-                        "-XX:+DisableAttachMechanism",
-                        // Nothing in an idle host wakes up.
-                        "-XX:+IgnoreUnrecognizedVMOptions",
-                        "-XX:+UnlockDiagnosticVMOptions",
-                        "-XX:GuaranteedSafepointInterval=0",
-                        "-XX:AsyncDeflationInterval=0"));
-        Stream.concat(
-                        Stream.of(ProcessHandle.current().pid(), isolation.stackBytes(), exitNote),
-                        Stream.of(supplies.tensors().region(), own.region())
-                                .flatMap(region -> Stream.of((long) region.descriptor(), region.base(), region.size())))
-                .forEach(number -> command.add(number.toString()));
-        ProcessBuilder builder = ProbeProgram.builder(command);
-        Map<String, String> environment = builder.environment();
-        environment.putAll(isolation.environment());
-        // With this, a library's own handlers for faults chain to the JVM's, and do not replace them.
-        Path chaining = Path.of(System.getProperty("java.home"), "lib", "libjsig.so");
-        if (!standsInForContainer
-                && Files.exists(chaining)
-                && chaining.toString().matches("[^\\s:]+")) {
-            environment.merge("LD_PRELOAD", chaining.toString(), (given, own) -> given + ":" + own);
-        }
-        return builder;
+        watched.close();
     }
 
     /** Only this thread sees the process end, so it must outlive a full heap. */
-    private void watch(Process started, long exitNote, Runnable cleanUp) {
-        Output output = new Output(log, started.getInputStream());
+    private void watch(Running host, HostProgram program, CompletableFuture<Optional<IOException>> started) {
+        Output output = new Output(log, host.process().getInputStream());
         Thread reader = Background.newThread("berth-output-" + backend, output::follow);
-        Runnable awaitEnd = () -> awaitEnd(started, exitNote, output, reader);
-        Runnable wakeCallers = connections::hostHasDied;
+        Runnable awaitEnd = () -> awaitEnd(host, program, output, reader);
         reader.start();
-        try {
-            Retry.untilDone(awaitEnd);
-        } finally {
-            Retry.untilDone(wakeCallers);
-            started.destroyForcibly();
-            cleanUp.run();
-            running.close();
-        }
+        host.exchange().listen();
+        started.complete(Optional.empty());
+        Retry.untilDone(awaitEnd);
     }
 
-    private void awaitEnd(Process started, long exitNote, Output output, Thread reader) {
-        long tick = isolation.callTimeout().isZero()
-                ? TICK.toNanos()
-                : Math.min(TICK.toNanos(), isolation.callTimeout().toNanos() / 4);
+    private void awaitEnd(Running host, HostProgram program, Output output, Thread reader) {
+        Process process = host.process();
         while (true) {
             try {
-                while (!started.waitFor(tick, TimeUnit.NANOSECONDS)) {
-                    connections.trim();
-                    if (connections.isAnyOverdue()) {
-                        kill(started, "was killed, because a call did not return within its limit");
-                    } else if (!wanted.getAsBoolean()) {
-                        kill(started, "was no longer wanted");
+                while (!process.waitFor(TICK.toNanos(), TimeUnit.NANOSECONDS)) {
+                    host.exchange().trim();
+                    if (!wanted.getAsBoolean()) {
+                        kill("was no longer wanted");
                     }
                 }
-                killGroup(started);
+                Libc.call("kill", (int) -process.pid(), SIGKILL);
                 reader.join(OUTPUT_LIMIT.toMillis());
                 break;
             } catch (InterruptedException e) {
                 // Other code may interrupt any thread, and that is no reason to end the process.
             }
         }
-        if (!ending) {
-            boolean calledExit = own.view(exitNote, Long.BYTES).getLong() != 0;
-            lossSignal.raise(lossOf(new ChildExit(started.exitValue(), calledExit, output.tail())));
+        ChildExit end = new ChildExit(process.exitValue(), host.exchange().calledExit(), output.tail());
+        if (ending) {
+            badEnd = end.status() == 0 || !exiting ? null : lossOf(end).refusal();
+        } else if (!host.exchange().wasLinked() && end.signal() == null) {
+            lossSignal.raise(new Loss(program.rejected(end.output()), Loss.Cause.CRASHED, isolation.restartWait()));
+        } else {
+            lossSignal.raise(lossOf(end));
         }
-    }
-
-    private void kill(Process started, String why) {
-        killedBecause = why;
-        started.toHandle().destroyForcibly();
-    }
-
-    private static void killGroup(Process started) {
-        Libc.call("kill", (int) -started.pid(), SIGKILL);
     }
 
     private Loss lossOf(ChildExit end) {
         String signal = end.signal();
         String how = killedBecause != null
-                ? killedBecause + " (" + limits() + ")"
+                ? killedBecause + (ending ? "" : " (" + limits() + ")")
                 : signal == null
                         ? "called exit(" + end.status() + ")"
                         : (end.wasKilled() ? "was killed (" : "crashed (") + signal + ")";
@@ -258,109 +218,117 @@ public final class HostProcess {
                 + "probe.timeout, for loading, is " + Text.of(supplies.loadLimit());
     }
 
-    /** Returns a connection for one call, which {@link #release} must follow. */
-    Connection claim() {
-        Connection connection = connections.claim();
-        if (connection == null) {
-            connection = connect();
+    /** Takes the words of a {@link CallPlan}, and leaves the result in them. Returns {@code errno}. */
+    int call(long function, long[] words) {
+        Running host = running;
+        if (host == null) {
+            throw ended(false);
         }
-        if (LoaderThread.isCurrent()) {
-            connection.limitTo(Deadline.in(supplies.loadLimit()));
-        } else if (!isolation.callTimeout().isZero()) {
-            connection.limitTo(Deadline.in(isolation.callTimeout()));
-        }
-        return connection;
-    }
-
-    private Connection connect() {
-        Process started = process;
-        if (started == null || lossSignal.loss() != null || !running.isOpen()) {
-            throw notReached();
-        }
-        Connection connection;
-        try {
-            connection = new Connection();
-        } catch (IOException e) {
-            throw new BackendException("cannot connect to the process of " + backend + ": " + Text.of(e), e);
-        }
-        connection.limitTo(Deadline.in(supplies.loadLimit()));
-        connections.add(connection);
-        order(started, connection.order());
-        boolean open = connection.awaitReply() != null;
-        connection.limitTo(null);
-        connection.dropDescriptors();
-        if (!open) {
-            connections.release(connection);
-            throw notReached();
-        }
-        return connection;
-    }
-
-    private static void order(Process started, String line) {
-        try {
-            started.getOutputStream().write(line.getBytes(StandardCharsets.US_ASCII));
-            started.getOutputStream().flush();
-        } catch (IOException hostHasGone) {
-            // The alarm follows.
-        }
-    }
-
-    /** Sends the connection's request. The reply is valid until the connection is released. */
-    ByteBuffer exchange(Connection connection) {
-        ByteBuffer reply = connection.exchange();
-        if (reply == null) {
-            throw connection.isUnread() ? notReached() : cutShort();
-        }
-        if (!answered) {
+        int errno = host.exchange().call(function, words);
+        if (!answered && !Service.is(function)) {
             answered = true;
         }
-        return reply;
+        return errno;
     }
 
-    void release(Connection connection) {
-        connection.limitTo(null);
-        connections.release(connection);
+    @Override
+    public void orderThread(int mailbox) {
+        order(mailbox);
+    }
+
+    private void order(int order) {
+        try {
+            OutputStream orders = Objects.requireNonNull(running).process().getOutputStream();
+            orders.write(ByteBuffer.allocate(Integer.BYTES)
+                    .order(ByteOrder.nativeOrder())
+                    .putInt(order)
+                    .array());
+            orders.flush();
+        } catch (IOException hostHasGone) {
+            // Its watcher wakes whoever waits for it.
+        }
+    }
+
+    @Override
+    public Deadline limitOfACall() {
+        Duration limit = LoaderThread.isCurrent() ? supplies.loadLimit() : isolation.callTimeout();
+        return limit.isZero() ? Deadline.never() : Deadline.in(limit);
+    }
+
+    @Override
+    public void kill(String why) {
+        killedBecause = Objects.requireNonNullElse(killedBecause, why);
+        Objects.requireNonNull(running).process().toHandle().destroyForcibly();
     }
 
     /** A process that was stopped has no successor to take the call. */
-    private BackendCrashedException notReached() {
-        boolean lost = lossSignal.loss() != null;
-        String message = describeEnd("has ended, and this lease with it: it");
-        return lost ? new Undelivered(message) : new BackendCrashedException(message);
-    }
-
-    BackendCrashedException cutShort() {
-        return new BackendCrashedException(describeEnd("ended during this call, which is not repeated: it"));
-    }
-
-    private String describeEnd(String when) {
+    @Override
+    public BackendCrashedException ended(boolean callWasRead) {
         Loss loss = lossSignal.loss();
         Failure failure = loss == null ? null : loss.refusal().failure();
-        return "the process of backend " + backend + " " + when + " "
+        String message = "the process of backend " + backend
+                + (callWasRead
+                        ? " ended during this call, which is not repeated: it "
+                        : " has ended, and this lease with it: it ")
                 + (failure == null ? "was stopped" : failure.cause())
                 + (failure == null || failure.output() == null ? "" : "; its last output:\n" + failure.output());
+        return callWasRead || loss == null ? new BackendCrashedException(message) : new Undelivered(message);
+    }
+
+    @Override
+    public void answer(long function, long[] registers, long stack) {
+        if (function == FIND_MODULE) {
+            registers[0] = modules.answer(registers[0], registers[1], registers[2] != 0, registers[3]) ? 1 : 0;
+        } else {
+            callbacks.run(function, registers, stack);
+        }
+    }
+
+    /**
+     * Has it end as a C program does, with its exit handlers and destructors, and kills it if that takes too long.
+     *
+     * @return what went wrong with that, if anything
+     */
+    public Optional<Refusal> end() {
+        if (running != null && lossSignal.loss() == null && !ending) {
+            exiting = true;
+            ending = true;
+            order(ORDER_TO_EXIT);
+            if (!watched.awaitDrained(EXIT_LIMIT)) {
+                kill("was killed, because it had not exited after " + Text.of(EXIT_LIMIT));
+            }
+        }
+        stop();
+        return Optional.ofNullable(badEnd);
     }
 
     /** Kills it with all that it has started, and waits a limited time for that. */
-    public void end() {
+    public void stop() {
         ending = true;
-        Process started = process;
-        if (started != null) {
-            started.toHandle().destroyForcibly();
-            running.awaitDrained(KILL_LIMIT);
+        Running host = running;
+        if (host != null) {
+            host.process().toHandle().destroyForcibly();
+            watched.awaitDrained(KILL_LIMIT);
         }
     }
 
-    /** Refuses code that has taken over the handling of faults here, if it would do the same to the container. */
-    public void requireFaultHandlersKept() throws Refusal {
+    /** Returns the signals whose handlers the library has changed. Ignoring a broken pipe does not count, since a JVM does too. */
+    public List<Integer> changedSignals() throws Refusal {
         try {
-            OptionalInt taken = standsInForContainer ? linker.takenSignal() : OptionalInt.empty();
-            if (taken.isPresent()) {
-                throw Diagnosis.tookSignal(taken.getAsInt(), null);
-            }
-        } catch (BackendCrashedException | UncheckedIOException e) {
+            return IntStream.iterate(0, signal -> (int) Service.CHANGED_SIGNAL.call(this, signal))
+                    .skip(1)
+                    .takeWhile(signal -> signal != 0)
+                    .filter(signal -> signal != Signals.SIGPIPE)
+                    .boxed()
+                    .toList();
+        } catch (BackendCrashedException e) {
             throw lossSignal.whileLoading(e);
         }
+    }
+
+    /** Waits for a time, unless it ends first. */
+    public void watchFor(Duration time) {
+        watched.awaitDrained(time);
     }
 
     public boolean hasAnswered() {
@@ -373,8 +341,8 @@ public final class HostProcess {
 
     /** Returns zero unless it is running. */
     public long id() {
-        Process started = process;
-        return started != null && started.isAlive() ? started.pid() : 0;
+        Running host = running;
+        return host != null && host.process().isAlive() ? host.process().pid() : 0;
     }
 
     public LossSignal lossSignal() {
@@ -386,7 +354,15 @@ public final class HostProcess {
         return loadedOnce;
     }
 
-    RemoteLinker linker() {
+    Linker linker() {
         return linker;
+    }
+
+    OpenLibrary.Space loader() {
+        return new RemoteLoader(this, memory);
+    }
+
+    ModuleRequests modules() {
+        return modules;
     }
 }

@@ -1,6 +1,5 @@
 package io.berth.impl.load.isolated;
 
-import io.berth.impl.probe.ChildExit;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Retry;
 import java.io.IOException;
@@ -27,7 +26,6 @@ final class Output {
 
     private Deadline secondEnds = Deadline.in(Duration.ZERO);
     private int linesThisSecond;
-    private boolean inBanner;
 
     Output(Consumer<String> log, InputStream stream) {
         this.log = log;
@@ -70,9 +68,7 @@ final class Output {
             secondEnds = Deadline.in(Duration.ofSeconds(1));
             linesThisSecond = 0;
         }
-        // The JVM's report of a fault becomes one line, with the crash.
-        inBanner |= line.startsWith(ChildExit.BANNER);
-        if (!inBanner && !line.equals("#") && ++linesThisSecond <= MAX_LINES_A_SECOND) {
+        if (++linesThisSecond <= MAX_LINES_A_SECOND) {
             log.accept(linesThisSecond < MAX_LINES_A_SECOND ? line : "(more lines in this second are left out)");
         }
     }

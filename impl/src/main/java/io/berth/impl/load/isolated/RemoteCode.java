@@ -14,10 +14,12 @@ import io.berth.impl.serve.Retirement;
 import io.berth.impl.stage.Staged;
 import io.berth.impl.support.Refusal;
 import java.io.UncheckedIOException;
+import java.util.Optional;
 
-/** A private copy in a host. Nothing is unloaded there: all is given back when the host ends. */
+/** A private copy in a host. Nothing is unloaded there. The host ends when the copy that it is linked to retires. */
 public final class RemoteCode extends CopyCode {
     private final HostProcess process;
+    private volatile Runnable forgetModules = () -> {};
 
     public RemoteCode(HostProcess process, Copy copy, Declaration declaration, Runnable whenLoadFails) {
         super(copy, declaration, whenLoadFails);
@@ -26,10 +28,11 @@ public final class RemoteCode extends CopyCode {
 
     @Override
     protected void open() throws Refusal {
-        process.start();
         Staged staged = copy.claim();
+        forgetModules = process.modules().add(staged);
+        process.start(staged);
         try {
-            library = OpenLibrary.of(copy, process.linker().loader(), declaration.get(Declaration.INIT));
+            library = OpenLibrary.of(copy, process.loader(), declaration.get(Declaration.INIT));
         } catch (Libc.LoaderError e) {
             throw staged.exists() ? Diagnosis.rejected(String.valueOf(e.getMessage()), null, staged) : staged.lost();
         } catch (BackendCrashedException | UncheckedIOException e) {
@@ -55,13 +58,16 @@ public final class RemoteCode extends CopyCode {
             LoaderThread.await(() -> {
                 try {
                     loaded.finish(declaration.get(Declaration.FINI));
-                    process.linker().callLibc("fflush", 0);
+
                 } catch (BackendCrashedException e) {
                     // The loss signal has been raised, and reports the crash.
                 }
             });
         }
+        // Exit handlers and destructors may still open modules, and look for files around the copy.
+        Optional<Refusal> badEnd = copy.staged().isAlone() ? process.end() : Optional.empty();
+        forgetModules.run();
         copy.staged().release();
-        return Retirement.COMPLETE;
+        return badEnd.map(refusal -> Retirement.after(refusal.failure())).orElse(Retirement.COMPLETE);
     }
 }

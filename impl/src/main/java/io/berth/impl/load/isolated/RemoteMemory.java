@@ -2,9 +2,11 @@ package io.berth.impl.load.isolated;
 
 import io.berth.api.BackendException;
 import io.berth.impl.call.link.Memory;
+import io.berth.impl.call.link.Undelivered;
 import io.berth.impl.call.op.SharedHeap;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,18 +17,14 @@ import java.util.function.Consumer;
  * is reached by having the host copy, so a bad one ends the host and not the container.
  */
 final class RemoteMemory implements Memory {
-    /** Calls a function of the host's C library. */
-    interface HostLibc {
-        long call(String function, long... arguments);
-    }
 
     private final SharedHeap heap;
-    private final HostLibc libc;
+    private final HostProcess process;
     private final Map<Long, Long> sizes = new ConcurrentHashMap<>();
 
-    RemoteMemory(SharedHeap heap, HostLibc libc) {
+    RemoteMemory(SharedHeap heap, HostProcess process) {
         this.heap = heap;
-        this.libc = libc;
+        this.process = process;
     }
 
     @Override
@@ -38,6 +36,17 @@ final class RemoteMemory implements Memory {
     public long allocate(long bytes) {
         try {
             return allocateOrThrow(bytes);
+        } catch (BackendException exhausted) {
+            return 0;
+        }
+    }
+
+    @Override
+    public long allocateUninitialised(long bytes) {
+        try {
+            long address = heap.allocate(bytes);
+            sizes.put(address, bytes);
+            return address;
         } catch (BackendException exhausted) {
             return 0;
         }
@@ -66,8 +75,11 @@ final class RemoteMemory implements Memory {
         }
         long block = allocateOrThrow(bytes);
         try {
-            libc.call("memcpy", block, address, bytes);
-            return Wire.buffer(bytes).put(view(block, bytes)).flip();
+            ask(Service.COPY, block, address, bytes);
+            return ByteBuffer.allocate(bytes)
+                    .order(ByteOrder.nativeOrder())
+                    .put(view(block, bytes))
+                    .flip();
         } finally {
             free(block);
         }
@@ -75,7 +87,7 @@ final class RemoteMemory implements Memory {
 
     @Override
     public ByteBuffer readText(long address, int limit) {
-        return read(address, (int) Math.min(limit, libc.call("strnlen", address, limit) + 1));
+        return read(address, (int) Math.min(limit, ask(Service.TEXT_LENGTH, address, limit) + 1));
     }
 
     @Override
@@ -87,7 +99,7 @@ final class RemoteMemory implements Memory {
         long block = allocateOrThrow(bytes);
         try {
             writer.accept(view(block, bytes));
-            libc.call("memcpy", address, block, bytes);
+            ask(Service.COPY, address, block, bytes);
         } finally {
             free(block);
         }
@@ -95,11 +107,21 @@ final class RemoteMemory implements Memory {
 
     @Override
     public void copy(long to, long from, long bytes) {
-        libc.call("memcpy", to, from, bytes);
+        ask(Service.COPY, to, from, bytes);
     }
 
+    /** The host cannot see it there, so the caller copies it. */
     @Override
     public long addressOf(Buffer buffer) {
-        throw new IllegalArgumentException("a buffer cannot cross into the process of an isolated backend");
+        return heap.memory().addressOf(buffer);
+    }
+
+    /** A copy may fetch the result of a call that has run, so it never counts as undelivered. */
+    private long ask(Service service, long... arguments) {
+        try {
+            return service.call(process, arguments);
+        } catch (Undelivered e) {
+            throw process.ended(true);
+        }
     }
 }

@@ -1,0 +1,17 @@
+package io.berth.impl.inspect;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What inspecting a candidate needs to know of the process that it will run in.
+ *
+ * @param ownProcess whether it will have that process to itself
+ * @param libraryPath that process's own {@code LD_LIBRARY_PATH}, or empty if it has the container's
+ * @param parent the tree of a plug-in's parent, or an empty one
+ * @param openedBefore the modules that earlier generations have opened, relative to their prefix
+ */
+public record Destination(boolean ownProcess, List<Path> libraryPath, Tree parent, Set<Path> openedBefore) {
+    public static final Destination CONTAINER = new Destination(false, List.of(), Tree.EMPTY, Set.of());
+}

@@ -29,6 +29,9 @@ final class Targets {
 
     private static final double NO_TARGET = Double.NaN;
 
+    /** What the last release took to recover from a crash, when it had to start a JVM. It is not measured again. */
+    private static final double RELEASED_RECOVERY_NANOS = 505e6;
+
     private final Runs runs;
     private final Consumer<Row> table;
 
@@ -224,15 +227,32 @@ final class Targets {
 
     private void isolation() throws Exception {
         Figures figures = runs.scenario(17, Isolated.class);
-        table.accept(
-                Row.atMost(2, "Isolated scalar call", figures.get("scalar"), "bare round trip", figures.get("bare")));
+        table.accept(Row.atMost(
+                0.1,
+                "Isolated scalar call, back to back",
+                figures.get("scalar"),
+                "bare round trip",
+                figures.get("bare")));
+        table.accept(Row.atMost(
+                1,
+                "The same with every core busy",
+                figures.get("scalarBusy"),
+                "bare round trip",
+                figures.get("bareBusy")));
         table.accept(Row.atMost(
                 1.1, "Isolated op on 64 MiB", figures.get("tensor"), "in process", figures.get("tensorInProcess")));
+        table.accept(Row.atMost(
+                0.2,
+                "A crash to the next good call",
+                figures.get("recovery"),
+                "the last release",
+                RELEASED_RECOVERY_NANOS));
+        table.accept(
+                Row.alone("Resident memory of an idle host process", Row.number(figures.get("resident") / 1e6) + " MB")
+                        .against("≤ 5 MB", figures.get("resident") <= 5e6));
         // The kernel counts in hundredths of a second, and one of those may fall in the time that is watched.
         table.accept(Row.alone("CPU of an idle host process", percent(figures.get("idle")))
                 .against("0, within 0.2%", figures.get("idle") <= 0.002));
-        table.accept(Row.alone("A crash to the next good call", Row.time(figures.get("recovery")))
-                .against("≤ 1 s", figures.get("recovery") <= 1e9));
     }
 
     private void wrappers() throws Exception {

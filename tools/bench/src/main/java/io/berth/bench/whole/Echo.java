@@ -10,7 +10,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 
-/** A bare round trip: a few bytes to another JVM and back, on a pair of pipes as an isolated backend's calls go. */
+/** A bare round trip: a few bytes to another JVM and back, on a pair of pipes. */
 public final class Echo implements AutoCloseable {
     private final byte[] message = new byte[32];
     private final InputStream in;

@@ -16,11 +16,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.stream.DoubleStream;
 
 /** What {@code isolation = process} costs. */
 public final class Isolated implements Scenario {
     private static final int ROUNDS = Timing.QUICK ? 30 : 100;
     private static final int BATCH = 1000;
+    private static final int CRASHES = Timing.QUICK ? 5 : 15;
     private static final int FLOATS = 16 << 20;
     private static final int IDLE_SECONDS = Timing.QUICK ? 2 : 5;
 
@@ -39,13 +42,24 @@ public final class Isolated implements Scenario {
             throw new IllegalStateException("the backend has no process of its own");
         }
         try (Echo echo = Echo.start()) {
-            Pair times = Pair.inTurns(ROUNDS, () -> each(() -> fragile.add(20, 22)), () -> each(echo::roundTrip));
-            figures.put("scalar", times.ours());
-            figures.put("bare", times.theirs());
+            Supplier<Pair> turns =
+                    () -> Pair.inTurns(ROUNDS, () -> each(() -> fragile.add(20, 22)), () -> each(echo::roundTrip));
+            Pair quiet = turns.get();
+            figures.put("scalar", quiet.ours());
+            figures.put("bare", quiet.theirs());
+            Pair busy = Processes.withEveryCoreBusy(turns);
+            figures.put("scalarBusy", busy.ours());
+            figures.put("bareBusy", busy.theirs());
         }
         TimeUnit.SECONDS.sleep(1);
         figures.put("idle", Processes.busyShare(hosts, IDLE_SECONDS));
-        figures.put("recovery", Timing.of(() -> crashAndCall(fragile)));
+        figures.put("resident", Processes.residentBytes(hosts));
+        // The sample has no other content to fall back on, so each crash is followed by a restart.
+        figures.put(
+                "recovery",
+                Timing.median(DoubleStream.generate(() -> Timing.of(() -> crashAndCall(fragile)))
+                        .limit(CRASHES)
+                        .toArray()));
         largeTensor(figures);
     }
 

@@ -32,6 +32,8 @@ interface Cblas {
                 IntStream.range(0, ORDER * ORDER).mapToDouble(i -> i % 7 - 2).toArray();
         double[] square = new double[a.length];
         cblas_dgemm(ROW_MAJOR, AS_IT_IS, AS_IT_IS, ORDER, ORDER, ORDER, 1, a, ORDER, a, ORDER, 0, square, ORDER);
-        return IntStream.range(0, a.length).mapToLong(i -> (long) square[i] * i).sum();
+        return IntStream.range(0, a.length)
+                .mapToLong(i -> (long) (square[i] * i))
+                .sum();
     }
 }

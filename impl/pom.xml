@@ -277,7 +277,7 @@
                   <reportsDirectory>${project.build.directory}/surefire-reports/other-jdk</reportsDirectory>
                   <includes>
                     <include>BindErrorsTest, CallGuardTest, LeaseTest, LinkersTest, PointerTest, StructTest, ValuesTest</include>
-                    <include>BuffersAndCallbacksTest, SharedPointersTest, OpContractTest, SqlitePoolIT</include>
+                    <include>BuffersAndCallbacksTest, SharedPointersTest, OpContractTest, HostTest, SqlitePoolIT</include>
                   </includes>
                   <argLine>${argLine} --enable-native-access=ALL-UNNAMED</argLine>
                 </configuration>

@@ -33,6 +33,9 @@ static const struct {
     {"__sysv_signal", guarded_sysv_signal},
 };
 
+/* The linker defines this at the start of the guard. */
+extern const ElfW(Ehdr) __ehdr_start __attribute__((visibility("hidden")));
+
 struct range {
     uintptr_t start, end;
 };
@@ -93,7 +96,8 @@ static void redirect(const struct library *library, const ElfW(Rela) *relocation
 
 static int visit(struct dl_phdr_info *loaded, size_t size, void *directory) {
     (void) size;
-    if (strncmp(loaded->dlpi_name, directory, strlen(directory))) {
+    /* The guard lies in the copy's directory too, and its own calls must reach the C library. */
+    if (strncmp(loaded->dlpi_name, directory, strlen(directory)) || loaded->dlpi_addr == (uintptr_t) &__ehdr_start) {
         return 0;
     }
     struct library library = {.base = loaded->dlpi_addr, .writable = {UINTPTR_MAX, 0}};

@@ -74,7 +74,7 @@ class ArchitectureTest {
                 .that()
                 .resideOutsideOfPackage("..impl.probe")
                 .and()
-                .haveNameNotMatching(".*\\.call\\.link\\.(Jna\\w+|DynamicCall|StructCall|RegisterBug)(\\$.*)?")
+                .haveNameNotMatching(".*\\.call\\.link\\.(Jna\\w+|StructCall|RegisterBug)(\\$.*)?")
                 .and()
                 .haveNameNotMatching(".*\\.os\\.(Libc|FirstUse|Win32|WindowsLoader)(\\$.*)?")
                 .should()

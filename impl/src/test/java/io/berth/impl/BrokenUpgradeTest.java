@@ -104,16 +104,24 @@ class BrokenUpgradeTest {
             aborted (SIGABRT) while loading        | abort()
             called exit(0) while loading           | exit(0)
             called exit(139) while loading         | exit(139)
-            crashed (signal 14) while loading      | raise(SIGALRM)
+            crashed (SIGALRM) while loading        | raise(SIGALRM)
             crashed (SIGSEGV) while loading        | pthread_create(&(pthread_t){0}, NULL, crash_soon, NULL)
             called exit(3) while loading           | _exit(3)
-            replaces the JVM's handler for SIGSEGV | signal(SIGSEGV, swallow)
             """)
     void constructorThatEndsItsProcessEndsOnlyTheProbe(String cause, String mischief) {
         Fixture.build("hostile.c", library, "-DMISCHIEF=" + mischief, "-Wno-array-bounds");
         FailureDTO failure = refusal(UNLOADABLE, cause);
         assertThat(failure.step).isEqualTo("probe");
         assertThat(failure.output).startsWith("starting up");
+    }
+
+    @Test
+    void handlerThatWouldCrashTheJvmIsRefusedIfTheLibraryMustStayHere() {
+        rig.declare("demo", Map.of("isolation", "none", "library", library.toString()));
+        rig.settled("demo");
+        Fixture.build("hostile.c", library, "-DMISCHIEF=signal(SIGSEGV, swallow)");
+
+        assertThat(rig.firstCandidate("demo").failure.cause).startsWith("replaces the JVM's handler for SIGSEGV");
     }
 
     @Test

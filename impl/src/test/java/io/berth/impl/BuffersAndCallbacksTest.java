@@ -11,10 +11,15 @@ import io.berth.api.bind.Symbol;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
+import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** What only a backend in the container can be given. */
+/** Buffers and callbacks, wherever the backend runs. */
+@ParameterizedClass(name = "isolation = {0}")
+@ValueSource(strings = {"none", "process"})
 class BuffersAndCallbacksTest {
     interface Function {
         int call(int x, String text);
@@ -38,13 +43,22 @@ class BuffersAndCallbacksTest {
     @AutoClose
     private static final Rig RIG = new Rig();
 
-    private final Values values = RIG.install("values", "values.c").bind(Values.class);
+    private final boolean inProcess;
+    private final Values values;
+
+    BuffersAndCallbacksTest(String isolation) {
+        inProcess = isolation.equals("none");
+        RIG.declare("values", Map.of("isolation", isolation));
+        values = RIG.install("values", "values.c").bind(Values.class);
+    }
 
     @Test
-    void directBufferIsPassedInPlaceFromItsPosition() {
+    void directBufferIsPassedFromItsPositionAndInPlaceWhereItCanBe() {
         ByteBuffer bytes = ByteBuffer.allocateDirect(32).order(ByteOrder.nativeOrder());
         long start = values.address(bytes);
-        assertThat(values.address(bytes.duplicate().position(5))).isEqualTo(start + 5);
+        if (inProcess) {
+            assertThat(values.address(bytes.duplicate().position(5))).isEqualTo(start + 5);
+        }
 
         DoubleBuffer doubles =
                 bytes.asDoubleBuffer().put(0, new double[] {1, 2, 3, 4}).position(2);

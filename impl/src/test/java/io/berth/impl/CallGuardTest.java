@@ -6,6 +6,7 @@ import io.berth.api.dto.GenerationDTO;
 import io.berth.fixtures.Fixture;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -14,8 +15,12 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntUnaryOperator;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What keeps a generation mapped under a call. The threads are virtual where the JVM has those. */
+@ParameterizedClass(name = "isolation = {0}")
+@ValueSource(strings = {"none", "process"})
 class CallGuardTest {
     private static final int THREADS = 16;
 
@@ -26,6 +31,10 @@ class CallGuardTest {
     }
 
     private final Rig rig = new Rig("settle", "0");
+
+    CallGuardTest(String isolation) {
+        rig.declare("nesting", Map.of("isolation", isolation));
+    }
 
     @AfterEach
     void stop() throws InterruptedException {
@@ -89,7 +98,7 @@ class CallGuardTest {
         assertThat(rig.settled("nesting").reason).isNull();
     }
 
-    private static ExecutorService newThreadForEachTask() throws ReflectiveOperationException {
+    static ExecutorService newThreadForEachTask() throws ReflectiveOperationException {
         return Runtime.version().feature() < 21
                 ? Executors.newCachedThreadPool()
                 : (ExecutorService) Executors.class

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.berth.api.BackendCrashedException;
 import io.berth.api.BackendProvider;
 import io.berth.api.BackendUnavailableException;
-import io.berth.api.BindException;
 import io.berth.api.Lease;
 import io.berth.api.bind.Pointer;
 import io.berth.api.dto.BackendDTO;
@@ -17,7 +16,6 @@ import io.berth.fixtures.Fixture;
 import io.berth.fixtures.Traffic;
 import java.io.File;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -158,7 +156,7 @@ class IsolationTest {
                     try {
                         Rig.await("the call to be sent")
                                 .until(() -> Stream.of(caller.getStackTrace())
-                                        .anyMatch(frame -> frame.getMethodName().equals("awaitReply")));
+                                        .anyMatch(frame -> frame.getMethodName().equals("sleepUntilTurn")));
                     } finally {
                         rig.sh("kill -KILL " + process);
                     }
@@ -328,10 +326,12 @@ class IsolationTest {
     }
 
     @Test
-    void threadsThatHaveEndedGiveTheirConnectionsBackAndStoppingEndsACallThatHangs() throws InterruptedException {
+    void threadsThatHaveEndedCostNoDescriptorAndNoThreadAndStoppingEndsACallThatHangs() throws InterruptedException {
         Faulty faulty = isolated(rig).bind(Faulty.class);
         File descriptors = new File("/proc/" + process() + "/fd");
         int before = descriptors.list().length;
+        File threads = new File("/proc/" + process() + "/task");
+        int threadsBefore = threads.list().length;
         List<Thread> burst = Stream.generate(() -> new Thread(() -> faulty.meet(30)))
                 .limit(30)
                 .toList();
@@ -339,7 +339,8 @@ class IsolationTest {
         for (Thread thread : burst) {
             thread.join();
         }
-        Rig.await("connections to close").until(() -> descriptors.list().length <= before + 8);
+        assertThat(descriptors.list()).hasSize(before);
+        Rig.await("the callers' threads to end").until(() -> threads.list().length <= threadsBefore);
 
         Faulty unwatched = rig.published("demo").newClient("a consumer").bind(Faulty.class);
         CompletableFuture<Throwable> hung =
@@ -369,14 +370,6 @@ class IsolationTest {
         assertThat(rig.settled("demo").generation).isEqualTo(2);
     }
 
-    interface WithCallback {
-        int answer(Runnable callback);
-    }
-
-    interface WithBuffer {
-        int answer(ByteBuffer buffer);
-    }
-
     interface WithPointer {
         Pointer variable(String name);
 
@@ -384,21 +377,15 @@ class IsolationTest {
     }
 
     @Test
-    void whatCannotCrossIsRefusedWithTheReason() {
+    void pointerOfAnotherProcessIsRefusedWithTheCure() {
         BackendProvider demo = isolated(rig);
-        assertThatThrownBy(() -> demo.bind(WithCallback.class))
-                .isInstanceOf(BindException.class)
-                .hasMessageContainingAll("WithCallback.answer, parameter 1", "a callback cannot cross");
-        assertThatThrownBy(() -> demo.bind(WithBuffer.class))
-                .isInstanceOf(BindException.class)
-                .hasMessageContaining("cannot see a buffer");
 
         try (Lease there = demo.acquire();
                 Lease here = rig.install("local", "faulty.c", "-DANSWER=3").acquire()) {
             WithPointer remote = there.bind(WithPointer.class);
             WithPointer local = here.bind(WithPointer.class);
             assertThatThrownBy(() -> local.answer(remote.variable("PATH")))
-                    .hasMessageContaining("runs in another process");
+                    .hasMessageContainingAll("runs in another process", "isolation = none");
             assertThatThrownBy(() -> remote.answer(here.openScope().allocate(1)))
                     .hasMessageContaining("runs in another process");
             assertThat(local.answer(there.openScope().allocate(1))).isEqualTo(3);

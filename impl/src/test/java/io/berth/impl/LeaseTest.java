@@ -21,12 +21,24 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntUnaryOperator;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
 
+@ParameterizedClass(name = "isolation = {0}")
+@ValueSource(strings = {"none", "process"})
 class LeaseTest {
     private final Rig rig = new Rig();
-    private final BackendProvider provider = rig.install("handles", "handles.c", "-DVERSION=1");
-    private final Lease lease = provider.acquire();
-    private final Handles handles = lease.bind(Handles.class);
+    private final BackendProvider provider;
+    private final Lease lease;
+    private final Handles handles;
+
+    LeaseTest(String isolation) {
+        rig.declare("handles", Map.of("isolation", isolation));
+        provider = rig.install("handles", "handles.c", "-DVERSION=1");
+        lease = provider.acquire();
+        handles = lease.bind(Handles.class);
+        rig.warnings.clear();
+    }
 
     @AfterEach
     void stop() throws InterruptedException {

@@ -265,6 +265,9 @@ class LifecycleTest {
         rig.sh("for verdict in cache/verdicts/*; do echo true >> $verdict; done");
         journaling(2);
         assertThat(probes()).isEqualTo(3);
+        assertThat(rig.settled("demo").isolationReason)
+                .as("a probe that starts cold finds no sign")
+                .isNull();
     }
 
     @Test

@@ -3,7 +3,6 @@ package io.berth.impl;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.berth.api.BackendProvider;
-import io.berth.api.dto.CandidateDTO;
 import io.berth.fixtures.Fixture;
 import io.berth.impl.Rig.Answer;
 import io.berth.impl.os.Mappings;
@@ -148,20 +147,6 @@ class OwnCodeTest {
     }
 
     @Test
-    void upgradeOfALibraryThatOpensItsSiblingsWaitsForARestart() {
-        Fixture.build("dependency.c", lib.resolve("libplugin.so"), "-DDEPENDENCY=1");
-        Answer demo = rig.install("demo", "self_locating.c", "-DPLUGIN=10", "-Wl,-rpath,$ORIGIN/..")
-                .bind(Answer.class);
-        assertThat(demo.answer()).isEqualTo(11);
-
-        rig.install("demo", "self_locating.c", "-DPLUGIN=20", "-Wl,-rpath,$ORIGIN/..");
-        CandidateDTO upgrade = rig.firstCandidate("demo");
-        assertThat(upgrade.verdict).isEqualTo(CandidateDTO.Verdict.HELD);
-        assertThat(upgrade.failure.cause).contains("waits for a restart", "libplugin.so");
-        assertThat(demo.answer()).isEqualTo(11);
-    }
-
-    @Test
     void dataIsMirroredAgainWhenTheCacheHasBeenDeleted() {
         rig.sh("mkdir prefix/lib/share; echo 7 > prefix/lib/share/answer");
         Answer demo = rig.install("demo", "self_locating.c").bind(Answer.class);
@@ -171,10 +156,10 @@ class OwnCodeTest {
     }
 
     @Test
-    void upgradeOfALibraryThatLoadsOnlyOnceWaitsForARestartAndHoldsUpNoNeighbour() {
+    void upgradeOfALibraryThatMustStayHereAndLoadsOnlyOnceWaitsForARestartAndHoldsUpNoNeighbour() {
         rig.install("neighbour", "self_locating.c", "-DPLUGIN=1");
         Path registry = Fixture.build("registry.c", lib.resolve("libregistry.so"), "-Wl,-soname,libregistry.so");
-        rig.declare("demo", Map.of("shared", "registry"));
+        rig.declare("demo", Map.of("shared", "registry", "isolation", "none"));
         Answer demo = rig.install("demo", "registry.c", "-DANSWER=1", registry.toString())
                 .bind(Answer.class);
         rig.install("demo", "registry.c", "-DANSWER=2", registry.toString());
@@ -187,7 +172,7 @@ class OwnCodeTest {
 
     @Test
     void libraryCannotMakeTheStacksExecutableOrChangeJavasArithmetic() throws IOException {
-        rig.declare("demo", Map.of("load", "lazy"));
+        rig.declare("demo", Map.of("load", "lazy", "isolation", "none"));
         Answer demo =
                 rig.installAnswer("demo", 1, "-Wl,-z,execstack", "-ffast-math").bind(Answer.class);
         assertThat(Double.MIN_NORMAL / (3 + demo.answer()) > 0).isTrue();

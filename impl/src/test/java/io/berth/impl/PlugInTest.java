@@ -160,7 +160,7 @@ class PlugInTest {
     @Test
     void finiOfWhatLoadsOnlyOnceWaitsForItsLastGeneration() throws InterruptedException {
         rig.adapters().put(new Versions(true), 0);
-        rig.declare("base", Map.of("init", "setup", "fini", "teardown"));
+        rig.declare("base", Map.of("init", "setup", "fini", "teardown", "isolation", "none"));
         put("base", PARENT + SharedMappingsTest.LIFE, 1);
         SharedMappingsTest.Life life = rig.provider("base").bind(SharedMappingsTest.Life.class);
 
@@ -170,7 +170,7 @@ class PlugInTest {
 
         rig.sh("mv prefix/lib/berth/libbase.so .");
         rig.retired("base", 2);
-        rig.undeclare("base");
+        rig.declare("base", Map.of("isolation", "none"));
         rig.sh("mv libbase.so prefix/lib/berth");
         assertThat(rig.provider("base").bind(SharedMappingsTest.Life.class).state())
                 .as("started once, and down")
@@ -180,6 +180,7 @@ class PlugInTest {
     @Test
     void whatLoadsOnlyOnceIsHeldBackAndIsOpenedAgainByALaterRuntime() throws InterruptedException {
         Versions adapter = new Versions(true);
+        rig.sh("echo 'isolation = none' > prefix/lib/berth/base.properties");
         try (Rig earlier = new Rig("prefixes", rig.prefix.toString())) {
             rig.configure("prefixes", "/nowhere");
             earlier.adapters().put(adapter, 0);
@@ -231,7 +232,7 @@ class PlugInTest {
     @Test
     void isolatedParentGetsANewProcessWhenAPlugInChangesAndPlugInsComeBackAfterACrash() throws InterruptedException {
         rig.adapters().put(new Versions(true), 0);
-        rig.declare("base", Map.of("isolation", "process", "restart.wait", "60s"));
+        rig.declare("base", Map.of("restart.wait", "60s"));
         put("base", PARENT, 1);
         put("extra", PLUG_IN, 1);
         Op op = rig.provider("extra").op("version");

@@ -55,6 +55,7 @@ class TableTest {
                 "replaces the JVM's handler for SIGFPE",
                 List.of("crash", "-DCRASH_IN_SURVEY"),
                 "crashed (SIGABRT) while loading in a child process");
+        rig.declare("signal", Map.of("isolation", "none"));
         reasons.keySet()
                 .forEach(build ->
                         Toy.build(rig, build.get(0), build.stream().skip(1).toArray(String[]::new)));

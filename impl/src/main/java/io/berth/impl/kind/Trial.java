@@ -99,7 +99,11 @@ public final class Trial {
         boolean broken = !misfit.certain()
                 && apart.failure() != null
                 && (!apart.isHeld() || NativeParts.whyNoHost().isPresent());
-        return broken ? attempt : apart;
+        if (!broken) {
+            return apart;
+        }
+        prober.confirm(Objects.requireNonNull(attempt.failure()));
+        return attempt;
     }
 
     private Attempt runAs(Kinds.Identified identified, Attempt waiting, Commit commit) throws InterruptedException {

@@ -60,11 +60,20 @@ final class LinuxChild implements Child {
                     Thread.currentThread().join();
                 }
                 return OptionalInt.of(signal);
-            } else if (handler != handlers[signal] && signal != Signals.SIGPIPE && taken.isEmpty()) {
+            } else if (handler != handlers[signal]
+                    && signal != Signals.SIGPIPE
+                    && taken.isEmpty()
+                    && !isTheJdks(handler)) {
                 taken = OptionalInt.of(signal);
             }
         }
         return taken;
+    }
+
+    /** The JDK sets some of its handlers only when a class is first used. */
+    private static boolean isTheJdks(long handler) {
+        Path jdk = Path.of(System.getProperty("java.home"));
+        return Mappings.read().at(handler).filter(region -> region.isUnder(jdk)).isPresent();
     }
 
     @Override

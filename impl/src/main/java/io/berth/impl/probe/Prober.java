@@ -8,6 +8,7 @@ import io.berth.impl.stage.Notes;
 import io.berth.impl.stage.Sha256;
 import io.berth.impl.stage.Staged;
 import io.berth.impl.support.Deadline;
+import io.berth.impl.support.Failure;
 import io.berth.impl.support.Refusal;
 import io.berth.impl.support.Text;
 import java.io.IOException;
@@ -47,6 +48,11 @@ public final class Prober {
 
     public void forgetFailures() {
         failures.clear();
+    }
+
+    /** Notes that what has failed a probe has failed in a process of its own too, so that neither is repeated. */
+    public void confirm(Failure failure) {
+        failures.replaceAll((key, refusal) -> refusal.failure().equals(failure) ? refusal.incurable() : refusal);
     }
 
     /** Gets a child ready, if a library is about to have settled. */

@@ -56,6 +56,11 @@ public final class Refusal extends Exception {
         return new Refusal(failure, lifted, getCause(), new Misfit("in a JVM it " + failure.cause(), false));
     }
 
+    /** Returns a refusal that holds in a process of its own too. */
+    public Refusal incurable() {
+        return new Refusal(failure, lifted, getCause(), null);
+    }
+
     public Optional<Misfit> misfit() {
         return Optional.ofNullable(misfit);
     }

@@ -36,7 +36,7 @@ class DeclarationFileTest {
                 "\ufefflibrary=openblas,lib/my dir/libblis.so\r\n\r\nsymbols=a,b\r\noptional=true\r\nload=lazy",
                 "  # a comment \\\n\tLibrary : openblas ; lib/my dir/libblis.so ;  \rSYMBOLS a b\r! another\rOptional = YES\rload = Lazy\u00a0\r",
                 "library = openblas, \\ \n   lib/my dir/libblis.so\nsymbols = [a, b]\noptional = 'true'\nload = \"lazy\"\nname = blas\ninit =\n",
-                "library = \"openblas\", \"lib/my dir/libblis.so\"\nsymbols=a,,b\noptional=1\nload=lazy\nload=lazy\nisolation=none",
+                "library = \"openblas\", \"lib/my dir/libblis.so\"\nsymbols=a,,b\noptional=1\nload=lazy\nload=lazy\nisolation=Auto",
             })
     void fileAsPeopleSaveItReadsLikeACleanOne(String text) throws InvalidInput {
         Declaration read = DeclarationFile.parse("f", "blas", text);
@@ -73,7 +73,7 @@ class DeclarationFileTest {
                 arguments("sha256 = abc", "f:1: sha256 must be the 64 hexadecimal digits"),
                 arguments("name = other", "f:1: name is 'other', but this declares 'blas'"),
                 arguments("isolation = thread", "f:1: isolation is 'thread'"),
-                arguments("stack = 16m", "f:1: stack has no effect without isolation = process"),
+                arguments("isolation = none\nstack = 16m", "f:2: stack has no effect with isolation = none"),
                 arguments("isolation = process\nstack = 1k", "f:2: stack is '1k'"),
                 arguments("isolation = process\nenvironment = FOO", "f:2: environment has 'FOO'"),
                 arguments("backends = a, b\nlibrary = c", "f:2: library cannot stand beside 'backends'"),

@@ -44,7 +44,7 @@ class StandbyTest {
             wanted.set(false);
             try {
                 assertThat(launch.process().pid()).isEqualTo(child.pid());
-                launch.assign(List.of(root.toString(), "libm.so.6", "", "", "", ""));
+                launch.assign(List.of(root.toString(), "libm.so.6", "", "", "", "", ""));
                 assertThat(launch.process().waitFor()).isZero();
                 assertThat(Files.readAllLines(launch.report())).endsWith(ProbeMain.DONE + " ");
             } finally {

@@ -86,6 +86,8 @@ final class Listing {
                 json.name("library").value(backend.library);
                 json.name("generation").value(backend.generation);
                 json.name("reason").value(backend.reason);
+                json.name("isolation").value(backend.isolation);
+                json.name("isolationReason").value(backend.isolationReason);
                 json.endObject();
             }
             json.endArray();

@@ -2,6 +2,7 @@ package io.berth.impl.call.link;
 
 import com.sun.jna.CallbackProxy;
 import com.sun.jna.CallbackReference;
+import com.sun.jna.Native;
 import com.sun.jna.Pointer;
 import java.lang.invoke.MethodType;
 import java.util.function.Function;
@@ -28,6 +29,10 @@ public final class JnaLinker implements Linker {
     @Override
     public Memory memory() {
         return memory;
+    }
+
+    static void clearErrno() {
+        Native.setLastError(0);
     }
 
     /** JNA frees the native closure when this is collected. */

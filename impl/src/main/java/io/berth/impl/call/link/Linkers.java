@@ -1,6 +1,5 @@
 package io.berth.impl.call.link;
 
-import com.sun.jna.Native;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,7 +33,7 @@ public final class Linkers {
             return Class.forName("io.berth.impl.call.link.FfmLinker")
                     .asSubclass(Linker.class)
                     .getConstructor(Linker.class, Runnable.class)
-                    .newInstance(jna, (Runnable) () -> Native.setLastError(0));
+                    .newInstance(jna, (Runnable) JnaLinker::clearErrno);
         } catch (ClassNotFoundException builtWithoutNewerJdk) {
             return jna;
         } catch (ReflectiveOperationException e) {

@@ -157,7 +157,8 @@ class CommandLineIT {
         assertThat(backends)
                 .containsOnlyKeys("absent", "bad", "blas", "cpu", "cuda", "good", "opencl", "tensorflow", "tvm");
         assertThat(backends.get("good")).isEqualTo(JsonParser.parseString("""
-                {"name": "good", "state": "active", "library": "%s", "generation": 1, "reason": null}
+                {"name": "good", "state": "active", "library": "%s", "generation": 1, "reason": null,
+                 "isolation": "none", "isolationReason": null}
                 """.formatted(good)));
         assertThat(backends.get("bad").get("state").getAsString()).isEqualTo("failed");
         assertThat(backends.get("absent").get("state").getAsString()).isEqualTo("unavailable");

@@ -29,6 +29,14 @@ need_build_tools() {
   [ ${#packages[@]} = 0 ] || need_packages "${packages[@]}"
 }
 
+# For the one of x86-64 and aarch64 that this machine is not.
+need_cross_compiler() {
+  case $(uname -m) in
+    aarch64) need_packages gcc-x86-64-linux-gnu libc6-dev-amd64-cross ;;
+    *) need_packages gcc-aarch64-linux-gnu libc6-dev-arm64-cross ;;
+  esac
+}
+
 # compiles HEADER [FLAG...]
 compiles() {
   echo 'int main(void) { return 0; }' | "${CC:-cc}" -x c -include "$1" - "${@:2}" -o /dev/null 2>/dev/null

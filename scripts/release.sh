@@ -4,6 +4,12 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
+# The jar carries the host program and the guard for both processors.
+# shellcheck source=scripts/packages.sh
+. scripts/packages.sh
+need_cross_compiler
+set -- -Dnative.goal=both "$@"
+
 # Each module is installed as soon as it is built, so a missing JDK 22 must show before the first is.
 if ! log=$(mvn -B -q -Dffm.required=true "$@" -pl impl -am compile 2>&1); then
   grep -o 'berth: .*' <<<"$log" >&2 || printf '%s\n' "$log" >&2

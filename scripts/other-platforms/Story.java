@@ -119,17 +119,25 @@ public final class Story implements BundleActivator {
             awaitAnswer("recovers", 21);
         }
         check("no failed call among " + calls + " during all that", true, calls.get() > 0);
-        holdUpgradeOfOneThatOpensLibraries(provider);
+        upgradeOneThatOpensLibraries(provider);
     }
 
-    private void holdUpgradeOfOneThatOpensLibraries(BackendProvider provider) throws Exception {
+    private void upgradeOneThatOpensLibraries(BackendProvider provider) throws Exception {
         Path opened = library.resolveSibling(System.mapLibraryName("opened"));
         install("dep-10", opened);
         install("demo-opens", library);
         awaitAnswer("swaps to a build that opens a library by itself", 26);
         check("it opens one of its prefix", 1, provider.bind(Opener.class).open_library(opened.toString()));
+        if (System.getProperty("os.name").startsWith("Windows")) {
+            install("demo-1", library);
+            awaitRefusal("waits for a restart");
+            return;
+        }
+        await("moves to a process of its own", () -> "process".equals(status().isolation));
+        callEachWay(provider);
+        check("it opens that one there too", 1, provider.bind(Opener.class).open_library(opened.toString()));
         install("demo-1", library);
-        awaitRefusal("waits for a restart");
+        awaitAnswer("is upgraded all the same", 21);
     }
 
     private static int requireSound(int answer) {

@@ -11,6 +11,20 @@ prepare() {
   need_packages qemu-user-static gcc-aarch64-linux-gnu libc6-dev-arm64-cross
   work=$(mktemp -d)
   [ -f "$jre/bin/java.aarch64" ] || unpack_jre
+  (cd "$root" && mvn -B -q -Dmaven.test.skip -Dnative.goal=both -pl bnd -am package)
+  "$compiler" -Wall -Wextra -Werror -shared -fPIC -DEMULATOR="\"$sysroot/emulate\"" -o "$sysroot/exec.so" "$parts/exec.c"
+  # QEMU redirects open and not access, so the C library's directory is named too.
+  cat >"$sysroot/emulate" <<END
+#!/bin/sh
+unset LD_PRELOAD
+exec qemu-aarch64-static -cpu cortex-a72 -L "$sysroot" -E LD_LIBRARY_PATH="$sysroot/usr/lib/aarch64-linux-gnu" "\$@"
+END
+  # The probe starts bin/java, so that is where the emulator goes.
+  cat >"$jre/bin/java" <<END
+#!/bin/sh
+exec "$sysroot/emulate" -E LD_PRELOAD="$sysroot/exec.so" "$jre/bin/java.aarch64" "\$@"
+END
+  chmod +x "$sysroot/emulate" "$jre/bin/java"
 }
 
 unpack_jre() (
@@ -24,16 +38,7 @@ unpack_jre() (
   "${apt[@]}" download openjdk-17-jre-headless libc6 libgcc-s1 libstdc++6 zlib1g >&2
   for package in ./*.deb; do dpkg-deb --fsys-tarfile "$package" | tar x --keep-directory-symlink -C "$sysroot"; done
   find "$sysroot" -lname '/*' | while read -r link; do ln -sfn "$sysroot$(readlink "$link")" "$link"; done
-
-  # The probe starts bin/java, so that is where the emulator goes.
   mv "$jre/bin/java" "$jre/bin/java.aarch64"
-  # It redirects open and not access, so the C library's directory is named too.
-  cat >"$jre/bin/java" <<END
-#!/bin/sh
-exec qemu-aarch64-static -cpu cortex-a72 -L "$sysroot" -E LD_LIBRARY_PATH="$sysroot/usr/lib/aarch64-linux-gnu" \\
-  "$jre/bin/java.aarch64" "\$@"
-END
-  chmod +x "$jre/bin/java"
 )
 
 native_path() {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *     process and follows its swaps.
  * @param once whether a process can take it only once, and never unloads it. That means one backend of this ABI, or one
  *     plug-in for each op name. The same content is not loaded again but opened again, with the same
- *     {@linkplain LoadedLibrary#path path}; other content waits for a restart or {@code isolation=process}.
+ *     {@linkplain LoadedLibrary#path path}; other content needs a new process.
  */
 public record Role(@Nullable String host, boolean once) {
     /** A backend of its own that can be swapped. */

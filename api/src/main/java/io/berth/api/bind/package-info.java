@@ -17,7 +17,7 @@
  *   <tr><td>an array of any of these</td><td>a pointer to a copy, which is copied back after the call; but see
  *       {@link io.berth.api.bind.Critical}</td></tr>
  *   <tr><td>{@code String[]}</td><td>{@code const char**} ending in {@code NULL}; not copied back</td></tr>
- *   <tr><td>a direct {@link java.nio.Buffer}</td><td>a pointer to its position; nothing is copied</td></tr>
+ *   <tr><td>a direct {@link java.nio.Buffer}</td><td>a pointer to its position; copied only for an isolated backend</td></tr>
  *   <tr><td>an interface with one abstract method</td>
  *       <td>a function pointer, valid for the call unless {@link io.berth.api.bind.Retained}</td></tr>
  *   <tr><td>{@code Object...}</td><td>{@code ...}</td></tr>

@@ -239,6 +239,74 @@ class UnpackingTest extends Workbench {
         assertThat(install(root.resolve("packed")).files()).containsExactly("lib/libx.so");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "tar -Szcf packed top",
+                "tar -Sjcf packed --format=pax top",
+                "tar -g snapshot -cf packed top",
+                "tar -g snapshot -cf packed --format=pax top",
+                "tar -V label -cf packed top",
+                "tar -V label -czf packed --format=pax top",
+                "tar czf packed top; head -c 10000 /dev/zero >> packed",
+                "tar cjf packed top; head -c 10000 /dev/zero >> packed",
+                "tar cf - top | split -b 300000 --filter=gzip > packed",
+                "tar cf - top | split -b 300000 --filter=bzip2 > packed",
+                "tar cf - top | zstd --long=31 > packed",
+                "tar cf - top | xz --lzma2=preset=0,dict=256MiB > packed"
+            })
+    void readsWhatTarReads(String packing) throws Exception {
+        Shell.sh(root, """
+                mkdir -p top/lib; cd top/lib
+                seq 50000 > libx.so; truncate -s 1M libx.so; seq 30000 >> libx.so; echo last > liby.so
+                cd ../..
+                """ + packing);
+
+        assertThat(install(root.resolve("packed")).files()).containsExactly("lib/libx.so", "lib/liby.so");
+        assertThat(Files.mismatch(prefix.resolve("lib/libx.so"), root.resolve("top/lib/libx.so")))
+                .isEqualTo(-1);
+    }
+
+    @Test
+    void dictionaryThatDoesNotFitTheHeapIsCalledThat() throws Exception {
+        Shell.sh(root, "touch libx.so; tar cf - libx.so | xz --lzma2=preset=0,dict=256MiB > packed");
+
+        assertThat(Shell.run(
+                        root,
+                        List.of(
+                                Path.of(System.getProperty("java.home"), "bin", "java")
+                                        .toString(),
+                                "-Xmx64m",
+                                "-cp",
+                                System.getProperty("java.class.path"),
+                                SmallHeap.class.getName())))
+                .contains("needs 257 MiB of Java's heap", "-Xmx514m");
+    }
+
+    /** Prints why the archive in its directory is refused. */
+    static final class SmallHeap {
+        public static void main(String[] arguments) throws InterruptedException {
+            try (Installer small = new Installer()) {
+                small.install(Source.parse("src_file://packed"), Path.of("prefix"), each -> {});
+            } catch (SourceException e) {
+                System.out.println(e.getMessage());
+            }
+        }
+    }
+
+    @Test
+    void condaPackageInstallsItsFilesWithoutItsMetadata() throws Exception {
+        Shell.sh(root, """
+                mkdir lib info; echo code > lib/libx.so.1; ln -s libx.so.1 lib/libx.so; touch info/index.json
+                tar --zstd -cf pkg-x-1.2-h0_0.tar.zst lib; tar --zstd -cf info-x-1.2-h0_0.tar.zst info
+                echo '{"conda_pkg_format_version": 2}' > metadata.json
+                jar --create --no-compress --no-manifest --file x-1.2-h0_0.conda metadata.json *.zst
+                """);
+
+        assertThat(install(root.resolve("x-1.2-h0_0.conda")).name()).isEqualTo("x");
+        assertThat(contents(prefix)).isEqualTo(Map.of("lib/libx.so", "code", "lib/libx.so.1", "code"));
+    }
+
     @Test
     void laterEntryOfANameCounts() throws Exception {
         install(tar(root, "libx.so->liby.so", "liby.so", "libx.so"));

@@ -87,6 +87,15 @@ final class TreeWriter {
         }
     }
 
+    /** Counts an entry that is not written, so that the limits hold for it too. */
+    void ignore(long size) throws IOException {
+        count();
+        bytes += size;
+        if (bytes > limits.bytes()) {
+            throw limits.tooLarge();
+        }
+    }
+
     /** A full disk must not be taken for a damaged archive. */
     private void write(OutputStream out, int count, Path path) throws FileSystemException {
         try {

@@ -11,11 +11,15 @@ import io.berth.fixtures.Shell;
 import io.berth.sources.support.Checksums;
 import io.berth.sources.support.Limits;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.KeyManagerFactory;
@@ -25,6 +29,9 @@ import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DownloadTest extends Workbench {
     @AutoClose
@@ -47,6 +54,42 @@ class DownloadTest extends Workbench {
         assertThat(progress).contains(new Progress(Step.DOWNLOADING, 0, Files.size(archive)));
         assertThat(progress.stream().map(Progress::step).distinct())
                 .containsExactly(Step.DOWNLOADING, Step.UNPACKING, Step.INSTALLING);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"?token=1, /d/a.tgz?token=1", "/é.tgz, /%C3%A9.tgz", "../../b.tgz, /b.tgz"})
+    void locationIsResolvedAsCurlDoes(String location, String next) throws Exception {
+        String bytes = new String(location.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
+        site.put("/é.tgz", Site.file(archive));
+        site.put("/b.tgz", Site.file(archive));
+        String start = site.put(
+                "/d/a.tgz",
+                exchange -> (site.requests.size() == 1 ? Site.redirect(bytes) : Site.file(archive)).handle(exchange));
+
+        install(download(start + "?first", archive));
+
+        assertThat(site.requests).extracting("uri").containsExactly("/d/a.tgz?first", next);
+    }
+
+    @Test
+    void waitsForAsLongAsTheServerAsks() throws Exception {
+        List<Instant> times = new CopyOnWriteArrayList<>();
+        String address = site.put("/a", exchange -> {
+            times.add(Instant.now());
+            (times.size() == 1 ? Site.busy("1") : Site.file(archive)).handle(exchange);
+        });
+
+        install(download(address, archive));
+
+        assertThat(Duration.between(times.get(0), times.get(1))).isGreaterThanOrEqualTo(Duration.ofSeconds(1));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"3600", "Fri, 31 Dec 2100 23:59:59 GMT"})
+    void pausePastTheLimitIsRefusedAtOnce(String retryAfter) throws IOException {
+        assertThat(refusal(download(site.put("/a", Site.busy(retryAfter)), archive)))
+                .hasMessageContaining("HTTP 429 and asks for a pause of");
+        assertThat(site.requests).hasSize(1);
     }
 
     @Test

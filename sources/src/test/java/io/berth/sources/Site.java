@@ -102,6 +102,13 @@ final class Site implements AutoCloseable {
         return exchange -> exchange.sendResponseHeaders(status, -1);
     }
 
+    static HttpHandler busy(String retryAfter) {
+        return exchange -> {
+            exchange.getResponseHeaders().add("Retry-After", retryAfter);
+            status(429).handle(exchange);
+        };
+    }
+
     static HttpHandler redirect(String location) {
         return exchange -> {
             exchange.getResponseHeaders().add("Location", location);

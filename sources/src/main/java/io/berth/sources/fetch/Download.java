@@ -32,14 +32,23 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Download {
     private static final List<Duration> PAUSES = List.of(Duration.ofMillis(250), Duration.ofSeconds(1));
+    private static final Duration MAX_PAUSE = Duration.ofMinutes(10);
     private static final int MAX_REDIRECTS = 10;
     private static final int BUFFER_BYTES = 1 << 16;
     private static final Pattern ANY_URL = Pattern.compile("[A-Za-z:]+://\\S*");
 
     /** A temporary failure, after which the download is tried again. */
     private static final class TemporaryFailure extends IOException {
+        /** How long the server has asked to be left alone. */
+        private final Duration pause;
+
         TemporaryFailure(String cause) {
+            this(cause, Duration.ZERO);
+        }
+
+        TemporaryFailure(String cause, Duration pause) {
             super(cause);
+            this.pause = pause;
         }
     }
 
@@ -66,7 +75,13 @@ public final class Download {
                             "could not be downloaded in " + tries + " tries: " + e.getMessage(),
                             "check the address, the network, and the JVM's proxy settings (https.proxyHost)");
                 }
-                Thread.sleep(PAUSES.get(tries - 1).toMillis());
+                if (e.pause.compareTo(MAX_PAUSE) > 0) {
+                    throw new Problem(
+                            "could not be downloaded: " + e.getMessage() + " and asks for a pause of "
+                                    + e.pause.toSeconds() + " s, where the limit is " + MAX_PAUSE.toSeconds() + " s",
+                            "try again after that");
+                }
+                Thread.sleep(Math.max(PAUSES.get(tries - 1).toMillis(), e.pause.toMillis()));
             }
         }
     }
@@ -104,7 +119,7 @@ public final class Download {
     }
 
     private URLConnection connect() throws IOException {
-        URL first = url(null, source.location());
+        URL first = url(null, encoded(source.location().getBytes(StandardCharsets.UTF_8)));
         URL url = first;
         for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
             URLConnection connection = url.openConnection();
@@ -128,17 +143,36 @@ public final class Download {
                 return http;
             }
             String location = http.getHeaderField("Location");
+            Duration pause = retryAfter(http);
             http.disconnect();
             if (status / 100 != 3 || location == null) {
-                throw refusal(status, url);
+                throw refusal(status, url, pause);
             }
             url = redirected(url, location);
         }
         throw new Problem("is redirected more than " + MAX_REDIRECTS + " times", "check the address");
     }
 
+    /** The header holds seconds or a date. A date is read on the server's clock, which may differ from this one. */
+    private static Duration retryAfter(HttpURLConnection http) {
+        long seconds = http.getHeaderFieldLong("Retry-After", -1);
+        long now = http.getHeaderFieldDate("Date", System.currentTimeMillis());
+        return seconds >= 0
+                ? Duration.ofSeconds(seconds)
+                : Duration.ofMillis(Math.max(0, http.getHeaderFieldDate("Retry-After", now) - now));
+    }
+
     private URL redirected(URL from, String location) throws Problem {
-        URL to = url(from, location);
+        // The JDK makes a character of each byte of a header, so this gives back the bytes that the server sent.
+        String target = encoded(location.getBytes(StandardCharsets.ISO_8859_1));
+        // URL follows RFC 2396, by which a query alone drops the file's name and a path may climb above the root.
+        if (target.startsWith("?")) {
+            target = "//" + from.getAuthority() + from.getPath() + target;
+        }
+        URL to = url(from, target);
+        if (to.getPath().startsWith("/../")) {
+            to = url(to, "//" + to.getAuthority() + to.getFile().replaceFirst("^(/\\.\\.(?=/))++", ""));
+        }
         if (!List.of("http", "https").contains(to.getProtocol())) {
             throw new Problem(
                     "is redirected to a " + to.getProtocol() + ": address", "only http and https are followed");
@@ -153,7 +187,7 @@ public final class Download {
     @SuppressWarnings("deprecation")
     private static URL url(@Nullable URL base, String text) throws Problem {
         try {
-            return new URL(base, encoded(text));
+            return new URL(base, text);
         } catch (MalformedURLException | IllegalStateException e) {
             throw new Problem(
                     base == null ? "is no URL that this container can open" : "is redirected to no valid URL",
@@ -163,9 +197,9 @@ public final class Download {
     }
 
     /** Encodes spaces and letters beyond ASCII, as a browser does. */
-    private static String encoded(String text) {
+    private static String encoded(byte[] text) {
         StringBuilder ascii = new StringBuilder();
-        for (byte each : text.getBytes(StandardCharsets.UTF_8)) {
+        for (byte each : text) {
             ascii.append(each > ' ' ? String.valueOf((char) each) : "%%%02X".formatted(each));
         }
         return ascii.toString();
@@ -187,13 +221,13 @@ public final class Download {
         }
     }
 
-    private static IOException refusal(int status, URL url) {
+    private static IOException refusal(int status, URL url, Duration pause) {
         String cause = url.getHost() + " answered HTTP " + status;
         return switch (status) {
             case 401, 403 -> new Problem(cause, "give valid credentials, as https://USER:PASSWORD@host/...");
             case 404, 410 -> new Problem(cause + ", not found", "check the address and the version in it");
             case 407 -> new Problem(cause, "the proxy wants credentials, which the JVM's Authenticator must give");
-            case 408, 429, 500, 502, 503, 504 -> new TemporaryFailure(cause);
+            case 408, 429, 500, 502, 503, 504 -> new TemporaryFailure(cause, pause);
             default -> new Problem(cause, "check the address");
         };
     }

@@ -1,6 +1,9 @@
 package io.berth.sources;
 
 import io.berth.api.source.Source;
+import io.berth.sources.build.BuildDirectory;
+import io.berth.sources.build.BuildEnvironment;
+import io.berth.sources.build.OutsideFiles;
 import io.berth.sources.build.SourceFiles;
 import io.berth.sources.install.Prefix;
 import io.berth.sources.support.Checksums;
@@ -33,6 +36,7 @@ final class CacheEntry {
     private static final int MAX_UNUSED = 8;
     private static final String NAME = "cached";
     private static final String PREFIX = "prefix";
+    private static final String BUILD = "build";
     private static final String USED = "used";
 
     private record Unused(Path directory, long since) {}
@@ -61,6 +65,10 @@ final class CacheEntry {
         // Machines of two kinds may share a home, and with it the cache of what each has built.
         parts.add(System.getProperty("os.arch"));
         source.cmakeVariables().forEach((name, value) -> parts.add(name + "=" + value));
+        if (source.form() == Source.Form.SRC_DIR) {
+            // Processes with other flags must not replace one another's build.
+            parts.addAll(BuildEnvironment.variables());
+        }
         return Checksums.of(String.join("\0", parts)).substring(0, 24);
     }
 
@@ -79,23 +87,40 @@ final class CacheEntry {
                 : SourceFiles.of(Path.of(source.location()), cache, limits);
     }
 
+    /** Returns the files outside the tree as they are now, if they have changed since it was last built. */
+    Optional<OutsideFiles> changedOutsideFiles() {
+        OutsideFiles built = outsideFiles();
+        return Optional.of(built.now()).filter(now -> !now.equals(built));
+    }
+
+    private OutsideFiles outsideFiles() {
+        return BuildDirectory.outsideFiles(directory.resolve(BUILD));
+    }
+
     /** Makes the prefix, unless it is whole and has been made from these inputs, and tells whether it did. */
     boolean update(SourceFiles inputs, ProgressMeter meter) throws IOException, InterruptedException {
         touch();
         try (Prefix prefix = Prefix.open(prefix(), limits, meter)) {
             boolean isTree = source.form() == Source.Form.SRC_DIR;
             Map<String, String> checksums = isTree ? inputs.checksums() : Map.of();
-            String stamp = Checksums.of(String.valueOf(isTree ? checksums : inputs.stamps()));
-            boolean outdated = !prefix.stampOf(NAME).equals(Optional.of(stamp)) || !prefix.isWhole(NAME);
-            if (outdated) {
-                Preparation preparation = new Preparation(source, prefix, limits, meter);
-                preparation.install(
-                        isTree ? preparation.rebuild(directory.resolve("build"), checksums) : preparation.prepare(),
-                        NAME,
-                        stamp);
+            String stamp =
+                    isTree ? stampOf(checksums, outsideFiles().now()) : Checksums.of(String.valueOf(inputs.stamps()));
+            if (prefix.stampOf(NAME).equals(Optional.of(stamp)) && prefix.isWhole(NAME)) {
+                return false;
             }
-            return outdated;
+            Preparation preparation = new Preparation(source, prefix, limits, meter);
+            if (isTree) {
+                Path built = preparation.rebuild(directory.resolve(BUILD), checksums);
+                preparation.install(built, NAME, stampOf(checksums, outsideFiles()));
+            } else {
+                preparation.install(preparation.prepare(), NAME, stamp);
+            }
+            return true;
         }
+    }
+
+    private static String stampOf(Map<String, String> checksums, OutsideFiles outside) {
+        return Checksums.of(checksums + "\0" + outside.stamps());
     }
 
     void touch() throws IOException {
@@ -138,7 +163,7 @@ final class CacheEntry {
                         Trees.delete(rest);
                     }
                 }
-                Trees.delete(entry.resolve("build"));
+                Trees.delete(entry.resolve(BUILD));
                 Files.deleteIfExists(entry.resolve(USED));
             }
             // These fail if a subscriber has just come back.

@@ -5,6 +5,7 @@ import io.berth.api.source.Progress.Step;
 import io.berth.api.source.Source;
 import io.berth.api.source.SourceException;
 import io.berth.api.source.Subscription;
+import io.berth.sources.build.OutsideFiles;
 import io.berth.sources.build.OwnWrites;
 import io.berth.sources.build.SourceFiles;
 import io.berth.sources.support.Problem;
@@ -12,6 +13,7 @@ import io.berth.sources.support.ProgressMeter;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * A thread that keeps a cache entry up to date with its source.
  *
  * <p>It is working or idle. While idle it polls, and an attempt is due when the source's files differ from those of the
- * last attempt, when the entry has been deleted, or when the pause after a failure is over. It checks the files again
+ * last attempt, when a file outside its tree has changed, when the entry has been deleted, or when the pause after a failure is over. It checks the files again
  * after each attempt, so a file that was saved during a build is not missed. Files that the build itself writes do not
  * cause another attempt.
  *
@@ -54,6 +56,7 @@ final class Follower implements Subscription {
     // Only the thread uses the rest.
     private final OwnWrites ownWrites = new OwnWrites();
     private @Nullable SourceFiles attempted;
+    private Optional<OutsideFiles> attemptedOutside = Optional.empty();
     private Duration pause = FIRST_PAUSE;
     private boolean listenerFailed;
     private long attemptedAt;
@@ -177,6 +180,8 @@ final class Follower implements Subscription {
     private boolean isDue() {
         boolean stale = state().failure() == null ? !entry.isMade() : System.nanoTime() - attemptedAt > pause.toNanos();
         stale |= ownWrites.needsProof() && System.nanoTime() - attemptedAt > pause.toNanos();
+        Optional<OutsideFiles> outside = entry.changedOutsideFiles();
+        stale |= outside.isPresent() && !outside.equals(attemptedOutside);
         try {
             return stale || !entry.inputs().equals(attempted);
         } catch (IOException | RuntimeException e) {
@@ -191,6 +196,7 @@ final class Follower implements Subscription {
         SourceFiles before = attempted;
         boolean repeated = state().failure() != null;
         try {
+            attemptedOutside = entry.changedOutsideFiles();
             SourceFiles inputs = stillInputs();
             if (before != null) {
                 ownWrites.betweenBuilds(before, inputs);

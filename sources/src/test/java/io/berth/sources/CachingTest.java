@@ -7,16 +7,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.berth.api.source.Source;
 import io.berth.api.source.Subscription;
 import io.berth.api.source.Subscription.State;
+import io.berth.fixtures.Shell;
 import io.berth.sources.support.Trees;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CachingTest extends Workbench {
     @Test
@@ -92,6 +97,47 @@ class CachingTest extends Workbench {
         Files.writeString(tree.resolve("libx.so"), "2");
         subscription.look();
         assertThat(rested(subscription).prefix().resolve("lib/libx.so")).hasContent("2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Unix Makefiles", "Ninja"})
+    void headerOutsideTheTreeIsFollowedWhateverItsTime(String generator) throws IOException {
+        Path header = Files.createDirectory(root.resolve("other headers")).resolve("value.h");
+        Path tree = Samples.project(root.resolve("tree"), 0);
+        Files.writeString(header, "#define VALUE \"first value\"\n");
+        Files.writeString(tree.resolve("answer.c"), "#include \"" + header + "\"\nconst char *text = VALUE;\n");
+        Subscription subscription = subscribe("src_dir://" + tree + "#cmake.CMAKE_GENERATOR=" + generator);
+        assertThat(library(rested(subscription))).contains("first value");
+
+        Path next = Files.writeString(root.resolve("next"), "#define VALUE \"other value\"\n");
+        Files.setLastModifiedTime(next, FileTime.from(Instant.now().minus(Duration.ofDays(1))));
+        Files.move(next, header, StandardCopyOption.ATOMIC_MOVE);
+        subscription.look();
+
+        assertThat(library(rested(subscription))).contains("other value");
+    }
+
+    @Test
+    void nextStartBuildsAgainOnlyIfTheCompilerHasChanged() throws IOException {
+        Shell.sh(root, "printf '#!/bin/sh\\nexec cc -Danswer=first_name \"$@\"\\n' > compiler; chmod +x compiler");
+        String source = "src_dir://" + Samples.project(root.resolve("tree"), 1) + "#cmake.CMAKE_C_COMPILER="
+                + root.resolve("compiler");
+        Path cached = once(source).prefix();
+        Path index = cached.resolve(".berth/installed.properties");
+        String built = Files.readString(index);
+        assertThat(library(once(source))).contains("first_name");
+        assertThat(index).hasContent(built);
+
+        Shell.sh(root, "sed -i s/first_name/other_name/ compiler");
+        assertThat(library(once(source))).contains("other_name");
+
+        Files.delete(root.resolve("compiler"));
+        assertThat(library(once(source))).contains("other_name");
+    }
+
+    private static String library(State state) throws IOException {
+        assertThat(state.failure()).isNull();
+        return Files.readString(state.prefix().resolve(Samples.DROP_IN), StandardCharsets.ISO_8859_1);
     }
 
     @Test

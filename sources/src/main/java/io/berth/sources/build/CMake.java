@@ -63,14 +63,22 @@ public final class CMake {
         configure.add("-DCMAKE_INSTALL_PREFIX=" + prefix);
         // A failure here leaves no record, so the next build does not reuse what CMake cached before the fault was
         // fixed.
-        run("configure", configure);
+        require(exec(configure, false), "configure");
         String type = variables.getOrDefault("CMAKE_BUILD_TYPE", "");
-        int status = exec(List.of("--build", build, "--config", type));
+        GeneratedFiles generated = new GeneratedFiles(directory.path());
+        List<String> compile = new ArrayList<>(List.of("--build", build, "--config", type));
+        if (generated.areForNinja()) {
+            // Ninja would delete the compilers' lists of headers.
+            compile.addAll(List.of("--", "-d", "keepdepfile"));
+        }
+        // An external project installs during the build. The build has to find those files where it put them, unless
+        // they are meant for the prefix, which only the atomic change may write to.
+        int status = exec(compile, generated.haveProjectThatInstallsInto(prefix));
         if (status < 128) {
-            directory.ended();
+            directory.ended(status == 0, prefix);
         }
         require(status, "build");
-        run("install", List.of("--install", build, "--config", type));
+        require(exec(List.of("--install", build, "--config", type), true), "install");
         return installed();
     }
 
@@ -101,11 +109,8 @@ public final class CMake {
         return work.resolve("cmake.log");
     }
 
-    private void run(String step, List<String> arguments) throws IOException, InterruptedException {
-        require(exec(arguments), step);
-    }
-
-    private int exec(List<String> arguments) throws IOException, InterruptedException {
+    /** @param staged whether what is installed goes below {@link #destination} */
+    private int exec(List<String> arguments, boolean staged) throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(List.of("cmake"));
         command.addAll(arguments);
         ProcessBuilder builder = new ProcessBuilder(command)
@@ -115,7 +120,10 @@ public final class CMake {
         Map<String, String> environment = builder.environment();
         // It may hold another source's password.
         environment.remove("BERTH_SOURCE");
-        environment.put("DESTDIR", destination().toString());
+        environment.remove("DESTDIR");
+        if (staged) {
+            environment.put("DESTDIR", destination().toString());
+        }
         environment.putIfAbsent(
                 "CMAKE_BUILD_PARALLEL_LEVEL",
                 String.valueOf(Runtime.getRuntime().availableProcessors()));

@@ -36,6 +36,25 @@ class SourcesIT {
     }
 
     @Test
+    void treeIsBuiltAgainWithOtherFlags() throws IOException {
+        Path tree = Files.createDirectory(user.home.resolve("tree"));
+        Files.writeString(tree.resolve("x.c"), "int answer(void) { return VALUE; }\n");
+        Files.writeString(tree.resolve("CMakeLists.txt"), """
+                cmake_minimum_required(VERSION 3.15)
+                project(x C)
+                add_library(x x.c)
+                install(TARGETS x DESTINATION lib/berth)
+                """);
+
+        for (int value = 1; value <= 2; value++) {
+            user.environment.put("CFLAGS", "-DVALUE=" + value);
+            assertThat(user.berth("call", "--source", "src_dir://tree", "x", ANSWER)
+                            .output())
+                    .isEqualTo(value + "\n");
+        }
+    }
+
+    @Test
     void downloadThatIsKilledIsNotTakenForCachedAndAWholeOneServesOffline() throws IOException {
         Fixture.answering(42, user.home.resolve("demo-1/lib/berth/libberth_demo.so"));
         String sum = Shell.sh(user.home, "tar --zstd -cf demo.tzst demo-1; sha256sum demo.tzst | cut -c-64")

@@ -23,6 +23,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class InstallingTest extends Workbench {
@@ -118,6 +119,57 @@ class InstallingTest extends Workbench {
         assertThat(refusal(other)).hasMessageContaining("'main' is installed from src_file://");
         install("src_file://" + other + "#name=main");
         assertThat(contents(prefix)).containsOnlyKeys("lib/libbar.so");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"two, lib/berth/libone.so", "one, lib/libone.so", "two, bin/one"})
+    void dependencyInCommonMakesNoOtherProjectAnUpgrade(String directory, String own) throws Exception {
+        install(archive(
+                Files.createDirectories(root.resolve("one")),
+                "main",
+                "mkdir bin lib/berth; touch lib/libz.so.1 " + own));
+        Trees.delete(root.resolve("one"));
+        Path other =
+                archive(Files.createDirectories(root.resolve(directory)), "main", "touch lib/libz.so.1 lib/libtwo.so");
+
+        assertThat(refusal(other)).hasMessageContainingAll("this one lacks its one", "#name=OTHER");
+        install("src_file://" + other + "#name=two");
+        assertThat(contents(prefix)).containsOnlyKeys(own, "lib/libtwo.so", "lib/libz.so.1");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"., tools-1.2, tools-1.10", "elsewhere, acme-1.2, acme-1.3", "., acme, acme"})
+    void nextVersionMayDropALibrary(String directory, String first, String second) throws Exception {
+        install(archive(root, first, "touch lib/libacme_rt.so lib/libold.so"));
+        Trees.delete(root.resolve(first));
+        install(archive(Files.createDirectories(root.resolve(directory)), second, "touch lib/libacme_rt.so"));
+
+        assertThat(contents(prefix)).containsOnlyKeys("lib/libacme_rt.so");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "${CMAKE_BINARY_DIR}/deps)\ninstall(FILES ${CMAKE_BINARY_DIR}/deps/lib/libdep.so DESTINATION lib)",
+                "${CMAKE_INSTALL_PREFIX})"
+            })
+    void externalProjectInstallsIntoTheBuildOrWithTheRest(String ending) throws Exception {
+        Path dependency = Files.createDirectories(root.resolve("tree/dep"));
+        Files.writeString(dependency.resolve("libdep.so"), "code");
+        Files.writeString(dependency.resolve("CMakeLists.txt"), """
+                cmake_minimum_required(VERSION 3.15)
+                project(dep NONE)
+                install(FILES libdep.so DESTINATION lib)
+                """);
+        Files.writeString(root.resolve("tree/CMakeLists.txt"), """
+                cmake_minimum_required(VERSION 3.15)
+                project(x NONE)
+                include(ExternalProject)
+                ExternalProject_Add(dep SOURCE_DIR ${CMAKE_SOURCE_DIR}/dep CMAKE_ARGS -DCMAKE_INSTALL_PREFIX=""" + ending + "\n");
+
+        assertThat(install("src_dir://" + root.resolve("tree")).files()).containsExactly("lib/libdep.so");
+        installer.remove("tree", prefix);
+        assertThat(prefix).isEmptyDirectory();
     }
 
     @Test

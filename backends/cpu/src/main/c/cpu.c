@@ -28,6 +28,8 @@ enum {
     /* A panel of b, this deep and one tile wide, stays in the first cache, and a block of a in the second. */
     BLOCK_DEPTH = 256,
     BLOCK_ROWS = 32 * TILE_ROWS,
+    /* Up to here, adding the blocks' sums plainly loses less than each of those sums does. */
+    PLAIN_DEPTH = 32 * BLOCK_DEPTH,
     /* Lanes that lie side by side are walked together, so that memory is read in order. */
     LANES_AT_ONCE = 128,
     /* Independent sums that the compiler can keep in vectors. */

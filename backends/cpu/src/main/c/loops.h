@@ -138,21 +138,41 @@ static inline void TYPED(multiply_tile)(
     }
 }
 
-/* Adds the product of a block of a and one of b to y. The steps k and n are those of the whole matrices. */
+/* Adds the product of a block of a and one of b to y, whose rows are `width` long. The steps k and n are a's and b's. */
 static void TYPED(multiply_block)(
-        const real *a, const real *b, real *restrict y, int64_t height, int64_t depth, int64_t k, int64_t n) {
+        const real *a, const real *b, real *restrict y, int64_t height, int64_t depth, int64_t width, int64_t k, int64_t n) {
     TYPED(TileRow) panel[BLOCK_DEPTH];
     TYPED(TileRow) tile[TILE_ROWS];
-    for (int64_t column = 0; column < n; column += TILE_COLUMNS) {
-        int64_t columns = least(TILE_COLUMNS, n - column);
+    for (int64_t column = 0; column < width; column += TILE_COLUMNS) {
+        int64_t columns = least(TILE_COLUMNS, width - column);
         TYPED(pack)(b + column, n, depth, columns, panel);
         for (int64_t row = 0; row < height; row += TILE_ROWS) {
             int64_t rows = least(TILE_ROWS, height - row);
             TYPED(multiply_tile)(a + row * k, k, rows, panel, depth, tile);
             for (int64_t i = 0; i < rows; i++) {
                 for (int64_t j = 0; j < columns; j++) {
-                    y[(row + i) * n + column + j] += tile[i].elements[j];
+                    y[(row + i) * width + column + j] += tile[i].elements[j];
                 }
+            }
+        }
+    }
+}
+
+#define STRIP_COLUMNS (4 * TILE_COLUMNS)
+
+/* Computes one strip of a block of y with compensated sums: what y could not take stays, and joins the next block. */
+static void TYPED(multiply_strip)(
+        const real *a, const real *b, real *restrict y, int64_t height, int64_t width, int64_t k, int64_t n) {
+    real sums[BLOCK_ROWS * STRIP_COLUMNS];
+    memset(sums, 0, (size_t) (height * width) * sizeof *sums);
+    for (int64_t p = 0; p < k; p += BLOCK_DEPTH) {
+        TYPED(multiply_block)(a + p, b + p * n, sums, height, least(BLOCK_DEPTH, k - p), width, k, n);
+        for (int64_t i = 0; i < height; i++) {
+            for (int64_t j = 0; j < width; j++) {
+                real next = y[i * n + j] + sums[i * width + j];
+                real rest = sums[i * width + j] - (next - y[i * n + j]);
+                sums[i * width + j] = isfinite(next) ? rest : 0;
+                y[i * n + j] = next;
             }
         }
     }
@@ -161,13 +181,21 @@ static void TYPED(multiply_block)(
 static void TYPED(matmul)(const real *a, const real *b, real *restrict y, int64_t m, int64_t k, int64_t n) {
     memset(y, 0, (size_t) (m * n) * sizeof *y);
     for (int64_t row = 0; row < m; row += BLOCK_ROWS) {
-        for (int64_t p = 0; p < k; p += BLOCK_DEPTH) {
-            int64_t height = least(BLOCK_ROWS, m - row);
-            TYPED(multiply_block)(a + row * k + p, b + p * n, y + row * n, height, least(BLOCK_DEPTH, k - p), k, n);
+        int64_t height = least(BLOCK_ROWS, m - row);
+        if (k <= PLAIN_DEPTH) {
+            for (int64_t p = 0; p < k; p += BLOCK_DEPTH) {
+                TYPED(multiply_block)(a + row * k + p, b + p * n, y + row * n, height, least(BLOCK_DEPTH, k - p), n, k, n);
+            }
+        } else {
+            for (int64_t column = 0; column < n; column += STRIP_COLUMNS) {
+                int64_t width = least(STRIP_COLUMNS, n - column);
+                TYPED(multiply_strip)(a + row * k, b + column, y + row * n + column, height, width, k, n);
+            }
         }
     }
 }
 
+#undef STRIP_COLUMNS
 #undef TILE_COLUMNS
 #undef TYPED
 #undef real_exp

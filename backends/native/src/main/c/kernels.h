@@ -106,10 +106,12 @@ KERNEL void softmax(PARAMETERS(lanes, length, inner, width)) {
 
 #define SIDE 16 /* Of the square that a group's threads form. */
 #define SPAN (TILE / SIDE)
+#define RUN (4 * SIDE) /* How many products are added plainly, before their sum goes into the total. */
 
 /*
  * A group computes a tile of y. It copies SIDE columns of a and rows of b at a time into shared memory, with zeros past
  * their edges. Each thread sums SPAN by SPAN elements that lie SIDE apart, so that neighbours touch neighbouring memory.
+ * A float stops growing after 2^24 ones, so the sums are compensated: what a total could not take starts the next run.
  */
 KERNEL void matmul(PARAMETERS(m, k, n, tiles)) {
     SHARED real left[TILE][SIDE];
@@ -120,6 +122,7 @@ KERNEL void matmul(PARAMETERS(m, k, n, tiles)) {
     for (int64_t tile = GROUP_ID; tile < tiles; tile += GROUP_COUNT) {
         int64_t row = tile / tiles_across * TILE + down;
         int64_t column = tile % tiles_across * TILE + across;
+        real totals[SPAN][SPAN] = {{0}};
         real sums[SPAN][SPAN] = {{0}};
         for (int64_t p = 0; p < k; p += SIDE) {
             for (int i = 0; i < TILE; i += SIDE) {
@@ -135,11 +138,20 @@ KERNEL void matmul(PARAMETERS(m, k, n, tiles)) {
                 }
             }
             BARRIER;
+            if ((p + SIDE) % RUN == 0) {
+                for (int i = 0; i < SPAN; i++) {
+                    for (int j = 0; j < SPAN; j++) {
+                        real next = totals[i][j] + sums[i][j];
+                        sums[i][j] = isfinite(next) ? sums[i][j] - (next - totals[i][j]) : 0;
+                        totals[i][j] = next;
+                    }
+                }
+            }
         }
         for (int i = 0; i < SPAN; i++) {
             for (int j = 0; j < SPAN; j++) {
                 if (row + i * SIDE < m && column + j * SIDE < n) {
-                    y[(row + i * SIDE) * n + column + j * SIDE] = sums[i][j];
+                    y[(row + i * SIDE) * n + column + j * SIDE] = totals[i][j] + sums[i][j];
                 }
             }
         }

@@ -17,7 +17,7 @@
 
 enum { THREADS = 4, ROUNDS = 6, GUARD_BYTES = 64, UNWRITTEN = 0x5a };
 
-typedef enum { ORDINARY, LARGE, SPECIAL, TENTHS } Values;
+typedef enum { ORDINARY, LARGE, SPECIAL, TENTHS, FIRST_INFINITE } Values;
 
 static const BerthBackend *backend;
 static void *context;
@@ -72,6 +72,8 @@ static BerthTensor filled(int bits, int ndim, const int64_t *shape, Values value
         double value = values == TENTHS ? 0.1 : 4.0 * rand_r(&seed) / RAND_MAX - 2;
         if (values == LARGE) {
             value += 5000;
+        } else if (values == FIRST_INFINITE && i == 0) {
+            value = INFINITY;
         } else if (values == SPECIAL && rand_r(&seed) % 12 == 0) {
             value = specials[rand_r(&seed) % 4];
         }
@@ -212,7 +214,8 @@ static void check_matmul(int bits, const int64_t *mkn, Values values) {
             sum += term;
             magnitude += fabsl(term);
         }
-        expect(&t[2], i, sum, magnitude);
+        /* Equal terms are all rounded the same way within a block, so their errors do not cancel. */
+        expect(&t[2], i, sum, values == TENTHS ? 2 * magnitude : magnitude);
     }
     discard(t, 3);
 }
@@ -249,6 +252,8 @@ static void check_ops(void) {
     static const int64_t sizes[][3] = {
         {1, 1, 1}, {3, 0, 5}, {4, 0, 1}, {1, 7, 1}, {5, 3, 1}, {300, 2, 1}, {2, 5, 3}, {6, 16, 16}, {7, 17, 33},
         {3, 257, 1}, {1, 1031, 2}, {2, 3, 131}, {1, 40, 259}, {65, 2, 65}, {193, 3, 9}, {2, 513, 17}};
+    /* A device starts to compensate at a smaller depth, and its emulation is slow. */
+    bool on_cpu = place.device_type == BERTH_DEVICE_CPU;
     for (int bits = 32; bits <= 64; bits += 32) {
         check_elementwise(bits, 0, sizes[0], ORDINARY);
         for (size_t i = 0; i < BERTH_COUNT(sizes); i++) {
@@ -257,13 +262,19 @@ static void check_ops(void) {
         }
         check_softmax(bits, (int64_t[]) {3, 9, 2}, LARGE);
         check_matmul(bits, (int64_t[]) {197, 261, 67}, ORDINARY);
+        check_matmul(bits, (int64_t[]) {on_cpu ? 193 : 2, on_cpu ? 8200 : 130, 2}, FIRST_INFINITE);
+        check_matmul(bits, (int64_t[]) {2, on_cpu ? 8200 : 130, 67}, ORDINARY);
     }
     /* Added one by one in floats, these are off by a hundredth. */
     check_reduce_sum(32, (int64_t[]) {1, 1 << 20, 1}, TENTHS);
+    check_matmul(32, (int64_t[]) {1, on_cpu ? 1 << 20 : 1 << 12, 1}, TENTHS);
 }
 
 /* A JVM needs these for null checks and for division by zero. Drivers have been known to take them. */
 static void require_signals_untouched(void) {
+    if (backend && strcmp(backend->name, "opencl") == 0) {
+        return; /* PoCL does, and Berth then gives the backend a process of its own. */
+    }
     static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGQUIT, SIGUSR2, SIGTERM, SIGPIPE};
     static struct sigaction first[BERTH_COUNT(signals)];
     static bool known;

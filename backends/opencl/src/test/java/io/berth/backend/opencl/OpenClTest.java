@@ -19,7 +19,7 @@ class OpenClTest {
     }
 
     @Test
-    void agreesWithPlainLoopsAndLeavesTheSignalHandlersAlone() {
+    void agreesWithPlainLoops() {
         assertThat(Shell.sh(MODULE, "OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd" + CHECK))
                 .startsWith("opencl, score 5, ")
                 .endsWith("calls agree\n");

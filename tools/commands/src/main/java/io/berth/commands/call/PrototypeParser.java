@@ -119,7 +119,7 @@ final class PrototypeParser {
         } else if (atName()) {
             words.add(take());
         } else {
-            while (TypeNames.KEYWORDS.contains(peek())) {
+            while (TypeNames.continues(words, peek())) {
                 words.add(take());
                 constant |= qualifiers();
             }

@@ -9,8 +9,29 @@ import java.util.Set;
 /** The spellings of C's arithmetic types. */
 final class TypeNames {
     /** The words that combine, in any order, into a type. */
-    static final Set<String> KEYWORDS =
-            Set.of("void", "char", "short", "int", "long", "signed", "unsigned", "float", "double", "bool", "_Bool");
+    static final Set<String> KEYWORDS = Set.of(
+            "void",
+            "char",
+            "short",
+            "int",
+            "long",
+            "signed",
+            "unsigned",
+            "float",
+            "double",
+            "bool",
+            "_Bool",
+            // No scalar is spelled with these. They are listed so that none is taken for a parameter's name.
+            "_Complex",
+            "__complex",
+            "__complex__",
+            "_Imaginary",
+            "_Atomic",
+            "__int8",
+            "__int16",
+            "__int32",
+            "__int64",
+            "__int128");
 
     private static final Map<List<String>, Scalar> SCALARS = new HashMap<>();
 
@@ -34,6 +55,12 @@ final class TypeNames {
     }
 
     private TypeNames() {}
+
+    /** Tells whether a word is part of a type. {@code complex} is a macro, and after an integer type it is a name. */
+    static boolean continues(List<String> words, String next) {
+        return KEYWORDS.contains(next)
+                || (next.equals("complex") && (words.contains("float") || words.contains("double")));
+    }
 
     static Optional<Scalar> scalar(List<String> words) {
         return Optional.ofNullable(SCALARS.get(sorted(words)));

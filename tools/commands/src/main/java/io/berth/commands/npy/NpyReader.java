@@ -5,10 +5,11 @@ import io.berth.api.op.Tensor;
 import io.berth.api.op.Tensors;
 import java.io.DataInputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.IntBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -106,13 +107,12 @@ public final class NpyReader {
         return chunk;
     }
 
-    private static byte[][] strings(byte[] chunk, ItemType item) {
-        Charset utf32 = Charset.forName(item.order() == ByteOrder.BIG_ENDIAN ? "UTF-32BE" : "UTF-32LE");
+    private static byte[][] strings(byte[] chunk, ItemType item) throws IOException {
         byte[][] strings = new byte[chunk.length / item.bytes()][];
         for (int i = 0; i < strings.length; i++) {
             byte[] padded = Arrays.copyOfRange(chunk, i * item.bytes(), (i + 1) * item.bytes());
             if (item.unicode()) {
-                padded = new String(padded, utf32).getBytes(StandardCharsets.UTF_8);
+                padded = toUtf8(padded, item.order());
             }
             int length = padded.length;
             while (length > 0 && padded[length - 1] == 0) {
@@ -121,5 +121,21 @@ public final class NpyReader {
             strings[i] = Arrays.copyOf(padded, length);
         }
         return strings;
+    }
+
+    /** Java's decoder of UTF-32 would drop a leading U+FEFF, and let surrogates through. */
+    private static byte[] toUtf8(byte[] utf32, ByteOrder order) throws IOException {
+        StringBuilder text = new StringBuilder();
+        IntBuffer points = ByteBuffer.wrap(utf32).order(order).asIntBuffer();
+        while (points.hasRemaining()) {
+            int point = points.get();
+            if (!Character.isValidCodePoint(point) || Character.getType(point) == Character.SURROGATE) {
+                throw new IOException(
+                        "has a string with U+%04X, which UTF-8 cannot hold; save it as bytes, with np.char.encode()"
+                                .formatted(point));
+            }
+            text.appendCodePoint(point);
+        }
+        return text.toString().getBytes(StandardCharsets.UTF_8);
     }
 }

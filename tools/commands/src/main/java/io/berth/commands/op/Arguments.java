@@ -27,8 +27,9 @@ final class Arguments implements AutoCloseable {
      *
      * @param group equal for those that have to be of one type
      * @param allowed empty for any
+     * @param stated whether the user has given the type as an attribute
      */
-    private record Slot(String label, Object group, List<DataType> allowed, Operand operand) {}
+    private record Slot(String label, Object group, List<DataType> allowed, boolean stated, Operand operand) {}
 
     private final OpSpec op;
     private final Tensors tensors;
@@ -83,7 +84,10 @@ final class Arguments implements AutoCloseable {
                 .map(input -> input.stream()
                         .map(slot -> naming(
                                 slot.label(),
-                                () -> tensor(slot.operand(), Objects.requireNonNull(types.get(slot.group())))))
+                                () -> tensor(
+                                        slot.operand(),
+                                        Objects.requireNonNull(types.get(slot.group())),
+                                        slot.stated())))
                         .toList())
                 .toList();
     }
@@ -131,6 +135,7 @@ final class Arguments implements AutoCloseable {
                 ? null
                 : op.attribute(input.typeAttribute()).orElse(null);
         Object group = label;
+        boolean stated = false;
         List<?> allowed = input.type() == null ? List.of() : List.of(input.type());
         if (holder != null) {
             group = List.of(holder.name(), holder.list() ? item : 0);
@@ -138,10 +143,11 @@ final class Arguments implements AutoCloseable {
             if (given instanceof List<?> each) {
                 given = item < each.size() ? each.get(item) : null;
             }
+            stated = given != null;
             allowed = given == null ? holder.allowed() : List.of(given);
         }
         List<DataType> types = allowed.stream().map(DataType.class::cast).toList();
-        return new Slot(label, group, types, naming(label, () -> operand(word, types)));
+        return new Slot(label, group, types, stated, naming(label, () -> operand(word, types)));
     }
 
     private Operand operand(String word, List<DataType> allowed) {
@@ -149,7 +155,7 @@ final class Arguments implements AutoCloseable {
         if (allowed.equals(List.of(DataType.STRING)) && (Numerals.isReal(word) || Numerals.isInteger(word))) {
             return new Typed(Literal.of(word));
         }
-        Operand operand = Operand.of(word, allowed.isEmpty() || allowed.contains(DataType.STRING), directory, tensors);
+        Operand operand = Operand.of(word, allowed, directory, tensors);
         if (operand instanceof Stored stored) {
             made.add(stored.tensor());
             if (!allowed.isEmpty() && !allowed.contains(stored.type())) {
@@ -160,12 +166,15 @@ final class Arguments implements AutoCloseable {
         return operand;
     }
 
-    private Tensor tensor(Operand operand, DataType chosen) {
+    private Tensor tensor(Operand operand, DataType chosen, boolean stated) {
         if (operand instanceof Stored stored) {
             return stored.tensor();
         }
-        Tensor tensor =
-                ((Typed) operand).literal().toTensor(Objects.requireNonNullElse(operand.type(), chosen), tensors);
+        Literal literal = ((Typed) operand).literal();
+        if (!stated) {
+            literal.requireExactIntegers(chosen);
+        }
+        Tensor tensor = literal.toTensor(Objects.requireNonNullElse(operand.type(), chosen), tensors);
         made.add(tensor);
         return tensor;
     }
@@ -185,7 +194,7 @@ final class Arguments implements AutoCloseable {
                                 .toList());
             case TENSOR -> {
                 Operand operand = operand(text, List.of());
-                yield tensor(operand, TypeChoice.of(List.of(operand), List.of()));
+                yield tensor(operand, TypeChoice.of(List.of(operand), List.of()), false);
             }
         };
     }

@@ -11,6 +11,7 @@ import static io.berth.api.op.DataType.STRING;
 import static io.berth.api.op.DataType.UINT64;
 
 import io.berth.api.op.DataType;
+import io.berth.commands.tensor.Elements;
 import io.berth.commands.tensor.Literal;
 import io.berth.commands.tensor.Literal.Kind;
 import java.util.Comparator;
@@ -24,7 +25,8 @@ final class TypeChoice {
     private TypeChoice() {}
 
     /**
-     * Returns the type of a file or a prefix if there is one, or else the most usual one that holds every literal.
+     * Returns the type of a file or a prefix if there is one, or else the most usual one that holds every literal with
+     * all its digits, or else the widest that they fit.
      *
      * @param allowed empty for any
      */
@@ -44,10 +46,14 @@ final class TypeChoice {
                         usual(widest).stream().filter(type -> allowed.isEmpty() || allowed.contains(type)),
                         allowed.stream())
                 .toList();
-        // If none fits, the first one gives the error.
-        return candidates.stream()
+        List<DataType> fitting = candidates.stream()
                 .filter(type -> literals.stream().allMatch(literal -> literal.fits(type)))
+                .toList();
+        // If none fits, the first one gives the error.
+        return fitting.stream()
+                .filter(type -> literals.stream().noneMatch(literal -> literal.isRoundedBy(type)))
                 .findFirst()
+                .or(() -> fitting.stream().max(Comparator.comparingInt(type -> new Elements(type).width())))
                 .orElse(candidates.get(0));
     }
 

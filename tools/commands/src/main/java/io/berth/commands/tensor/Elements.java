@@ -101,6 +101,11 @@ public final class Elements {
         }
     }
 
+    /** Tells whether a number that the type can hold would lose digits in it. */
+    boolean rounds(String text) {
+        return isReal() && !Numerals.keeps(text, Numerals.real(text, type.toString(), this::round));
+    }
+
     /** Reads the next number as text. */
     public String print(ByteBuffer from) {
         if (type == DataType.BOOL) {

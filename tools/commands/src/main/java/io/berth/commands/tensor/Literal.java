@@ -3,8 +3,11 @@ package io.berth.commands.tensor;
 import io.berth.api.op.DataType;
 import io.berth.api.op.Tensor;
 import io.berth.api.op.Tensors;
+import io.berth.commands.text.Numerals;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +51,26 @@ public record Literal(@Nullable DataType type, List<Long> shape, Kind kind, List
         }
     }
 
+    /** Tells whether a type that the values fit would lose digits of one. */
+    public boolean isRoundedBy(DataType candidate) {
+        return rounded(candidate).findAny().isPresent();
+    }
+
+    /** Refuses an integer that a type would change into another, unless the literal itself names the type. */
+    public void requireExactIntegers(DataType chosen) {
+        if (type == null && fits(chosen)) {
+            rounded(chosen).filter(Numerals::isInteger).findFirst().ifPresent(value -> {
+                throw Numerals.refusal(
+                        value,
+                        "has no exact " + chosen + "; put " + chosen + ": before the literal to have it rounded");
+            });
+        }
+    }
+
+    private Stream<String> rounded(DataType candidate) {
+        return candidate.bytes() == 0 ? Stream.empty() : values.stream().filter(new Elements(candidate)::rounds);
+    }
+
     /** Returns it as a tensor of a type, or says why that type cannot hold it. */
     public Tensor toTensor(DataType chosen, Tensors tensors) {
         Object elements = encode(chosen);
@@ -70,6 +93,11 @@ public record Literal(@Nullable DataType type, List<Long> shape, Kind kind, List
                             : "it takes a string; write one in double quotes");
         }
         if (chosen == DataType.STRING) {
+            for (String value : values) {
+                if (!StandardCharsets.UTF_8.newEncoder().canEncode(value)) {
+                    throw Numerals.refusal(value, "has half of a surrogate pair, which UTF-8 cannot hold");
+                }
+            }
             return values.toArray(String[]::new);
         }
         if (Elements.isComplex(chosen) && kind != Kind.EMPTY && !endsInPairs()) {

@@ -40,12 +40,12 @@ final class LiteralParser {
             throw malformed("has more after its end");
         }
         if (type != null && prefix.group(2) != null) {
-            shape = reshaped(prefix.group(2), type);
+            shape = reshaped(shape, prefix.group(2), type);
         }
         return new Literal(type, shape, kind, List.copyOf(values));
     }
 
-    private List<Long> reshaped(String dimensions, DataType type) {
+    private List<Long> reshaped(List<Long> written, String dimensions, DataType type) {
         List<Long> shape = new ArrayList<>();
         if (!dimensions.isBlank()) {
             Arrays.stream(dimensions.split(",", -1)).forEach(size -> shape.add(Numerals.int64(size.strip())));
@@ -59,6 +59,15 @@ final class LiteralParser {
         BigInteger count = shape.stream().map(BigInteger::valueOf).reduce(BigInteger.ONE, BigInteger::multiply);
         if (!count.equals(BigInteger.valueOf(values.size()))) {
             throw Numerals.refusal(text, "has " + values.size() + " values, but its shape takes " + count);
+        }
+        boolean flat = written.size() <= 1 || (Elements.isComplex(type) && written.size() == 2 && written.get(1) == 2);
+        // Brackets cannot show the dimensions after an empty one.
+        List<Long> shown = shape.contains(0L) ? shape.subList(0, shape.indexOf(0L) + 1) : shape;
+        if (!flat && !written.equals(shown)) {
+            throw Numerals.refusal(
+                    text,
+                    "has brackets of shape " + written + ", but its prefix asks for " + shape
+                            + "; correct one of them, or write the values as one flat array");
         }
         return shape;
     }

@@ -2,6 +2,7 @@ package io.berth.commands.text;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.MathContext;
 import java.util.Locale;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Matcher;
@@ -75,6 +76,25 @@ public final class Numerals {
             throw refusal(text, "is too large for a " + type + "; write Infinity if that is meant");
         }
         return value;
+    }
+
+    /**
+     * Tells whether rounding has lost nothing of a numeral. An integer must be exact, and any other number must keep
+     * the digits that were written.
+     */
+    public static boolean keeps(String text, double rounded) {
+        if (!Double.isFinite(rounded)) {
+            return NOT_FINITE.matcher(text).matches();
+        }
+        BigDecimal written;
+        try {
+            written = new BigDecimal(text);
+        } catch (NumberFormatException e) {
+            // Its exponent is past the range of every type.
+            return false;
+        }
+        BigDecimal kept = new BigDecimal(rounded);
+        return written.compareTo(isInteger(text) ? kept : kept.round(new MathContext(written.precision()))) == 0;
     }
 
     /** Prints a {@code Float} or a {@code Double} with no more digits than it needs. */

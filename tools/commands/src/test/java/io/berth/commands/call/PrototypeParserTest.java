@@ -52,6 +52,9 @@ class PrototypeParserTest {
             double cos(double) 0    | expected nothing more
             int f(blasint n)        | the type 'blasint' is not supported
             long double f(void)     | the type 'long double' is not supported
+            int f(double complex)   | the type 'double complex' is not supported
+            int f(float _Complex)   | the type 'float _Complex' is not supported
+            int f(signed __int128)  | the type 'signed __int128' is not supported
             int f(unsigned float)   | the type 'unsigned float' is not supported
             int f(struct point p)   | the type 'struct point' is not supported
             int f(int, void)        | void cannot be one of several

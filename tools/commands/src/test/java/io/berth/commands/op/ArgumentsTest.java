@@ -40,12 +40,14 @@ class ArgumentsTest {
             "mixed", List.of(list("arguments", null)),
             "typed", List.of(list("a", "Ts"), list("b", "Ts")),
             "real", List.of(new Argument("x", "", null, "F", false, null, null)),
+            "wide", List.of(new Argument("x", "", null, "W", false, null, null)),
             "text", List.of(new Argument("s", "", DataType.STRING, null, false, null, null)));
 
     private static final List<Attribute> ATTRIBUTES = List.of(
             attribute("T", Kind.TYPE, false),
             attribute("Ts", Kind.TYPE, true),
             attribute("F", Kind.TYPE, false, DataType.FLOAT16, DataType.FLOAT32),
+            attribute("W", Kind.TYPE, false, DataType.FLOAT32, DataType.FLOAT64),
             attribute("sizes", Kind.INT, true),
             attribute("names", Kind.STRING, true),
             attribute("name", Kind.STRING, false),
@@ -66,6 +68,15 @@ class ArgumentsTest {
             real []                       | [[float32[0]]]
             text 007                      | [[string[]]]
             text file:///a                | [[string[]]]
+            text z.npz                    | [[string[]]]
+            mixed localhost:80 "z.npz"    | [[string[], string[]]]
+            wide [16777216,0.1,1e30,NaN]  | [[float32[4]]]
+            wide [123456789]              | [[float64[1]]]
+            wide [123456789.0]            | [[float64[1]]]
+            wide 1e-50                    | [[float64[]]]
+            wide 0.1234567890123456789012 | [[float64[]]]
+            real float32:123456789        | [[float32[]]]
+            real F=float32 123456789      | [[float32[]]]
             """)
     void wordsAreDealtToInputsAndGivenTypes(String line, String tensors) {
         assertThat(inputs(line)).hasToString(tensors);
@@ -79,6 +90,15 @@ class ArgumentsTest {
             concat [1] 0.5          | concat: input axis: '0.5' is not an integer
             mixed [1,2              | mixed: input arguments[0]: '[1,2' lacks a ]
             real data.npz           | a file's name has to end in .npy
+            mixed z.npz             | a file's name has to end in .npy, and a string like this needs double quotes
+            mixed f4:[1]            | 'f4' is no type
+            mixed double:1          | 'double' is no type
+            mixed 1,2,3             | has more after its end
+            text str:["a"]          | 'str' is no type
+            text "\\ud800"          | has half of a surrogate pair
+            real [123456789]        | '123456789' has no exact float32; put float32: before
+            wide 9007199254740993   | has no exact float64
+            concat float32:[1] [16777217] 0 | '16777217' has no exact float32
             real sizes=1,x 1        | real: attribute sizes: 'x' is not an integer
             real size=1 1           | real has no attribute size
             """)

@@ -31,6 +31,9 @@ class LiteralTest {
             Float64: [1]            | float64 WHOLE [1] [1]
             int8[0,3]:[]            | int8 EMPTY [0, 3] []
             int8[2,1]:[1,2]         | int8 WHOLE [2, 1] [1, 2]
+            int8[2,1]:[[1],[2]]     | int8 WHOLE [2, 1] [1, 2]
+            int8[2,0,3]:[[],[]]     | int8 EMPTY [2, 0, 3] []
+            complex64[1,1]:[[1,2]]  | complex64 WHOLE [1, 1, 2] [1, 2]
             """)
     void readsWhatJsonAndPythonWrite(String text, String expected) {
         Literal literal = Literal.parse(text);
@@ -55,6 +58,8 @@ class LiteralTest {
             "\\q"          | no JSON escape
             float:[1]      | 'float' is no type
             int8[3]:[1,2]  | has 2 values, but its shape takes 3
+            float32[2,3]:[[1,2],[3,4],[5,6]] | has brackets of shape [3, 2], but its prefix asks for [2, 3]
+            int8[0,2]:[[],[]] | has brackets of shape [2, 0]
             """)
     void namesWhatIsWrong(String text, String cause) {
         assertThatIllegalArgumentException()

@@ -41,6 +41,8 @@ class OpCallIT {
                 np.save('objects.npy', np.array([{}]))
                 np.save('records.npy', np.zeros(2, dtype=[('a', 'f4')]))
                 np.save('dates.npy', np.zeros(2, dtype='M8[s]'))
+                np.save('halves.npy', np.array(['\\ud83d']))
+                np.save('marked.npy', np.array(['\\ufeffa', '\\ufffe\\U0001f600']))
                 np.savez(open('archive.npy', 'wb'), np.zeros(2))
                 np.savetxt('text.npy', np.zeros(2))
                 whole = open('doubles.npy', 'rb').read()
@@ -60,7 +62,7 @@ class OpCallIT {
             same 16777217                        | 16777217
             same [9007199254740993]              | [9007199254740993]
             same 18446744073709551615            | 18446744073709551615
-            same [16777217,0.1]                  | [16777216,0.1]
+            same [16777217,0.1]                  | [16777217,0.1]
             same 1e300                           | 1e+300
             same [NaN,Infinity,-inf,-0.0]        | [NaN,Infinity,-Infinity,-0]
             same [true,false]                    | [true,false]
@@ -84,6 +86,7 @@ class OpCallIT {
             dates   | has the dtype <M8[s]
             archive | is a zip or .npz archive
             text    | is no .npy file
+            halves  | has a string with U+D83D
             cut     | has 31 bytes of data, but float64[2, 2] takes 32; it is cut short
             twice   | has 192 bytes of data
             """)
@@ -149,6 +152,17 @@ class OpCallIT {
         }
 
         assertThat(last).containsExactly(0, 0, 7, 8);
+    }
+
+    @Test
+    void stringsKeepALeadingByteOrderMark() throws IOException {
+        String[] strings = new String[2];
+        try (Tensor tensor =
+                NpyReader.read(home.resolve("marked.npy"), berth.runtime().tensors())) {
+            tensor.read(0, strings);
+        }
+
+        assertThat(strings).containsExactly("\ufeffa", "\ufffe" + Character.toString(0x1f600));
     }
 
     @Test

@@ -13,6 +13,11 @@ record CommandLineInvocation(Launcher launcher, SettingOptions settings, Streams
     }
 
     @Override
+    public boolean sharesRuntime() {
+        return false;
+    }
+
+    @Override
     public RuntimeClient runtimeToList() throws IOException, InterruptedException {
         RuntimeClient client = start();
         client.settle();

@@ -14,6 +14,9 @@ interface Invocation {
     /** Returns the directory that names of files are relative to. Options of the type {@link Path} have it applied. */
     Path directory();
 
+    /** Tells whether the runtime serves others too, whom the command must not disturb. */
+    boolean sharesRuntime();
+
     /** Returns the runtime, for a command that reports on every backend. */
     RuntimeClient runtimeToList() throws IOException, InterruptedException;
 

@@ -12,6 +12,11 @@ record ShellInvocation(Shell shell, Streams streams) implements Invocation {
     }
 
     @Override
+    public boolean sharesRuntime() {
+        return true;
+    }
+
+    @Override
     public RuntimeClient runtimeToList() {
         return client();
     }

@@ -2,6 +2,7 @@ package io.berth.commands;
 
 import io.berth.api.BackendException;
 import io.berth.api.dto.BackendDTO;
+import io.berth.commands.verify.Copy;
 import io.berth.commands.verify.Finding;
 import io.berth.commands.verify.Verification;
 import java.io.IOException;
@@ -16,16 +17,14 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Prints a line for each check of a backend, and fails if a check does. */
-@Command(
-        name = "verify",
-        description = "Check a backend against the rules of berth.h, which reloads it. Fail unless it conforms.")
+@Command(name = "verify", description = "Check a backend against the rules of berth.h. Fail unless it conforms.")
 final class VerifyCommand extends BerthCommand {
     @Parameters(index = "0", paramLabel = BACKEND, description = "The backend.")
     String name = "";
 
     @Option(
             names = "--isolated",
-            description = "Run it in a process of its own, so that a crash is reported too. Not in a shell.")
+            description = "Run it in a process of its own, so that a crash is reported too. A shell always does.")
     boolean isolated;
 
     @Option(
@@ -49,13 +48,27 @@ final class VerifyCommand extends BerthCommand {
             throw new IllegalArgumentException(
                     name + " is an alias, which has no process of its own; verify " + target);
         }
-        verify(client, target, invocation.streams().out());
+        PrintStream out = invocation.streams().out();
+        if (!invocation.sharesRuntime()) {
+            verify(client, target, target, out);
+            return ExitCode.OK;
+        }
+        client.settleBriefly(target);
+        BackendDTO backend = client.runtime().status(target);
+        if (backend.state != BackendDTO.State.ACTIVE || backend.fallback) {
+            throw client.unavailable(target);
+        }
+        try (Copy copy = new Copy(client.runtime(), backend)) {
+            verify(client, target, copy.await(), out);
+        }
         return ExitCode.OK;
     }
 
-    private void verify(RuntimeClient client, String target, PrintStream out) throws InterruptedException {
+    /** @param checked the name of the backend itself, or of its copy */
+    private void verify(RuntimeClient client, String target, String checked, PrintStream out)
+            throws InterruptedException {
         List<Finding> findings = new ArrayList<>();
-        new Verification(client.runtime(), target, Duration.ofSeconds(seconds)).run(finding -> {
+        new Verification(client.runtime(), checked, Duration.ofSeconds(seconds)).run(finding -> {
             findings.add(finding);
             out.println(Printable.text(finding.line().strip()).replace("\n", "\n      "));
         });

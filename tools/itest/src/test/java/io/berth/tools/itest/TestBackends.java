@@ -22,6 +22,21 @@ final class TestBackends {
         return build("suspect.c", name, prefix, Stream.of(all.split(" ")).map(macro -> "-D" + macro));
     }
 
+    /** Makes a sound backend whose dependency only its prefix leads to. */
+    static Path needy(Path prefix) {
+        Path needed = Fixture.answering(1, prefix.resolve("lib/libneeded.so"));
+        return build(
+                "suspect.c",
+                "needy",
+                prefix,
+                Stream.of(
+                        "-DNAME=\"needy\"",
+                        "-DDEVICE=BERTH_DEVICE_OTHER",
+                        "-Wl,--no-as-needed",
+                        "-L" + needed.getParent(),
+                        "-lneeded"));
+    }
+
     private static Path build(String source, String name, Path prefix, Stream<String> flags) {
         try (InputStream in = TestBackends.class.getResourceAsStream(source)) {
             return Fixture.compile(

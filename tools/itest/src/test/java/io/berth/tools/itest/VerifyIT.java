@@ -2,6 +2,8 @@ package io.berth.tools.itest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.berth.api.BackendProvider;
+import io.berth.commands.verify.Copy;
 import io.berth.commands.verify.Finding;
 import io.berth.commands.verify.Verification;
 import io.berth.embedded.Berth;
@@ -12,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -22,11 +25,14 @@ import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.FrameworkUtil;
 
 /** The conformance check. The fixtures share one runtime, since each start takes seconds. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class VerifyIT {
     private static final Duration LIMIT = Duration.ofMinutes(2);
+    private static final String COPIES = "(" + BackendProvider.NAME + "=verify-*)";
 
     @TempDir
     static Path home;
@@ -122,6 +128,25 @@ class VerifyIT {
                     assertThat(finding.outcome()).isEqualTo(Finding.Outcome.FAILED);
                     assertThat(finding.detail()).containsPattern(reason);
                 });
+    }
+
+    @Test
+    void copyFindsTheDependenciesOfThePrefixAndNoConsumerSeesIt() throws Exception {
+        TestBackends.needy(prefix);
+        berth.backend("needy");
+        BundleContext context =
+                FrameworkUtil.getBundle(berth.runtime().getClass()).getBundleContext();
+        List<Object> seen = new CopyOnWriteArrayList<>();
+        context.addServiceListener(
+                event -> seen.add(event.getServiceReference().getProperty(BackendProvider.NAME)), COPIES);
+
+        try (Copy copy = new Copy(berth.runtime(), berth.runtime().status("needy"))) {
+            assertThat(verify(copy.await())).allMatch(finding -> finding.outcome() == Finding.Outcome.PASSED);
+            assertThat(context.getAllServiceReferences(null, COPIES)).isNull();
+        }
+
+        assertThat(seen).isEmpty();
+        assertThat(berth.runtime().status("needy").generation).isEqualTo(1);
     }
 
     @Test

@@ -4,6 +4,8 @@ import io.berth.api.BackendRuntime;
 import io.berth.api.source.SourceInstaller;
 import io.berth.commands.Shell;
 import io.berth.commands.ShellCommand;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.apache.felix.service.command.CommandProcessor;
 import org.apache.felix.service.command.CommandSession;
@@ -24,7 +26,7 @@ public final class GogoCommands {
     private volatile @Nullable SourceInstaller installer;
 
     private final BackendRuntime runtime;
-    private @Nullable ServiceRegistration<?> registration;
+    private final List<ServiceRegistration<?>> registrations = new ArrayList<>();
 
     @Activate
     public GogoCommands(@Reference BackendRuntime runtime) {
@@ -33,19 +35,21 @@ public final class GogoCommands {
 
     @Activate
     void register(BundleContext context) throws ReflectiveOperationException {
-        String[] names = ShellCommand.all().stream().map(ShellCommand::name).toArray(String[]::new);
-        registration = context.registerService(
-                CommandMethods.class,
-                CommandMethods.create(this::shell),
-                FrameworkUtil.asDictionary(Map.of(
-                        CommandProcessor.COMMAND_SCOPE, ShellCommand.SCOPE, CommandProcessor.COMMAND_FUNCTION, names)));
+        for (ShellCommand command : ShellCommand.all()) {
+            registrations.add(context.registerService(
+                    GogoCommand.class,
+                    GogoCommand.create(command, this::shell),
+                    FrameworkUtil.asDictionary(Map.of(
+                            CommandProcessor.COMMAND_SCOPE,
+                            ShellCommand.SCOPE,
+                            CommandProcessor.COMMAND_FUNCTION,
+                            new String[] {command.name()}))));
+        }
     }
 
     @Deactivate
     void unregister() {
-        if (registration != null) {
-            registration.unregister();
-        }
+        registrations.forEach(ServiceRegistration::unregister);
     }
 
     /** Gogo points the standard streams at the calling thread's session. */

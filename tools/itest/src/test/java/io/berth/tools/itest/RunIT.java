@@ -158,6 +158,7 @@ class RunIT {
                     for (int i = 0; i < n; i++) { out[i] = 2 * in[i]; odd[i] = in[i] & 1; }
                 }
                 int clone(void) { return 9; }
+                const char *same(const char *text) { return text; }
                 """, dropIns.resolve("libkinds.so"));
         try (Program berth = user.startBerth("run")) {
             berth.awaitOut(library.toString());
@@ -175,6 +176,9 @@ class RunIT {
                     call kinds 'char *after(const char *text, char **end)' none NULL
                     call kinds 'void scale(int, const long*, long*, bool*)' 2 [3,-4] [0 0] '[false, false]'
                     call kinds 'int clone(void)'
+                    call kinds 'char *same(const char *)' 1.10
+                    call kinds 'char *same(const char *)' 007
+                    call kinds 'size_t complement(size_t)' 18446744073709551614
                     echo end""");
             berth.awaitOut("end\n");
 
@@ -193,8 +197,29 @@ class RunIT {
                     [6,-8]
                     [true,false]
                     9
+                    1.10
+                    007
+                    1
                     end
                     """);
+        }
+    }
+
+    @Test
+    void shellVerifiesACopyAndLeavesTheBackendAlone() throws IOException {
+        TestBackends.suspect("fragile", "CRASHES", user.home.resolve(".local"));
+        try (Program berth = user.startBerth("run")) {
+            berth.awaitOut("fragile: serving");
+            berth.type("verify cpu");
+            berth.awaitOut("cpu conforms\n");
+            berth.type("verify fragile");
+            berth.awaitErr("fragile fails");
+            berth.type("list --no-format; echo end");
+            berth.awaitOut("end\n");
+
+            assertThat(berth.signal("TERM").output())
+                    .contains("ok    reload", "cpu\tactive\t1\t", "fragile\tactive\t1\t")
+                    .doesNotContainPattern("verify-\\w+\t");
         }
     }
 

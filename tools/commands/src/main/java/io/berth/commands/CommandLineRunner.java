@@ -4,6 +4,7 @@ import io.berth.api.BackendException;
 import io.berth.commands.text.TypedPaths;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -19,6 +20,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** Reads the arguments of {@code berth}, runs the command that they name, and reports what went wrong. */
 public final class CommandLineRunner {
     private static final String SETTINGS = "settings";
+
+    /** What the JVM has put in place of each byte of an argument that it could not decode. */
+    private static final String UNDECODABLE = "\ufffd";
 
     @Command(name = "help", description = "Show how to use a command.")
     private static final class Help {
@@ -51,6 +55,21 @@ public final class CommandLineRunner {
 
     /** Runs one command line, and returns the exit status. */
     public static int execute(Launcher launcher, String version, String... arguments) {
+        String encoding = System.getProperty("native.encoding");
+        if (!"UTF-8".equals(encoding) && Arrays.stream(arguments).anyMatch(word -> word.contains(UNDECODABLE))) {
+            report("an argument has characters that the locale's encoding " + encoding + " lacks; in place of LC_ALL=C,"
+                    + " set LANG=C and LC_CTYPE=C.UTF-8");
+            return ExitCode.USAGE;
+        }
+        try {
+            return parseAndRun(launcher, version, arguments);
+        } catch (OutOfMemoryError e) {
+            report(OutOfMemory.explain(e, "JAVA_OPTS"));
+            return ExitCode.SOFTWARE;
+        }
+    }
+
+    private static int parseAndRun(Launcher launcher, String version, String[] arguments) {
         CommandLine parser = new CommandLine(new Root());
         for (BerthCommand command : Commands.all()) {
             if (command.availability() != BerthCommand.Availability.SHELL_ONLY) {

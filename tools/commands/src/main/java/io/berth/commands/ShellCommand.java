@@ -73,7 +73,11 @@ public final class ShellCommand {
             return;
         }
         PrintStream warnings = BerthCommand.asksForMachineReadableOutput(parsed) ? shell.err() : shell.warnings();
-        command.run(new ShellInvocation(shell, new Streams(shell.out(), warnings, false)));
+        try {
+            command.run(new ShellInvocation(shell, new Streams(shell.out(), warnings, false)));
+        } catch (OutOfMemoryError e) {
+            throw new BackendException(OutOfMemory.explain(e, "the container's JVM options"), e);
+        }
     }
 
     /**
@@ -150,7 +154,7 @@ public final class ShellCommand {
         return directory.resolve(TypedPaths.parse(typed));
     }
 
-    /** Returns an argument as text again. Gogo, which Karaf's shell is built on too, makes numbers and lists of it. */
+    /** Returns an argument as text again. Gogo, which Karaf's shell is built on too, makes a list of brackets. */
     private static String word(@Nullable Object value) {
         if (value instanceof Collection<?> items) {
             // Gogo splits at spaces and brackets, and leaves the commas among the items.
@@ -158,6 +162,11 @@ public final class ShellCommand {
                     .map(item -> word(item).replaceAll("^,|,$", ""))
                     .filter(item -> !item.isEmpty())
                     .collect(Collectors.joining(",", "[", "]"));
+        }
+        if (value instanceof Double number && number >= 0x1p63 && number <= 0x1p64) {
+            // Gogo makes a double of a list's integer that is too large for a long, which only a uint64 can take.
+            throw new IllegalArgumentException(
+                    "the shell has rounded a number to " + number + "; put its whole list in quotes");
         }
         return value == null ? "NULL" : value.toString();
     }

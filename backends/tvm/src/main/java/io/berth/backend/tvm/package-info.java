@@ -7,7 +7,6 @@
 @ProvideBackend(
         name = TvmAdapter.NAME,
         library = {"tvm_runtime", "tvm"},
-        symbols = {"TVMFuncCall", "TVMFuncListGlobalNames"},
         variables = "TVM_LIBRARY_PATH",
         optional = true,
         load = "lazy",

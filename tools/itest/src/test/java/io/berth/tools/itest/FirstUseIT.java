@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonParser;
 import io.berth.embedded.Berth;
 import io.berth.fixtures.Fixture;
+import io.berth.fixtures.Shell;
 import io.berth.tools.itest.Program.Ending;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -47,6 +48,32 @@ class FirstUseIT {
         assertThat(ending.output())
                 .containsPattern("(?m)^cpu +active +1 +libberth_cpu.so in bundle io.berth.backend.cpu$");
         assertThat(ending.err()).endsWith("name the directory that holds lib/, " + user.home.resolve("opt") + "\n");
+    }
+
+    @Test
+    void fullHeapIsExplainedInOneLine() {
+        Shell.sh(user.home, "/usr/bin/python3 -c \"import numpy; numpy.save('many.npy', numpy.full(1 << 22, b'a'))\"");
+        user.environment.merge("JAVA_OPTS", " -Xmx40m", String::concat);
+
+        Ending ending = user.berth("call", "cpu", "relu", "many.npy");
+
+        assertThat(ending.status()).isEqualTo(1);
+        assertThat(ending.err())
+                .contains("ran out of memory", "-Xmx in JAVA_OPTS")
+                .hasLineCount(1);
+    }
+
+    @Test
+    void tvmWithTheNewerApiIsCalledThatAndCanStillBeBound() throws IOException {
+        Fixture.compile("tvm.c", """
+                int TVMFFIFunctionCall(void) { return 21; }
+                """, user.home.resolve(".local/lib/libtvm_runtime.so"));
+        Path declarations = Files.createDirectories(user.home.resolve(".local/lib/berth"));
+        Files.writeString(declarations.resolve("ffi.properties"), "library = tvm_runtime\n");
+
+        assertThat(user.berth("why", "tvm").out()).contains("is TVM 0.21 or later", "install TVM 0.20 or earlier");
+        assertThat(user.berth("call", "ffi", "int TVMFFIFunctionCall(void)").output())
+                .isEqualTo("21\n");
     }
 
     @Test

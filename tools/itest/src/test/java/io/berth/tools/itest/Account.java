@@ -26,7 +26,7 @@ final class Account {
                 "JAVA_OPTS",
                 "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Duser.home=" + home + " -Djava.io.tmpdir=" + tmp);
         environment.put("TMPDIR", tmp.toString());
-        environment.put("LC_ALL", "C");
+        environment.put("LANG", "C");
     }
 
     /** Runs the jar that this build made, to its end. */
@@ -53,7 +53,9 @@ final class Account {
                 .map(String::valueOf)
                 .toList();
         ProcessBuilder builder = new ProcessBuilder(command).directory(home.toFile());
-        builder.environment().keySet().removeIf(name -> name.startsWith("BERTH_") || name.equals("XDG_CACHE_HOME"));
+        builder.environment()
+                .keySet()
+                .removeIf(name -> name.startsWith("BERTH_") || name.startsWith("LC_") || name.equals("XDG_CACHE_HOME"));
         builder.environment().putAll(environment);
         return builder;
     }

@@ -72,6 +72,12 @@ class ShellCommandTest {
     }
 
     @Test
+    void integerThatTheShellHasRoundedIsRefused() {
+        assertThatThrownBy(() -> execute("call", "m", "void f(uint64_t*)", List.of(0x1p64)))
+                .hasMessageContaining("put its whole list in quotes");
+    }
+
+    @Test
     void wrongUsageShowsTheSyntaxAndNoPassword() {
         assertThatThrownBy(() -> execute("why", "--jsn")).hasMessageContainingAll("'--jsn'", "usage: berth:why");
         assertThatThrownBy(() -> execute("verify", "cpu", "--isolated")).hasMessageContaining("not in a shell");

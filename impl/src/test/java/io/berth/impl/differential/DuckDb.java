@@ -29,6 +29,7 @@ final class DuckDb implements Questions {
         void duckdb_close(Pointer[] database);
     }
 
+    @SuppressWarnings("ArrayRecordComponent") // That is how a struct has an array.
     record Result(
             @Length(3) long[] counts,
             @NullAllowed Pointer columns,

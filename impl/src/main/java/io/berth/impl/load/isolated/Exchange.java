@@ -11,7 +11,6 @@ import io.berth.impl.support.Retry;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BooleanSupplier;
 
 /**
  * The memory through which calls and callbacks pass between the container and one host, as {@code protocol.h} lays it out.
@@ -61,7 +60,6 @@ final class Exchange {
     private final Map<Integer, Mailbox> mailboxes = new ConcurrentHashMap<>();
     private final Callers callers = new Callers(FIRST_OF_THE_LIBRARY, this::mailbox);
     private final Gate users = new Gate();
-    private final BooleanSupplier hasEnded = () -> !users.isOpen();
 
     Exchange(String backend, SharedHeap heap, Peer peer) {
         this.backend = backend;
@@ -80,7 +78,7 @@ final class Exchange {
     private Mailbox mailbox(int number) {
         long at = address + FIRST_MAILBOX + (long) number * Mailbox.BYTES;
         return mailboxes.computeIfAbsent(
-                number, unused -> new Mailbox(number, at, heap.view(at, Mailbox.BYTES), hasEnded));
+                number, unused -> new Mailbox(number, at, heap.view(at, Mailbox.BYTES), () -> !users.isOpen()));
     }
 
     /** Takes the words of a {@link CallPlan}, and leaves the result in them. Returns {@code errno}. */

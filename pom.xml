@@ -38,6 +38,7 @@
     <module>tools/cli</module>
     <module>examples/consumer</module>
     <module>tools/karaf</module>
+    <module>tools/karaf-diag</module>
     <module>tools/health</module>
     <module>tools/embedded</module>
     <module>bnd</module>
@@ -235,6 +236,11 @@
       <dependency>
         <groupId>io.berth</groupId>
         <artifactId>berth-karaf-shell</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.berth</groupId>
+        <artifactId>berth-karaf-diag</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

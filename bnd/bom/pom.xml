@@ -62,6 +62,11 @@
       </dependency>
       <dependency>
         <groupId>io.berth</groupId>
+        <artifactId>berth-karaf-diag</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.berth</groupId>
         <artifactId>berth-health</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -37,6 +37,11 @@
     </dependency>
     <dependency>
       <groupId>io.berth</groupId>
+      <artifactId>berth-karaf-diag</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.berth</groupId>
       <artifactId>berth-health</artifactId>
       <scope>provided</scope>
     </dependency>
@@ -107,8 +112,7 @@
             </goals>
             <configuration>
               <classifier>offline</classifier>
-              <!-- A stock Karaf has no jars for Declarative Services, so even optional bundles go in. -->
-              <ignoreDependencyFlag>true</ignoreDependencyFlag>
+              
             </configuration>
           </execution>
         </executions>

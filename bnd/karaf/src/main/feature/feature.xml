@@ -20,11 +20,8 @@ describe = viewer
 * = admin
     </config>
 
-    <!-- Left out where the container has Declarative Services already. -->
-    <bundle dependency="true" start-level="30">mvn:org.osgi/org.osgi.util.function/1.2.0</bundle>
-    <bundle dependency="true" start-level="30">mvn:org.osgi/org.osgi.util.promise/1.3.0</bundle>
-    <bundle dependency="true" start-level="30">mvn:org.osgi/org.osgi.service.component/1.5.1</bundle>
-    <bundle dependency="true" start-level="30">mvn:org.apache.felix/org.apache.felix.scr/2.2.12</bundle>
+    <!-- Karaf's own, since it would replace any other when that feature is installed, and so refresh Berth. -->
+    <feature dependency="true">scr</feature>
 
     <bundle>mvn:io.berth/berth-api/${project.version}</bundle>
     <bundle>mvn:io.berth/berth-impl-with-jna/${project.version}</bundle>
@@ -34,6 +31,10 @@ describe = viewer
       <condition>shell</condition>
       <bundle>mvn:io.berth/berth-commands/${project.version}</bundle>
       <bundle>mvn:io.berth/berth-karaf-shell/${project.version}</bundle>
+    </conditional>
+    <conditional>
+      <condition>bundle</condition>
+      <bundle>mvn:io.berth/berth-karaf-diag/${project.version}</bundle>
     </conditional>
     <conditional>
       <condition>req:osgi.wiring.package;filter:="(osgi.wiring.package=org.apache.felix.hc.api)"</condition>
@@ -75,5 +76,13 @@ describe = viewer
            install="manual">
     <feature version="${project.version}">berth</feature>
     <bundle>mvn:io.berth/berth-backend-tvm/${project.version}</bundle>
+  </feature>
+
+  <feature name="berth-offline-scr" version="${project.version}" hidden="true" install="manual"
+           description="Only puts the jars of Karaf's feature scr into the KAR, since a stock Karaf lacks them">
+    <bundle>mvn:org.osgi/org.osgi.service.component/1.5.1</bundle>
+    <bundle>mvn:org.apache.felix/org.apache.felix.scr/2.2.6</bundle>
+    <bundle>mvn:org.apache.karaf.scr/org.apache.karaf.scr.state/${karaf.version}</bundle>
+    <bundle>mvn:org.apache.karaf.scr/org.apache.karaf.scr.management/${karaf.version}</bundle>
   </feature>
 </features>

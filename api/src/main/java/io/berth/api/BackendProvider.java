@@ -52,6 +52,21 @@ public interface BackendProvider extends Ops {
     /** Service property, where known: the library's version, a {@code String}. */
     String VERSION = "berth.version";
 
+    /**
+     * Service property, where one is declared: the backend's version, an {@code org.osgi.framework.Version}. A library that has
+     * none, such as a drop-in, is published at the version that it stands in for.
+     *
+     * @since 1.3
+     */
+    String DECLARED_VERSION = "version";
+
+    /**
+     * Service property, on a service that only the consumers of one range can see: that range, a {@code String}.
+     *
+     * @since 1.3
+     */
+    String RANGE = "berth.range";
+
     /** Service property, where an adapter knows the library: the name of its ABI, a {@code String}. */
     String ABI = "berth.abi";
 

@@ -13,7 +13,12 @@ import org.osgi.annotation.versioning.ProviderType;
 /**
  * The service that finds backends by name and tells their status.
  *
- * <p>A provider obtained here ends when its backend is withdrawn, or when the calling bundle releases this service.
+ * <p>A provider obtained here ends when the calling bundle releases this service. It throws while its backend is withdrawn.
+ *
+ * <p>A name may end in a version: {@code x@1} means any 1.x, {@code x@1.2} any 1.2.x, and {@code x@[1.2,2)} that range. If no
+ * consumer has such a version yet, {@link #await} and {@link #awaitSettled(String, Duration)} have it loaded. It then stays
+ * while it is in use, and for a minute after it was last named. A name alone means what a consumer with no requirement gets.
+ * Only {@link #lookup} and {@link #await} heed the calling bundle's own requirement.
  */
 @ProviderType
 public interface BackendRuntime {

@@ -1,5 +1,8 @@
 package io.berth.impl;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,6 +17,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.osgi.framework.Version;
 
 class ArchitectureTest {
     private static final JavaClasses CLASSES = new ClassFileImporter()
@@ -63,8 +67,9 @@ class ArchitectureTest {
                 .that()
                 .resideOutsideOfPackage("..impl.osgi")
                 .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage("org.osgi.framework..", "org.osgi.service..")
+                // A version is a plain value, and needs no framework to run.
+                .dependOnClassesThat(resideInAnyPackage("org.osgi.framework..", "org.osgi.service..")
+                        .and(not(equivalentTo(Version.class))))
                 .check(CLASSES);
     }
 

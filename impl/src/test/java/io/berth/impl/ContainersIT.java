@@ -106,6 +106,7 @@ class ContainersIT {
                 "hostile.c",
                 theirLibrary,
                 "-DMISCHIEF=sigaction(SIGSEGV, &(struct sigaction){.sa_handler = swallow}, NULL)");
+        Files.writeString(theirLibrary.resolveSibling("demo.properties"), "isolation = none");
         Path libjsig = Path.of(System.getProperty("java.home"), "lib", "libjsig.so");
         assertThat(outcome(start(rig.cache))).contains("replaces the JVM's handler for SIGSEGV", libjsig.toString());
         assertThat(outcome(start(rig.cache, "env", "LD_PRELOAD=" + libjsig))).isEqualTo("answer 666");

@@ -75,7 +75,8 @@ class HostTest {
         rig.retired("demo", 1);
 
         assertThat(IsolationTest.isRunning(process)).isFalse();
-        assertThat(rig.warnings).anyMatch(line -> line.contains("had not exited after 10 s"));
+        Rig.await("the warning")
+                .until(() -> rig.warnings.stream().anyMatch(line -> line.contains("had not exited after 10 s")));
     }
 
     @Test

@@ -188,6 +188,18 @@ class LifecycleTest {
     }
 
     @Test
+    void bindWaitsForAnUpgradeThatMayBringItsFunction() {
+        interface Newer {
+            int dependency();
+        }
+        BackendProvider provider = rig.installAnswer("demo", 1);
+
+        Fixture.build("dependency.c", rig.dropIn("demo"), "-DDEPENDENCY=2");
+
+        assertThat(provider.bind(Newer.class).dependency()).isEqualTo(2);
+    }
+
+    @Test
     void stepThatRunsOutOfMemoryIsTriedAgain() {
         BackendProvider provider = rig.installAnswer("demo", 1);
         AtomicInteger runs = new AtomicInteger();

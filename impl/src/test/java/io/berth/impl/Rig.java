@@ -9,7 +9,7 @@ import io.berth.api.dto.GenerationDTO;
 import io.berth.fixtures.Fixture;
 import io.berth.fixtures.Shell;
 import io.berth.impl.call.op.abi.BerthAdapter;
-import io.berth.impl.declare.CarriedFiles;
+import io.berth.impl.declare.BackendKey;
 import io.berth.impl.declare.InvalidInput;
 import io.berth.impl.declare.Registry;
 import io.berth.impl.load.Adapters;
@@ -73,7 +73,7 @@ public final class Rig implements AutoCloseable {
         }
         settings.putAll(Map.of("prefixes", prefix.toString(), "settle", "30ms"));
         configure(overrides);
-        runtime = new RuntimeView(core, "bundle test");
+        runtime = new RuntimeView(core, "bundle test", BackendKey::of);
         core.adapters().put(new BerthAdapter(), 0);
         core.reconciler().start();
     }
@@ -95,7 +95,7 @@ public final class Rig implements AutoCloseable {
 
     /** Declares a backend as a configuration would. */
     public void declare(String name, Map<String, ?> keys) {
-        Registry.Source source = new Registry.Source("configuration " + name, true, 0, 0, new CarriedFiles(Map.of()));
+        Registry.Source source = Registry.Source.configuration("configuration " + name);
         core.registry().put(name, source, List.of(new Registry.Given(name, keys)));
     }
 

@@ -52,13 +52,28 @@ class UnloadTest {
     }
 
     @Test
+    void libraryThatOnlyImportsDlopenIsUnmappedWhateverOthersHaveLoaded() {
+        Fixture.compile(
+                "opener.c",
+                "#include <dlfcn.h>\nint answer(void) { return 1; } void *never(void) { return dlopen(0, 0); }",
+                rig.dropIn("demo"));
+        rig.provider("demo");
+        System.load(
+                Fixture.answering(0, rig.root.resolve("elsewhere/libjni.so")).toString());
+
+        rig.installAnswer("demo", 2);
+
+        assertThat(rig.retired("demo", 1).keptBecause).isNull();
+    }
+
+    @Test
     void libraryThatHasOpenedAnotherAnywhereStaysMapped() {
         Path plugin = Fixture.build("dependency.c", rig.root.resolve("elsewhere/libhelper.so"), "-DDEPENDENCY=0");
         String source = "#include <dlfcn.h>\nint answer(void) { return dlopen(\"" + plugin + "\", RTLD_NOW) != 0; }";
         Fixture.compile("opener.c", source, rig.dropIn("demo"));
         assertThat(rig.provider("demo").bind(Answer.class).answer()).isEqualTo(1);
         rig.installAnswer("demo", 2);
-        assertThat(rig.retired("demo", 1).keptBecause).contains("it may have opened");
+        assertThat(rig.retired("demo", 1).keptBecause).contains("it has opened " + plugin);
     }
 
     @Test

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntSupplier;
 import org.junit.Test;
 import org.osgi.framework.Bundle;
@@ -50,6 +51,8 @@ public class CarriedLibrariesIT extends InFramework {
 
     @Test
     public void uninstallingAnActiveBundleWithdrawsWhatItsComponentDeclared() throws Exception {
+        configure(Map.of("grace", "100ms"));
+        settle();
         Bundle carrier = start(carrying(DeclaringComponent.class, 1));
         startConsumer();
         IntSupplier consumer = awaitAnswer(1);

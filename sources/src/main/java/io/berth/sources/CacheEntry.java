@@ -97,15 +97,15 @@ final class CacheEntry {
         return BuildDirectory.outsideFiles(directory.resolve(BUILD));
     }
 
-    /** Makes the prefix, unless it is whole and has been made from these inputs, and tells whether it did. */
-    boolean update(SourceFiles inputs, ProgressMeter meter) throws IOException, InterruptedException {
+    /** Makes the prefix if it is to be made anew, has lost a file or was made from other inputs. Tells whether it did. */
+    boolean update(SourceFiles inputs, boolean anew, ProgressMeter meter) throws IOException, InterruptedException {
         touch();
         try (Prefix prefix = Prefix.open(prefix(), limits, meter)) {
             boolean isTree = source.form() == Source.Form.SRC_DIR;
             Map<String, String> checksums = isTree ? inputs.checksums() : Map.of();
             String stamp =
                     isTree ? stampOf(checksums, outsideFiles().now()) : Checksums.of(String.valueOf(inputs.stamps()));
-            if (prefix.stampOf(NAME).equals(Optional.of(stamp)) && prefix.isWhole(NAME)) {
+            if (!anew && prefix.stampOf(NAME).equals(Optional.of(stamp)) && prefix.isWhole(NAME)) {
                 return false;
             }
             Preparation preparation = new Preparation(source, prefix, limits, meter);

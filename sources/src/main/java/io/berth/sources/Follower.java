@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.annotations.State;
 
 /**
  * A thread that keeps a cache entry up to date with its source.
@@ -45,11 +46,12 @@ final class Follower implements Subscription {
     private final Runnable changed;
     private final ThreadFactory threads;
 
-    /** Guarded by this, as are the two requests and the thread. */
+    /** Guarded by this, as are the requests and the thread. */
     private State state = new State(null, Progress.of(Step.CHECKING), null);
 
     private boolean lookWanted;
     private boolean retryWanted = true;
+    private boolean downloadWanted;
     private @Nullable Thread thread;
     private volatile boolean closed;
 
@@ -123,6 +125,7 @@ final class Follower implements Subscription {
         start();
         if (thread != null && !closed) {
             retryWanted = true;
+            downloadWanted = source.form() == Source.Form.URL && source.sha256().isEmpty();
             wake();
         }
     }
@@ -177,6 +180,13 @@ final class Follower implements Subscription {
         return forced;
     }
 
+    /** It is tried once. If the server is down, the cached content is still good. */
+    private synchronized boolean takeDownloadRequest() {
+        boolean wanted = downloadWanted;
+        downloadWanted = false;
+        return wanted;
+    }
+
     private boolean isDue() {
         boolean stale = state().failure() == null ? !entry.isMade() : System.nanoTime() - attemptedAt > pause.toNanos();
         stale |= ownWrites.needsProof() && System.nanoTime() - attemptedAt > pause.toNanos();
@@ -221,7 +231,7 @@ final class Follower implements Subscription {
 
     private boolean update(SourceFiles inputs) throws IOException, InterruptedException {
         try {
-            return entry.update(inputs, new ProgressMeter(this::report));
+            return entry.update(inputs, takeDownloadRequest(), new ProgressMeter(this::report));
         } finally {
             if (source.form() == Source.Form.SRC_DIR && !closed) {
                 attempted = ownWrites.duringBuild(inputs, entry.inputs());

@@ -70,6 +70,28 @@ class CachingTest extends Workbench {
     }
 
     @Test
+    void retryFetchesAgainWhatNoChecksumPins() throws IOException {
+        Path file = archive(root, "acme", "echo 1 > lib/libx.so");
+        Subscription loose = subscribe("url://" + file.toUri());
+        Subscription pinned = subscribe(Samples.download(file.toUri().toString(), file));
+        rested(loose);
+        rested(pinned);
+        archive(root, "acme", "echo 2 > lib/libx.so");
+
+        loose.retry();
+        pinned.retry();
+
+        assertThat(rested(loose).prefix().resolve("lib/libx.so")).hasContent("2");
+        assertThat(rested(pinned).failure()).isNull();
+        assertThat(rested(pinned).prefix().resolve("lib/libx.so")).hasContent("1");
+
+        Files.delete(file);
+        loose.retry();
+        assertThat(rested(loose).failure()).isNotNull();
+        assertThat(rested(loose).prefix().resolve("lib/libx.so")).hasContent("2");
+    }
+
+    @Test
     void entryThatHasLostAFileIsMadeAgain() throws IOException {
         Subscription subscription = subscribe("src_file://" + archive(root, "acme", "echo 1 > lib/libx.so"));
         Path library = rested(subscription).prefix().resolve("lib/libx.so");

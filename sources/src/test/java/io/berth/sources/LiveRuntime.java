@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.berth.api.BackendProvider;
 import io.berth.api.dto.BackendDTO;
 import io.berth.api.source.SourceInstaller;
+import io.berth.impl.declare.BackendKey;
 import io.berth.impl.declare.InvalidInput;
 import io.berth.impl.osgi.Core;
 import io.berth.impl.osgi.RuntimeView;
@@ -43,7 +44,7 @@ final class LiveRuntime implements AutoCloseable {
         };
         core = new Core(Map.of(), root.resolve("cache"), publisher, (level, line, cause) -> log.add(line));
         Optional.ofNullable(installer).ifPresent(core.sources()::add);
-        view = new RuntimeView(core, "bundle test");
+        view = new RuntimeView(core, "bundle test", BackendKey::of);
         setSources(sources);
         core.reconciler().start();
     }

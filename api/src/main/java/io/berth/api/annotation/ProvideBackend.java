@@ -27,12 +27,22 @@ import org.osgi.annotation.bundle.Requirement;
 @Retention(RetentionPolicy.CLASS)
 @Target({ElementType.TYPE, ElementType.PACKAGE})
 @Repeatable(ProvideBackend.List.class)
-@Capability(namespace = BackendDeclaration.NAMESPACE)
+@Capability(
+        namespace = BackendDeclaration.NAMESPACE,
+        attribute = "${if;${#version};version:Version=${version_cleanup;${#version}}}")
 @Requirement(namespace = "osgi.extender", name = BackendDeclaration.EXTENDER, version = "1.0.0")
 public @interface ProvideBackend {
     /** Returns the backend's name. */
     @Attribute
     String name();
+
+    /**
+     * Returns the backend's version, for consumers that {@linkplain RequireBackend require a range}. The default is the bundle's.
+     * bnd does not tell an annotation that one, so only a version that is given here is on the capability, where resolvers see it.
+     *
+     * @since 1.2
+     */
+    String version() default "";
 
     /** Returns the candidates in order of preference: base names, file names or paths. The default is the name. */
     @Attribute

@@ -17,7 +17,7 @@ public class BackendDTO extends DTO {
         FAILED
     }
 
-    /** The backend's name. */
+    /** The backend's name. For the consumers of a range that has a library of its own, that is {@code name@range}. */
     public String name = "";
 
     /** Whether it can be used. */
@@ -31,6 +31,15 @@ public class BackendDTO extends DTO {
 
     /** In one line, why it is not active, or not on its first choice; otherwise null. */
     public @Nullable String reason;
+
+    /** The version that the active library was declared at, or null. */
+    public @Nullable String version;
+
+    /** Each declaration that has a version, in order of precedence. */
+    public List<VersionDTO> versions = new ArrayList<>();
+
+    /** For a range, those who need it. */
+    public List<String> consumers = new ArrayList<>();
 
     /** Whether it is active, but a file that would be preferred has failed. */
     public boolean fallback;

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.osgi.framework.Version;
 
 /** A backend's name, and how to find and treat its library. Each key is defined here, by one constant. */
 public record Declaration(String name, Keys.Values values) {
@@ -44,6 +45,9 @@ public record Declaration(String name, Keys.Values values) {
     /** It only confirms the name, so it has no value of its own. */
     private static final Key<Boolean> NAME = KEYS.text(
             "name", "", "The backend's name, if the PID does not end in ~name.", entry -> true, ALSO_FOR_AN_ALIAS);
+
+    static final Key<Optional<Version>> VERSION = KEYS.text(
+            "version", "", "Its OSGi version, for consumers that ask for a range.", Entry::version, ALSO_FOR_AN_ALIAS);
 
     private static final Key<List<String>> LIBRARY = KEYS.list(
             "library", "", "Base names, file names or paths, in order of preference.", Declaration::libraries);

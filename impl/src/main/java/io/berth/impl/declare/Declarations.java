@@ -12,17 +12,16 @@ import java.util.TreeMap;
 /**
  * Every declaration at one moment.
  *
- * @param byKey each in order of precedence, which is the order of adding
+ * @param byName each in order of precedence, which is the order of adding
  * @param unready the backends with a declaration that cannot be used yet, and when to look again
  */
-public record Declarations(
-        Map<BackendKey, List<Declared>> byKey, Map<BackendKey, Deadline> unready, List<String> problems) {
+public record Declarations(Map<String, List<Declared>> byName, Map<String, Deadline> unready, List<String> problems) {
     public Declarations() {
         this(new TreeMap<>(), new HashMap<>(), new ArrayList<>());
     }
 
     public void add(Declared declared) {
-        byKey.computeIfAbsent(declared.key(), unused -> new ArrayList<>()).add(declared);
+        byName.computeIfAbsent(declared.name(), unused -> new ArrayList<>()).add(declared);
         if (declared.problem() != null) {
             problems.add(declared.problem().getMessage());
         }
@@ -33,7 +32,7 @@ public record Declarations(
      * declared a download could keep itself alive, or go on without end.
      */
     public void addSources(Sources sources, List<Path> prefixes, Cache cache) {
-        byKey.values()
+        byName.values()
                 .forEach(all -> all.replaceAll(each -> each.carried().isEmpty() && !prefixes.containsAll(each.homes())
                         ? each
                         : withSources(each, sources, cache)));
@@ -45,7 +44,7 @@ public record Declarations(
         }
         Sources.Own own = sources.of(declared.declaration(), declared.origin(), cache);
         if (!own.ready()) {
-            unready.putIfAbsent(declared.key(), Deadline.untilWoken());
+            unready.putIfAbsent(declared.name(), Deadline.untilWoken());
         }
         return declared.with(own.prefixes(), own.failure() == null ? null : new InvalidInput(own.failure(), false));
     }

@@ -2,8 +2,10 @@ package io.berth.impl.declare;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.osgi.framework.Version;
 
 /**
  * A declaration where it stands.
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param homes its own prefixes, searched first
  * @param dropIn the one candidate of a drop-in
  * @param carried those of its prefixes that a bundle carries
+ * @param bundle null for a file or a configuration
  */
 public record Declared(
         String name,
@@ -22,8 +25,8 @@ public record Declared(
         @Nullable InvalidInput problem,
         List<Path> homes,
         @Nullable Path dropIn,
-        List<Path> carried) {
-
+        List<Path> carried,
+        @Nullable Declarer bundle) {
     public Declared(
             String name,
             String origin,
@@ -31,20 +34,23 @@ public record Declared(
             @Nullable InvalidInput problem,
             List<Path> homes,
             @Nullable Path dropIn) {
-        this(name, origin, declaration, problem, homes, dropIn, List.of());
+        this(name, origin, declaration, problem, homes, dropIn, List.of(), null);
     }
 
-    public BackendKey key() {
-        return BackendKey.of(name);
+    /** Returns the version that it declares, or else its bundle's. */
+    public Optional<Version> version() {
+        return Optional.ofNullable(declaration)
+                .flatMap(valid -> valid.get(Declaration.VERSION))
+                .or(() -> Optional.ofNullable(bundle).map(Declarer::version));
     }
 
     Declared carrying(List<Path> prefixes) {
-        return new Declared(name, origin, declaration, problem, prefixes, dropIn, prefixes);
+        return new Declared(name, origin, declaration, problem, prefixes, dropIn, prefixes, bundle);
     }
 
     /** Returns it with more prefixes before its own. An earlier problem goes before the one given here. */
     Declared with(List<Path> first, @Nullable InvalidInput other) {
         List<Path> all = Stream.concat(first.stream(), homes.stream()).toList();
-        return new Declared(name, origin, declaration, problem == null ? other : problem, all, dropIn, carried);
+        return new Declared(name, origin, declaration, problem == null ? other : problem, all, dropIn, carried, bundle);
     }
 }

@@ -11,10 +11,12 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.osgi.framework.Version;
 
 /**
  * One key and its value as a user gave them.
@@ -29,6 +31,8 @@ public record Entry(String place, String key, Object value) {
     private static final int MAX_ITEMS = 1000;
     private static final Pattern DURATION = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,3})?)\\s*(ms|s|m|min)?");
     private static final Pattern SIZE = Pattern.compile("(\\d{1,9})\\s*(?:([kmg])(?:i?b)?)?");
+    private static final Pattern VERSION =
+            Pattern.compile("[vV]?(\\d{1,9})(?:\\.(\\d{1,9})(?:\\.(\\d{1,9})(?:\\.([\\w-]+))?)?)?(?:-([\\w-]+))?");
     private static final Pattern QUOTED = Pattern.compile("\"([^\"]*)\"|'([^']*)'");
     private static final Pattern COMMENT = Pattern.compile("\\s#");
     private static final Pattern CONTAINER_KEY = Pattern.compile(
@@ -151,6 +155,21 @@ public record Entry(String place, String key, Object value) {
             default -> 60_000;
         };
         return Duration.ofMillis(Math.round(Double.parseDouble(match.group(1)) * unit));
+    }
+
+    /** Takes Maven's way to write a qualifier too, and a leading {@code v}. */
+    Optional<Version> version() throws InvalidInput {
+        Matcher parts = VERSION.matcher(text());
+        if (!parts.matches() && !text().isEmpty()) {
+            throw invalid("is '" + text() + "', and must be a version such as 2, 1.4.2 or 1.4.2.rc1");
+        }
+        return text().isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Version(
+                        Integer.parseInt(parts.group(1)),
+                        Integer.parseInt(Objects.requireNonNullElse(parts.group(2), "0")),
+                        Integer.parseInt(Objects.requireNonNullElse(parts.group(3), "0")),
+                        parts.group(4) != null ? parts.group(4) : parts.group(5)));
     }
 
     long bytes() throws InvalidInput {

@@ -46,8 +46,13 @@ public record Settings(
             KEYS.list("prefixes.first", "", "Prefixes to search before the others.", Settings::paths);
     private static final Key<Entry> PATTERNS =
             KEYS.list("patterns", "", "More layouts of drop-ins, such as lib/sh/libsh{name}.so.", entry -> entry);
-    public static final Key<List<String>> ONLY =
-            KEYS.list("only", "", "The only backends to start, with those that they need.", Entry::list);
+    public static final Key<List<String>> ONLY = KEYS.list(
+            "only",
+            "",
+            "The only backends to start, with those that they need.",
+            entry -> entry.list().stream()
+                    .map(each -> BackendKey.parse(each).name())
+                    .toList());
     private static final Key<List<String>> SOURCES =
             KEYS.list("sources", "", "Archives, URLs or source trees that yield more prefixes.", Entry::list);
     private static final Key<Entry> CACHE = KEYS.text(

@@ -3,6 +3,7 @@ package io.berth.impl.find;
 import io.berth.impl.declare.Declaration;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
+import org.osgi.framework.Version;
 
 /**
  * One file that could serve a name.
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param prefix the prefix that it was found in, whose other libraries it may link to
  * @param blockedBy why it must not load whatever it holds
  * @param carried whether it came in a bundle
+ * @param version none if it serves every range
  */
 public record Candidate(
         Path path,
@@ -17,4 +19,5 @@ public record Candidate(
         String origin,
         @Nullable Path prefix,
         @Nullable String blockedBy,
-        boolean carried) {}
+        boolean carried,
+        @Nullable Version version) {}

@@ -3,6 +3,8 @@ package io.berth.impl.find;
 import io.berth.impl.declare.BackendKey;
 import io.berth.impl.declare.Configuration;
 import io.berth.impl.declare.Declarations;
+import io.berth.impl.declare.Need;
+import io.berth.impl.declare.Needs;
 import io.berth.impl.declare.Registry;
 import io.berth.impl.declare.Settings;
 import io.berth.impl.declare.Sources;
@@ -14,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -40,6 +43,7 @@ public final class Discovery {
     private final Machine machine;
     private final Configuration configuration;
     private final Registry registry;
+    private final Needs needs;
     private final Sources sources;
     private final Log log;
     private final Directories directories = new Directories();
@@ -51,10 +55,12 @@ public final class Discovery {
     private volatile @Nullable ChangeHints hints;
     private volatile Set<String> problems = Set.of();
 
-    public Discovery(Machine machine, Configuration configuration, Registry registry, Sources sources, Log log) {
+    public Discovery(
+            Machine machine, Configuration configuration, Registry registry, Needs needs, Sources sources, Log log) {
         this.machine = machine;
         this.configuration = configuration;
         this.registry = registry;
+        this.needs = needs;
         this.sources = sources;
         this.log = log;
         prefixScan = new PrefixScan(machine, directories);
@@ -88,9 +94,19 @@ public final class Discovery {
         Finder finder = new Finder(machine, settings, directories);
         Map<BackendKey, Plan> plans = new HashMap<>();
         declarations
-                .byKey()
-                .forEach((key, declared) -> plans.put(
-                        key, finder.plan(declared, declarations.unready().get(key))));
+                .byName()
+                .forEach((name, declared) -> plans.put(
+                        BackendKey.of(name),
+                        finder.plan(declared, declarations.unready().get(name), null)));
+        for (Need need : needs.current()) {
+            String name = need.key().name();
+            plans.put(
+                    need.key(),
+                    finder.plan(
+                            declarations.byName().getOrDefault(name, List.of()),
+                            declarations.unready().get(name),
+                            need));
+        }
         report(declarations);
         return new Scan(settings, cache, plans, sources.imminent());
     }

@@ -5,10 +5,12 @@ import io.berth.impl.declare.Declared;
 import io.berth.impl.declare.DropInPattern;
 import io.berth.impl.declare.Entry;
 import io.berth.impl.declare.InvalidInput;
+import io.berth.impl.declare.Need;
 import io.berth.impl.declare.Settings;
 import io.berth.impl.support.Deadline;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -21,6 +23,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.osgi.framework.Version;
 
 /**
  * The search. Each of a declaration's libraries is looked for everywhere before the next is: in the declaration's own
@@ -49,8 +52,9 @@ public final class Finder {
     }
 
     /** Lines up the candidates of a name's declarations, which come in order of precedence. */
-    public Plan plan(List<Declared> declarations, @Nullable Deadline unready) {
-        Plan withoutFiles = new Plan(declarations, List.of(), List.of(), List.of(), unready);
+    public Plan plan(List<Declared> all, @Nullable Deadline unready, @Nullable Need need) {
+        List<Declared> declarations = need == null ? all : meeting(need, all);
+        Plan withoutFiles = new Plan(declarations, List.of(), List.of(), List.of(), unready, need);
         if (withoutFiles.isAlias()) {
             return withoutFiles;
         }
@@ -76,12 +80,39 @@ public final class Finder {
                     if (isNew(found.path(), seen)) {
                         boolean carried = declared.carried().stream().anyMatch(found.path()::startsWith);
                         candidates.add(new Candidate(
-                                found.path(), declaration, declared.origin(), found.prefix(), blockedBy, carried));
+                                found.path(),
+                                declaration,
+                                declared.origin(),
+                                found.prefix(),
+                                blockedBy,
+                                carried,
+                                declared.version().orElse(null)));
                     }
                 }
             }
         }
-        return new Plan(declarations, List.copyOf(candidates), List.copyOf(wanted), List.copyOf(searched), unready);
+        return new Plan(
+                declarations, List.copyOf(candidates), List.copyOf(wanted), List.copyOf(searched), unready, need);
+    }
+
+    /** Those in the range keep their order, but for versions below what a consumer was wired to, which go last. */
+    private static List<Declared> meeting(Need need, List<Declared> all) {
+        return all.stream()
+                .filter(each -> need.key().admits(versionOf(each, all).orElse(null)))
+                .sorted(Comparator.comparing(each -> versionOf(each, all)
+                        .filter(version -> version.compareTo(need.wired()) < 0)
+                        .isPresent()))
+                .toList();
+    }
+
+    /** A drop-in has no version, unless the declaration file beside it gives one. */
+    private static Optional<Version> versionOf(Declared declared, List<Declared> all) {
+        return declared.dropIn() == null
+                ? declared.version()
+                : all.stream()
+                        .filter(each -> each.bundle() == null && each.homes().equals(declared.homes()))
+                        .flatMap(each -> each.version().stream())
+                        .findFirst();
     }
 
     /** Returns every match in order, a chain of links once. */
@@ -115,7 +146,8 @@ public final class Finder {
                 dropIn.origin(),
                 dropIn.homes().get(0),
                 broken.map(Declared::problem).map(InvalidInput::getMessage).orElse(unmetIsolation(all)),
-                false);
+                false,
+                versionOf(dropIn, all).orElse(null));
     }
 
     private static @Nullable String unmetIsolation(List<Declared> declarations) {

@@ -1,6 +1,5 @@
 package io.berth.impl.find;
 
-import io.berth.impl.declare.BackendKey;
 import io.berth.impl.declare.Declaration;
 import io.berth.impl.declare.DeclarationFile;
 import io.berth.impl.declare.Declarations;
@@ -58,7 +57,7 @@ final class PrefixScan {
                 Reading reading = read(path, name, settings);
                 latest.put(path, reading);
                 if (!reading.read()) {
-                    result.unready().put(BackendKey.of(name), reading.seen().stillFor(settings.get(Settings.SETTLE)));
+                    result.unready().put(name, reading.seen().stillFor(settings.get(Settings.SETTLE)));
                 }
                 result.add(new Declared(
                         name, path.toString(), reading.lastValid(), reading.problem(), List.of(prefix), null));

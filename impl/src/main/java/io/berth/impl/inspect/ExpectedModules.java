@@ -153,7 +153,10 @@ final class ExpectedModules {
 
     private boolean isModule(Path path) {
         String name = String.valueOf(path.getFileName());
-        if (!name.contains(".so") || LibraryName.parse(name).isEmpty() || Sharing.isAlwaysCommon(name, List.of())) {
+        if (!name.contains(".so")
+                || LibraryName.parse(name).isEmpty()
+                || Sharing.isAlwaysCommon(name, List.of())
+                || tree.byName().containsKey(name)) {
             return false;
         }
         Path real = Stamp.of(path).real();

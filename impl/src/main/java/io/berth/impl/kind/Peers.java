@@ -1,5 +1,6 @@
 package io.berth.impl.kind;
 
+import io.berth.impl.find.Candidate;
 import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Refusal;
 import java.util.Optional;
@@ -8,6 +9,9 @@ import java.util.Optional;
 public interface Peers {
     /** Returns a backend's active generation if that works, or has only lost its process. */
     Optional<Served> serving(String name);
+
+    /** Returns the generation that serves a candidate's file, or else the one that its name alone stands for. */
+    Optional<Served> predecessorOf(Candidate candidate);
 
     /** As {@link #serving}, but past any aliases. */
     default Optional<Served> origin(String name) {

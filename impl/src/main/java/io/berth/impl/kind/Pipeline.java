@@ -37,7 +37,7 @@ public record Pipeline(RuntimeContext context, Settings settings, Cache cache) {
     /** Returns the modules of the generation that a candidate would follow. */
     Optional<Modules> modulesOf(Candidate candidate) {
         return context.peers()
-                .serving(candidate.declaration().name())
+                .predecessorOf(candidate)
                 .flatMap(Served::ifOwnBuild)
                 .flatMap(active -> active.build().staged().modules());
     }

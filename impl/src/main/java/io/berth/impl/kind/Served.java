@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
+import org.osgi.framework.Version;
 
 /** A generation with what it was made of. Two are equal only if they are one. */
 public final class Served {
@@ -77,6 +78,11 @@ public final class Served {
     /** Returns the {@linkplain Build#identity identity} of that build, which every pass compares. */
     public String identity() {
         return identity;
+    }
+
+    /** Returns the version that the library was declared at. */
+    public Optional<Version> version() {
+        return Optional.ofNullable(origin().build.candidate().version());
     }
 
     public Code code() {

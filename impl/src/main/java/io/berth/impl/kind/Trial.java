@@ -28,6 +28,7 @@ import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
+import org.osgi.framework.Version;
 
 /**
  * Takes one candidate through the steps of its kind, as far as it goes. Only its commit replaces the active generation, so a backend can
@@ -189,7 +190,7 @@ public final class Trial {
             throw rolledBack(declaration.name());
         }
         Served active = earlier.active().orElse(null);
-        if (active != null) {
+        if (active != null && !declaresAnotherMajorVersion(active, build)) {
             requireSameMajorVersion(
                     active.build().staged().tree(), build.staged().tree(), declaration);
         }
@@ -252,6 +253,15 @@ public final class Trial {
     /** Returns the signals whose handlers the library has changed in its survey. */
     List<Integer> changedSignals() {
         return survey == null ? List.of() : survey.changedSignals();
+    }
+
+    /** Consumers that cannot take such a release say so with a range. */
+    private static boolean declaresAnotherMajorVersion(Served active, Build build) {
+        Version next = build.candidate().version();
+        return next != null
+                && active.version()
+                        .filter(now -> now.getMajor() != next.getMajor())
+                        .isPresent();
     }
 
     private static void requireSameMajorVersion(Tree old, Tree next, Declaration declaration) throws Refusal {

@@ -31,6 +31,7 @@ final class Guard {
     private final ModuleRequests modules;
     private final long handle;
     private final Linker.Upcall listener;
+    private volatile boolean seenDlopen;
 
     /** Starts the guard of a copy that has just been loaded, if it has one. */
     static Optional<Guard> start(String backend, Staged staged, NativeCode.Supplies supplies) throws Libc.LoaderError {
@@ -71,6 +72,7 @@ final class Guard {
 
     private boolean answer(long event, long first, long second, long third) {
         if (event == OPENS_MODULE || event == ASKS_FOR_MODULE) {
+            seenDlopen = true;
             boolean found = modules.answer(first, second, event == OPENS_MODULE, third);
             staged.modules()
                     .flatMap(Modules::firstOpened)
@@ -85,6 +87,10 @@ final class Guard {
                             + "), this build gets a process of its own, unless it has isolation = none");
         }
         return false;
+    }
+
+    boolean hasSeenDlopen() {
+        return seenDlopen;
     }
 
     /** A copy that is still mapped keeps its guard, which then leaves {@code dlopen} to the loader. */

@@ -18,6 +18,7 @@ import io.berth.impl.support.Refusal;
 import io.berth.impl.support.Retry;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** A private copy in this process. One that can be loaded only once stays on disk for good. */
@@ -36,6 +37,9 @@ public final class NativeCode extends CopyCode {
     private final Verdict verdict;
     private final Supplies supplies;
     private volatile Optional<Guard> guard = Optional.empty();
+    /** Its constructors run before its guard has started. */
+    private volatile boolean mayHaveOpenedWhileLoading;
+
     private final LossSignal lossSignal = new LossSignal();
 
     /** Only the thread that unloads it uses this. */
@@ -77,10 +81,12 @@ public final class NativeCode extends CopyCode {
             if (ELF) {
                 supplies.leftovers().noteLoad(copy.backend(), staged.tree());
             }
+            Set<String> before = RuntimeOpens.anywhere(staged);
             library = OpenLibrary.of(
                     copy,
                     new ThisProcess(() -> guard = Guard.start(copy.backend(), claimed, supplies)),
                     declaration.get(Declaration.INIT));
+            mayHaveOpenedWhileLoading = !before.containsAll(RuntimeOpens.anywhere(staged));
         } catch (Refusal refusal) {
             copy.disclaim();
             throw refusal;
@@ -132,7 +138,12 @@ public final class NativeCode extends CopyCode {
     }
 
     private Retirement unload(OpenLibrary loaded) {
-        UnloadRisk risk = new UnloadRisk(staged, loaded.own(), verdict);
+        UnloadRisk risk = new UnloadRisk(
+                staged,
+                loaded.own(),
+                verdict,
+                !mayHaveOpenedWhileLoading
+                        && guard.filter(started -> !started.hasSeenDlopen()).isPresent());
         Optional<String> kept = closed ? Optional.empty() : reasonToKeep(risk);
         if (kept.isEmpty() && !closed) {
             // Set first: closing a handle twice would be worse than leaving it open.

@@ -8,8 +8,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -37,11 +40,13 @@ public final class RuntimeOpens {
                 .forEach(library -> EXPLAINED.add(library.real().toString()));
     }
 
-    static Optional<String> anywhere(Staged staged) {
+    /** Returns all that a copy could have opened. */
+    static SortedSet<String> anywhere(Staged staged) {
         return openers(staged)
-                .findAny()
-                .flatMap(opener -> unexplained(staged).findFirst())
-                .map(Mappings.Region::file);
+                .limit(1)
+                .flatMap(opener -> unexplained(staged))
+                .map(Mappings.Region::file)
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     /** Returns a file of its prefix that a loaded copy seems to have opened by itself. */

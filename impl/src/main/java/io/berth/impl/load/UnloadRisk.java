@@ -24,8 +24,9 @@ import java.util.regex.Pattern;
  * stays mapped.
  *
  * @param own where the generation's copies were mapped
+ * @param openedNothing whether it is known never to have called {@code dlopen}
  */
-record UnloadRisk(Staged staged, Mappings own, Verdict verdict) {
+record UnloadRisk(Staged staged, Mappings own, Verdict verdict, boolean openedNothing) {
     /**
      * Functions that keep a pointer where it cannot be read. A signal handler is such a one: whoever replaces it may keep
      * it to chain to, and a destructor may put back one that is older still.
@@ -111,7 +112,9 @@ record UnloadRisk(Staged staged, Mappings own, Verdict verdict) {
                 .or(() -> staged.modules()
                         .flatMap(Modules::firstOpened)
                         .map(module -> "it has opened " + module + ", which may still call it"))
-                .or(() -> RuntimeOpens.anywhere(staged)
+                .or(() -> RuntimeOpens.anywhere(staged).stream()
+                        .filter(file -> !openedNothing)
+                        .findFirst()
                         .map(file -> "it may have opened " + file + ", which may still call it"));
     }
 

@@ -8,6 +8,7 @@ import io.berth.api.source.SourceInstaller;
 import io.berth.impl.call.op.abi.BerthAdapter;
 import io.berth.impl.declare.InvalidInput;
 import io.berth.impl.declare.Settings;
+import io.berth.impl.reconcile.Releases;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,6 +16,8 @@ import java.util.Map;
 import org.osgi.annotation.bundle.Capability;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.ServiceRegistration;
+import org.osgi.framework.hooks.service.EventListenerHook;
+import org.osgi.framework.hooks.service.FindHook;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
@@ -42,20 +45,37 @@ public final class BerthComponent {
 
     private final ContainerLog log;
     private final Core core;
+    private final BundleContext context;
+    private final Deployment deployment;
     private final ManifestDeclarations manifests;
+    private final Consumers consumers;
+    private final ServiceRegistration<?> hooks;
     private final ServiceRegistration<Adapter> ownAdapter;
     private final List<Whiteboard<?>> whiteboards;
     private final ServiceRegistration<?> runtime;
 
     @Activate
     public BerthComponent(BundleContext context, Map<String, Object> configuration) throws InvalidInput {
+        this.context = context;
         log = new ContainerLog(context);
-        core = new Core(System.getenv(), defaultCache(context), new ProviderServices(context), log);
+        core = new Core(System.getenv(), defaultCache(context), new ProviderServices(context, this::releases), log);
         core.configure(configuration);
+        deployment = new Deployment(core::grace);
+        context.addBundleListener(deployment);
+        BundleNeeds needs = new BundleNeeds();
+        hooks = context.registerService(
+                new String[] {FindHook.class.getName(), EventListenerHook.class.getName()},
+                new RangeHooks(context.getBundle(), needs),
+                null);
         // Before the first scan, so that a lesser candidate is not loaded first.
-        manifests = new ManifestDeclarations(context, core.registry());
+        manifests = new ManifestDeclarations(
+                context,
+                core.registry(),
+                deployment,
+                name -> core.reconciler().slots().serving(name).isPresent());
+        consumers = new Consumers(context, needs, core, deployment);
         ownAdapter = context.registerService(Adapter.class, new BerthAdapter(), null);
-        ServiceDeclarations declarations = new ServiceDeclarations(core.registry(), log);
+        ServiceDeclarations declarations = new ServiceDeclarations(core.registry(), deployment, log);
         whiteboards = List.of(
                 new Whiteboard<>(context, BackendDeclaration.class, declarations::put, declarations::remove, log),
                 new Whiteboard<>(
@@ -71,9 +91,16 @@ public final class BerthComponent {
                         (reference, adapter) -> core.adapters().remove(adapter),
                         log));
         whiteboards.forEach(Whiteboard::open);
+        consumers.open();
         core.reconciler().start();
-        PerBundle<RuntimeView> views = new PerBundle<>(holder -> new RuntimeView(core, holder), RuntimeView::end);
+        PerBundle<RuntimeView> views = new PerBundle<>(
+                bundle -> new RuntimeView(core, Bundles.nameOf(bundle), name -> needs.keyFor(bundle, name)),
+                RuntimeView::end);
         runtime = context.registerService(BackendRuntime.class.getName(), views, null);
+    }
+
+    private Releases releases() {
+        return core.releases();
     }
 
     @Modified
@@ -85,9 +112,12 @@ public final class BerthComponent {
     void stop() throws InterruptedException {
         try {
             runtime.unregister();
+            consumers.close();
             core.reconciler().stop();
         } finally {
             manifests.close();
+            hooks.unregister();
+            context.removeBundleListener(deployment);
             whiteboards.forEach(Whiteboard::close);
             ownAdapter.unregister();
             log.close();

@@ -1,6 +1,8 @@
 package io.berth.impl.osgi;
 
 import io.berth.impl.declare.CarriedFiles;
+import io.berth.impl.declare.Declarer;
+import io.berth.impl.declare.Registry;
 import java.net.URL;
 import java.util.Collections;
 import java.util.Enumeration;
@@ -8,7 +10,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import org.osgi.framework.Bundle;
-import org.osgi.framework.startlevel.BundleStartLevel;
 
 /** What Berth asks of other bundles. */
 final class Bundles {
@@ -19,14 +20,13 @@ final class Bundles {
         return "bundle " + Objects.requireNonNullElse(bundle.getSymbolicName(), bundle.getBundleId());
     }
 
-    /** Tells whether it is stopping for an update or a refresh. A deliberate stop clears the setting first. */
-    static boolean isExpectedBack(Bundle bundle) {
-        BundleStartLevel level = bundle.getState() == Bundle.STOPPING ? bundle.adapt(BundleStartLevel.class) : null;
-        return level != null && level.isPersistentlyStarted();
+    static Registry.Source sourceOf(Bundle bundle, String origin, int ranking) {
+        return new Registry.Source(
+                origin, ranking, new Declarer(bundle.getBundleId(), bundle.getVersion()), carriedBy(bundle));
     }
 
     /** Includes what its fragments carry. */
-    static CarriedFiles carriedBy(Bundle bundle) {
+    private static CarriedFiles carriedBy(Bundle bundle) {
         Map<String, URL> files = new HashMap<>();
         Enumeration<URL> entries = bundle.findEntries("/", "*", true);
         for (URL entry : Collections.list(entries != null ? entries : Collections.<URL>emptyEnumeration())) {

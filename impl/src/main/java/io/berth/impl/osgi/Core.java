@@ -9,6 +9,7 @@ import io.berth.impl.call.op.PlainHeap;
 import io.berth.impl.call.op.SharedHeap;
 import io.berth.impl.declare.Configuration;
 import io.berth.impl.declare.InvalidInput;
+import io.berth.impl.declare.Needs;
 import io.berth.impl.declare.Registry;
 import io.berth.impl.declare.Settings;
 import io.berth.impl.declare.Sources;
@@ -21,6 +22,7 @@ import io.berth.impl.load.LearntSigns;
 import io.berth.impl.load.Leftovers;
 import io.berth.impl.os.Platform;
 import io.berth.impl.reconcile.Reconciler;
+import io.berth.impl.reconcile.Releases;
 import io.berth.impl.serve.Publisher;
 import io.berth.impl.support.Background;
 import io.berth.impl.support.Log;
@@ -28,13 +30,14 @@ import io.berth.impl.support.Text;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
-import java.util.function.Supplier;
 
 /** The runtime without its framework: makes the parts, and joins them. */
 public final class Core {
     private final Machine machine = Machine.current();
     private final Configuration configuration;
     private final Registry registry;
+    private final Needs needs = new Needs(this::rescan);
+    private final Releases releases;
     private final Sources sources = new Sources(this::rescan);
     private final Adapters adapters;
     private final CpuTensors tensors;
@@ -51,10 +54,9 @@ public final class Core {
         SharedHeap shared = new SharedHeap(linker.memory());
         tensors = new CpuTensors(machine.platform() == Platform.LINUX ? shared : new PlainHeap(linker.memory()));
         Background background = new Background(log);
-        Supplier<Duration> grace = () -> configuration.settings().get(Settings.GRACE);
-        registry = new Registry(grace, background, this::rescan);
-        adapters = new Adapters(grace, this::rescan, log);
-        discovery = new Discovery(machine, configuration, registry, sources, log);
+        registry = new Registry(background, this::rescan, name -> releases().announce(name));
+        adapters = new Adapters(this::grace, this::rescan, log);
+        discovery = new Discovery(machine, configuration, registry, needs, sources, log);
         DeviceSigns devices = new DeviceSigns(environment);
         reconciler = new Reconciler(
                 discovery,
@@ -72,6 +74,14 @@ public final class Core {
                         new LearntSigns(this::rescan),
                         new Leftovers(),
                         peers));
+        // A trial has the probe's time, and as much again for the rest.
+        releases = new Releases(
+                reconciler,
+                () -> configuration.settings().get(Settings.PROBE_TIMEOUT).multipliedBy(2));
+    }
+
+    Duration grace() {
+        return configuration.settings().get(Settings.GRACE);
     }
 
     private void rescan() {
@@ -86,6 +96,14 @@ public final class Core {
 
     public Registry registry() {
         return registry;
+    }
+
+    public Needs needs() {
+        return needs;
+    }
+
+    Releases releases() {
+        return releases;
     }
 
     public Adapters adapters() {

@@ -6,6 +6,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
@@ -17,15 +20,27 @@ import org.osgi.framework.wiring.BundleWiring;
 import org.osgi.util.tracker.BundleTracker;
 import org.osgi.util.tracker.BundleTrackerCustomizer;
 
-/** The extender: takes the {@code berth.backend} capabilities of active bundles. */
+/**
+ * The extender: takes the {@code berth.backend} capabilities of active bundles.
+ *
+ * <p>The next release of a bundle is taken as soon as it is resolved. A deployer starts bundles one by one, so a consumer that
+ * waited for that bundle to start could be holding up the very thread that would start it.
+ */
 final class ManifestDeclarations implements BundleTrackerCustomizer<Bundle>, SynchronousBundleListener {
     private static final String EXTENDER_NAMESPACE = "osgi.extender";
 
     private final BundleContext context;
     private final Registry registry;
+    private final Deployment deployment;
+    private final Predicate<String> isServed;
     private final BundleTracker<Bundle> tracker;
 
-    ManifestDeclarations(BundleContext context, Registry registry) {
+    /** The bundles that have been taken before their start. */
+    private final Set<Bundle> early = ConcurrentHashMap.newKeySet();
+
+    ManifestDeclarations(BundleContext context, Registry registry, Deployment deployment, Predicate<String> isServed) {
+        this.deployment = deployment;
+        this.isServed = isServed;
         this.context = context;
         this.registry = registry;
         // A bundle with lazy activation stays STARTING until someone loads a class, which a declaring one may not have.
@@ -36,24 +51,40 @@ final class ManifestDeclarations implements BundleTrackerCustomizer<Bundle>, Syn
 
     @Override
     public @Nullable Bundle addingBundle(Bundle bundle, @Nullable BundleEvent event) {
-        BundleWiring wiring = bundle.adapt(BundleWiring.class);
-        boolean activating = event != null && event.getType() == BundleEvent.STARTING;
-        if (wiring == null || activating || isExtendedByAnother(wiring)) {
+        if (event != null && event.getType() == BundleEvent.STARTING) {
             return null;
         }
-        List<BundleCapability> capabilities =
-                Objects.requireNonNullElse(wiring.getCapabilities(BackendDeclaration.NAMESPACE), List.of());
-        if (capabilities.isEmpty()) {
+        List<Registry.Given> given = givenBy(bundle);
+        if (given.isEmpty()) {
             registry.remove(bundle);
             return null;
         }
-        Registry.Source source =
-                new Registry.Source(Bundles.nameOf(bundle), false, 0, bundle.getBundleId(), Bundles.carriedBy(bundle));
-        registry.put(
-                bundle,
-                source,
-                capabilities.stream().map(ManifestDeclarations::given).toList());
+        if (!(early.remove(bundle) && registry.confirm(bundle))) {
+            registry.put(bundle, Bundles.sourceOf(bundle, Bundles.nameOf(bundle), 0), given);
+        }
         return bundle;
+    }
+
+    private void takeEarly(Bundle bundle, boolean starting) {
+        List<Registry.Given> given = early.contains(bundle) ? List.of() : givenBy(bundle);
+        String origin = Bundles.nameOf(bundle);
+        if (!given.isEmpty()
+                && tracker.getObject(bundle) == null
+                && (registry.awaits(origin)
+                        || (starting && given.stream().map(Registry.Given::name).anyMatch(isServed)))) {
+            early.add(bundle);
+            registry.put(bundle, Bundles.sourceOf(bundle, origin, 0), given, deployment.end());
+        }
+    }
+
+    private List<Registry.Given> givenBy(Bundle bundle) {
+        BundleWiring wiring = bundle.adapt(BundleWiring.class);
+        List<BundleCapability> capabilities = wiring == null || isExtendedByAnother(wiring)
+                ? null
+                : wiring.getCapabilities(BackendDeclaration.NAMESPACE);
+        return capabilities == null
+                ? List.of()
+                : capabilities.stream().map(ManifestDeclarations::given).toList();
     }
 
     private boolean isExtendedByAnother(BundleWiring wiring) {
@@ -68,7 +99,7 @@ final class ManifestDeclarations implements BundleTrackerCustomizer<Bundle>, Syn
     private static Registry.Given given(BundleCapability capability) {
         Map<String, Object> attributes = new HashMap<>(capability.getAttributes());
         Object conventional = Objects.requireNonNullElse(attributes.remove(BackendDeclaration.NAMESPACE), "");
-        attributes.remove("version");
+
         return new Registry.Given(
                 attributes.getOrDefault("name", conventional).toString().strip(), attributes);
     }
@@ -78,18 +109,21 @@ final class ManifestDeclarations implements BundleTrackerCustomizer<Bundle>, Syn
 
     @Override
     public void removedBundle(Bundle bundle, @Nullable BundleEvent event, Bundle tracked) {
-        if (Bundles.isExpectedBack(bundle)) {
-            registry.removeUnlessBackSoon(bundle);
-        } else {
-            registry.remove(bundle);
-        }
+        registry.leave(bundle, deployment.departureOf(bundle));
     }
 
     @Override
     public void bundleChanged(BundleEvent event) {
-        if (event.getType() == BundleEvent.UNINSTALLED) {
-            // While it was stopping, this may have looked like an update.
-            registry.removeBundle(event.getBundle().getBundleId());
+        Bundle bundle = event.getBundle();
+        int type = event.getType();
+        if (type == BundleEvent.RESOLVED || type == BundleEvent.STARTING) {
+            takeEarly(bundle, type == BundleEvent.STARTING);
+        } else if (type != BundleEvent.STARTED && type != BundleEvent.LAZY_ACTIVATION && early.remove(bundle)) {
+            // It has failed to start, or has changed again.
+            registry.leave(bundle, deployment.end());
+        }
+        if (type == BundleEvent.UNINSTALLED || type == BundleEvent.UPDATED) {
+            registry.prolong(bundle.getBundleId(), deployment.end());
         }
     }
 

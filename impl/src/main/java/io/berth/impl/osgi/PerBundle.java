@@ -10,12 +10,11 @@ import org.osgi.framework.ServiceRegistration;
 
 /** Gives each bundle a service object of its own, and ends it when the bundle lets go. */
 final class PerBundle<S> implements ServiceFactory<S> {
-    private final Function<String, S> create;
+    private final Function<Bundle, S> create;
     private final Consumer<S> end;
     private volatile @Nullable ServiceRegistration<S> known;
 
-    /** Takes the way to make the object for a bundle of some name. */
-    PerBundle(Function<String, S> create, Consumer<S> end) {
+    PerBundle(Function<Bundle, S> create, Consumer<S> end) {
         this.create = create;
         this.end = end;
     }
@@ -23,7 +22,7 @@ final class PerBundle<S> implements ServiceFactory<S> {
     @Override
     public S getService(Bundle bundle, ServiceRegistration<S> registration) {
         known = registration;
-        return create.apply(Bundles.nameOf(bundle));
+        return create.apply(bundle);
     }
 
     @Override

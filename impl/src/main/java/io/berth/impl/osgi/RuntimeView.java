@@ -8,6 +8,8 @@ import io.berth.api.dto.BackendDTO;
 import io.berth.api.dto.RuntimeDTO;
 import io.berth.api.dto.SearchDTO;
 import io.berth.api.op.Tensors;
+import io.berth.impl.declare.BackendKey;
+import io.berth.impl.declare.Need;
 import io.berth.impl.find.Directories;
 import io.berth.impl.find.Finder;
 import io.berth.impl.kind.Served;
@@ -32,8 +34,10 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.osgi.framework.Version;
 
 /** The runtime as one bundle sees it. */
 public final class RuntimeView implements BackendRuntime {
@@ -42,19 +46,25 @@ public final class RuntimeView implements BackendRuntime {
     /** How long a request that is done waits for its service event. A slow listener must not hold up an operator. */
     private static final Duration EVENT_LIMIT = Duration.ofSeconds(1);
 
+    /** How long a version that was only named stays loaded, once nothing uses it. */
+    private static final Duration NAMED_STAY = Duration.ofMinutes(1);
+
     private record Obtained(Backend backend, Client client) {}
 
     private final Core core;
     private final Reconciler reconciler;
     private final String holder;
+    private final Function<String, BackendKey> required;
 
     /** Guarded by this. */
-    private final Map<String, Obtained> obtained = new HashMap<>();
+    private final Map<BackendKey, Obtained> obtained = new HashMap<>();
 
     /** Guarded by this. */
     private boolean ended;
 
-    public RuntimeView(Core core, String holder) {
+    /** Takes what the bundle gets when it asks for a name alone. */
+    public RuntimeView(Core core, String holder, Function<String, BackendKey> required) {
+        this.required = required;
         this.core = core;
         reconciler = core.reconciler();
         this.holder = holder;
@@ -74,20 +84,51 @@ public final class RuntimeView implements BackendRuntime {
     @Override
     public Optional<BackendProvider> lookup(String name) {
         Optional<BackendProvider> provider =
-                reconciler.slots().named(name).flatMap(Slot::backend).map(this::clientOf);
+                clientOf(want(name).orElseGet(() -> required.apply(name))).map(BackendProvider.class::cast);
         // Maps a lazy one.
         provider.ifPresent(found -> found.acquire().close());
         return provider;
     }
 
-    private synchronized Client clientOf(Backend backend) {
+    /** Has the version in a name served. Returns nothing for a name alone. */
+    private Optional<BackendKey> want(String name) {
+        BackendKey key = BackendKey.parse(name);
+        if (key.range().isEmpty()) {
+            return Optional.empty();
+        }
+        Deadline stay = Deadline.in(NAMED_STAY);
+        core.needs()
+                .put(
+                        key,
+                        List.of(new Need(key, Version.emptyVersion, List.of())),
+                        () -> stay.hasPassed()
+                                && backendOf(key).filter(Backend::isInUse).isEmpty());
+        return Optional.of(key);
+    }
+
+    private Optional<Backend> backendOf(BackendKey key) {
+        return reconciler.slots().of(key).flatMap(Slot::backend);
+    }
+
+    private Optional<Client> clientOf(BackendKey key) {
+        return backendOf(key).map(backend -> clientOf(key, backend));
+    }
+
+    private synchronized Optional<Client> clientUnlessEnded(BackendKey key) {
+        return ended ? Optional.empty() : clientOf(key);
+    }
+
+    private synchronized Client clientOf(BackendKey key, Backend backend) {
         if (ended) {
             throw new BackendUnavailableException(holder + " has released the BackendRuntime service: get it again");
         }
-        Obtained known = obtained.get(backend.name());
+        Obtained known = obtained.get(key);
         if (known == null || !known.backend().equals(backend)) {
-            known = new Obtained(backend, backend.newClient(holder));
-            obtained.put(backend.name(), known);
+            known = new Obtained(
+                    backend,
+                    backend.newClient(
+                            holder, new ConsumerOutlook(core.releases(), key.name(), () -> clientUnlessEnded(key))));
+            obtained.put(key, known);
         }
         return known.client();
     }
@@ -110,7 +151,9 @@ public final class RuntimeView implements BackendRuntime {
                 }
             }
             if (last) {
-                throw unavailable(name, " is not active after " + Text.of(timeout) + ": ");
+                throw unavailable(
+                        name.contains("@") ? name : required.apply(name).toString(),
+                        " is not active after " + Text.of(timeout) + ": ");
             }
             reconciler.decisions().awaitPassAfter(passes, deadline);
         }
@@ -123,7 +166,12 @@ public final class RuntimeView implements BackendRuntime {
 
     @Override
     public boolean awaitSettled(String name, Duration timeout) throws InterruptedException {
-        return awaitSettled(name::equals, Deadline.in(timeout));
+        want(name);
+        return awaitSettled(isNameOf(name), Deadline.in(timeout));
+    }
+
+    private static Predicate<String> isNameOf(String text) {
+        return BackendKey.parse(text).name()::equals;
     }
 
     /** Consumers may answer a service event with more work, so the two waits take turns. */
@@ -139,14 +187,24 @@ public final class RuntimeView implements BackendRuntime {
 
     @Override
     public void reload(String name) {
-        core.sources().retry(name);
-        declared(name).requestReload();
+        Slot slot = declared(name);
+        core.sources().retry(slot.key().name());
+        (name.contains("@") ? List.of(slot) : reconciler.slots().withName(name)).forEach(Slot::requestReload);
         reconciler.rescan();
     }
 
     @Override
     public void rollback(String name) throws InterruptedException {
-        await(declared(name).requestRollback(), name);
+        Slot slot = declared(name);
+        await(slot.requestRollback(), name);
+        awaitRanges(slot.key().name());
+    }
+
+    /** The ranges that share a generation follow it in a pass of their own. */
+    private void awaitRanges(String name) throws InterruptedException {
+        reconciler
+                .decisions()
+                .awaitFreshPass(() -> !reconciler.slots().isAnyRangeAtWork(name), Deadline.in(SWAP_LIMIT));
         reconciler.slots().awaitServiceEvents(name::equals, Deadline.in(EVENT_LIMIT));
     }
 
@@ -156,13 +214,13 @@ public final class RuntimeView implements BackendRuntime {
                 .active()
                 .orElseThrow(() -> unavailable(name, ": "))
                 .origin();
-        await(declared(origin.name()).requestRenewal(), name);
+        await(declared(origin.key().toString()).requestRenewal(), name);
         // An alias follows in a pass of its own, unless its consumers refuse the new generation.
         Slots slots = reconciler.slots();
         BooleanSupplier followed =
                 () -> !slots.origin(name).equals(Optional.of(origin)) || !slots.isAnyAtWork(List.of(name));
         reconciler.decisions().awaitFreshPass(followed, Deadline.in(SWAP_LIMIT));
-        reconciler.slots().awaitServiceEvents(name::equals, Deadline.in(EVENT_LIMIT));
+        awaitRanges(BackendKey.parse(name).name());
     }
 
     private static void await(Future<?> done, String name) throws InterruptedException {
@@ -178,7 +236,7 @@ public final class RuntimeView implements BackendRuntime {
     }
 
     private Slot declared(String name) {
-        return reconciler.slots().named(name).orElseThrow(() -> unavailable(name, ": "));
+        return reconciler.slots().meant(name).orElseThrow(() -> unavailable(name, ": "));
     }
 
     private BackendUnavailableException unavailable(String name, String link) {
@@ -226,7 +284,7 @@ public final class RuntimeView implements BackendRuntime {
     public RuntimeDTO status() {
         Report report = new Report(core.settings());
         RuntimeDTO dto = summary();
-        reconciler.slots().listed().forEach(slot -> dto.backends.add(report.of(slot.state())));
+        reconciler.slots().listed().forEach(slot -> dto.backends.add(statusOf(slot, report)));
         return dto;
     }
 
@@ -240,13 +298,22 @@ public final class RuntimeView implements BackendRuntime {
         Report report = new Report(core.settings());
         return reconciler
                 .slots()
-                .named(name)
-                .map(slot -> report.of(slot.state()))
+                .meant(name)
+                .map(slot -> statusOf(slot, report))
                 .orElseGet(() -> report.ofUndeclared(
                         name,
                         reconciler.slots().listed().stream()
-                                .map(slot -> slot.state().name())
+                                .map(slot -> slot.key().name())
+                                .distinct()
                                 .toList(),
                         core.sources().prefixesOfSettings()));
+    }
+
+    private BackendDTO statusOf(Slot slot, Report report) {
+        return report.of(
+                slot.state(),
+                reconciler.slots().withName(slot.key().name()).stream()
+                        .map(Slot::state)
+                        .toList());
     }
 }

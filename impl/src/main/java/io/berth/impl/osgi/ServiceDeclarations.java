@@ -1,7 +1,6 @@
 package io.berth.impl.osgi;
 
 import io.berth.api.BackendDeclaration;
-import io.berth.impl.declare.CarriedFiles;
 import io.berth.impl.declare.Registry;
 import io.berth.impl.support.Log;
 import java.util.List;
@@ -11,15 +10,14 @@ import org.osgi.framework.Bundle;
 import org.osgi.framework.ServiceReference;
 
 /** Takes {@link BackendDeclaration} services, among them those that stand for factory configurations. */
-record ServiceDeclarations(Registry registry, Log log) {
+record ServiceDeclarations(Registry registry, Deployment deployment, Log log) {
     void put(ServiceReference<BackendDeclaration> reference, BackendDeclaration declaration) {
         Bundle bundle = reference.getBundle();
         if (bundle == null) {
             return;
         }
         if (declaration instanceof BackendConfiguration configuration) {
-            Registry.Source source =
-                    new Registry.Source(configuration.origin(), true, 0, 0, new CarriedFiles(Map.of()));
+            Registry.Source source = Registry.Source.configuration(configuration.origin());
             registry.put(reference, source, List.of(new Registry.Given(configuration.name(), configuration.values())));
             return;
         }
@@ -33,21 +31,13 @@ record ServiceDeclarations(Registry registry, Log log) {
             log.warn(origin + ": its BackendDeclaration cannot be read: " + e, e);
             return;
         }
-        registry.put(
-                reference,
-                new Registry.Source(
-                        origin,
-                        false,
-                        Whiteboard.rankingOf(reference),
-                        bundle.getBundleId(),
-                        Bundles.carriedBy(bundle)),
-                List.of(given));
+        registry.put(reference, Bundles.sourceOf(bundle, origin, Whiteboard.rankingOf(reference)), List.of(given));
     }
 
     void remove(ServiceReference<BackendDeclaration> reference, BackendDeclaration declaration) {
         Bundle bundle = reference.getBundle();
-        if (bundle != null && Bundles.isExpectedBack(bundle)) {
-            registry.removeUnlessBackSoon(reference);
+        if (bundle != null && bundle.getState() == Bundle.STOPPING) {
+            registry.leave(reference, deployment.departureOf(bundle));
         } else {
             registry.remove(reference);
         }

@@ -129,7 +129,12 @@ final class FileChoice {
 
     /** No candidate works. The last good generation keeps serving while its declaration and some file are there. */
     private Optional<Deadline> keepOrWithdraw(Served active, @Nullable Refusal failure, Plan plan, Pipeline pipeline) {
-        Candidate last = serving().orElse(null);
+        // A range may share a generation that the name alone has left behind.
+        Candidate last = serving()
+                .or(() -> active.target()
+                        .filter(shared -> shared.name().equals(active.name()))
+                        .map(shared -> shared.build().candidate()))
+                .orElse(null);
         if (last == null
                 || plan.declarations().stream().noneMatch(each -> each.origin().equals(last.origin()))) {
             return withdraw((last == null ? "its declaration" : last.origin()) + " has gone");

@@ -229,6 +229,11 @@ public final class Reconciler {
         return settled;
     }
 
+    /** As {@link #awaitSettled}, but does not wait for a source that may bring any backend. */
+    boolean awaitTrials(String name, Deadline limit) throws InterruptedException {
+        return scanner.awaitFreshPass(() -> !unsettled.contains(name), limit);
+    }
+
     /** Returns the loop that decides, for those who wait for its passes. */
     public Loop decisions() {
         return decider;

@@ -2,9 +2,11 @@ package io.berth.impl.reconcile;
 
 import io.berth.impl.declare.BackendKey;
 import io.berth.impl.declare.Isolation;
+import io.berth.impl.declare.Need;
 import io.berth.impl.declare.Settings;
 import io.berth.impl.find.Candidate;
 import io.berth.impl.find.Plan;
+import io.berth.impl.kind.Attempt;
 import io.berth.impl.kind.Pipeline;
 import io.berth.impl.kind.RuntimeContext;
 import io.berth.impl.kind.Served;
@@ -18,6 +20,7 @@ import io.berth.impl.status.Event;
 import io.berth.impl.status.Journal;
 import io.berth.impl.status.Reasons;
 import io.berth.impl.support.Deadline;
+import io.berth.impl.support.Failure;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -54,6 +57,8 @@ public final class Slot {
     private final Recovery recovery;
     private final FileChoice files;
     private final AliasChoice alias;
+    private final RangeChoice range;
+    private final Follower follower;
     private final Requests requests;
     private final AtomicBoolean reloadWanted = new AtomicBoolean();
 
@@ -73,15 +78,17 @@ public final class Slot {
     Slot(BackendKey key, RuntimeContext context, Slots peers, Publisher publisher, Runnable decideNow) {
         this.key = key;
         this.peers = peers;
-        journal = new Journal(key.name(), context.log());
+        journal = new Journal(key.toString(), context.log());
         service = new ServiceQueue(publisher, context.background(), context.log());
-        succession = new Succession(key, context, service, journal::record, decideNow);
+        succession = new Succession(key, context, service, journal::record, decideNow, this::plan);
         attempts = new Attempts(succession::emit);
         jobs = new Jobs(context.background(), decideNow);
         prober = new Prober(context.machine());
         recovery = new Recovery(succession, attempts, jobs, peers);
         files = new FileChoice(succession, attempts, recovery, jobs, prober, this::plan);
-        alias = new AliasChoice(key.name(), succession, jobs, peers);
+        follower = new Follower(succession, jobs);
+        alias = new AliasChoice(key.name(), succession, jobs, peers, follower);
+        range = new RangeChoice(key, succession, attempts, jobs, peers, follower, files);
         requests = new Requests(decideNow);
     }
 
@@ -156,12 +163,19 @@ public final class Slot {
             return requests.startNext(jobs, pipeline).or(Jobs::waitForIt);
         }
         retryWhatIsOutdated(pipeline.settings());
-        Optional<Deadline> next = requests.startNext(jobs, pipeline)
-                .or(() -> plan.isAlias() ? alias.next(plan.alias(), pipeline) : files.next(plan, pipeline));
+        Optional<Deadline> next = requests.startNext(jobs, pipeline).or(() -> choose(pipeline));
         if (next.isEmpty()) {
+            succession.publishVersion();
             report(new Reasons(state()).forLog());
         }
         return next;
+    }
+
+    private Optional<Deadline> choose(Pipeline pipeline) {
+        if (plan.isAlias()) {
+            return alias.next(plan.alias(), pipeline);
+        }
+        return key.range().isPresent() ? range.next(plan, pipeline) : files.next(plan, pipeline);
     }
 
     /** Tells whether a trial is under way that did not begin as the answer to a crash. It may be stalled, so calls must not wait for it. */
@@ -177,7 +191,7 @@ public final class Slot {
         if (reload || !isolation.equals(plan.isolation())) {
             attempts.retry(attempt -> true);
             prober.forgetFailures();
-            alias.forgetRefusals();
+            follower.keepRefusalsOf(List.of());
             crashes().forget();
         } else if (!now.equals(settings)) {
             attempts.retry(attempt -> attempt.failure() != null && !attempt.isHeld());
@@ -246,7 +260,32 @@ public final class Slot {
     }
 
     boolean isListed() {
-        return !plan.declarations().isEmpty() || active().isPresent();
+        return !plan.declarations().isEmpty() || plan.need() != null || active().isPresent();
+    }
+
+    /** Tells whether a candidate has failed or is held back here, for a reason that would hold for other consumers too. */
+    boolean hasRuledOut(Candidate candidate) {
+        return attempts.of(candidate)
+                .map(Attempt::failure)
+                .filter(failure -> failure.step() != Failure.Step.SWAP || failure.kind() == Failure.Kind.HELD)
+                .isPresent();
+    }
+
+    /** Tells whether it only stands for the active generation of another slot of its name. */
+    boolean sharesAGeneration() {
+        return follower.current()
+                .filter(now -> now.name().equals(name()) && !now.generation().isSuperseded())
+                .isPresent();
+    }
+
+    /** A version that was only named, perhaps by mistake, is not shown as missing. */
+    boolean isWorthShowing() {
+        Need need = plan.need();
+        return !sharesAGeneration() && (need == null || !need.consumers().isEmpty() || active().isPresent());
+    }
+
+    Optional<Served> own() {
+        return succession.own();
     }
 
     /** What is still mapped stays on record, in case the backend comes back. */
@@ -276,7 +315,7 @@ public final class Slot {
         return recovery.crashes();
     }
 
-    BackendKey key() {
+    public BackendKey key() {
         return key;
     }
 
@@ -303,9 +342,9 @@ public final class Slot {
     public BackendState state() {
         Plan latest = plan;
         Optional<Served> active = active();
-        List<BackendState.PassedOver> passedOver = latest.isAlias() ? alias.passedOver() : List.of();
+        List<BackendState.PassedOver> passedOver = latest.isAlias() ? alias.passedOver() : range.passedOver();
         return new BackendState(
-                name(),
+                key,
                 latest,
                 journal,
                 active,

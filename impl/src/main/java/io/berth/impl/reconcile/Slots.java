@@ -1,6 +1,7 @@
 package io.berth.impl.reconcile;
 
 import io.berth.impl.declare.BackendKey;
+import io.berth.impl.find.Candidate;
 import io.berth.impl.kind.Peers;
 import io.berth.impl.kind.Served;
 import io.berth.impl.serve.ServiceQueue;
@@ -12,25 +13,51 @@ import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** The backends of a runtime, and how they depend on each other. Only the scanner's thread adds and removes them. */
 public final class Slots implements Peers {
-    private final Map<BackendKey, Slot> byKey = new ConcurrentSkipListMap<>();
+    private final ConcurrentNavigableMap<BackendKey, Slot> byKey = new ConcurrentSkipListMap<>();
 
     /** Returns the backend that a name alone stands for, if it is declared or still served. */
     public Optional<Slot> named(String name) {
         return of(BackendKey.of(name)).filter(Slot::isListed);
     }
 
-    /** Returns those that are declared or still served, in order. */
+    /** Returns what a name stands for, or a name with a version. Of a generation that is shared, that is its owner. */
+    public Optional<Slot> meant(String text) {
+        BackendKey key = BackendKey.parse(text);
+        Optional<Slot> exact = withName(text.replaceFirst("(?s)@.*", "")).stream()
+                .filter(slot -> slot.isListed()
+                        && (slot.key().equals(key) || slot.key().toString().equals(text)))
+                .findFirst();
+        return exact.flatMap(slot -> slot.sharesAGeneration()
+                        ? slot.active().flatMap(Served::target).flatMap(shared -> of(shared.key()))
+                        : exact)
+                .or(() -> withName(key.name()).stream()
+                        .filter(slot -> key.range().isPresent()
+                                && slot.own()
+                                        .flatMap(Served::version)
+                                        .filter(key::admits)
+                                        .isPresent())
+                        .findFirst());
+    }
+
+    /** Returns those that are declared or still served, in order, but for ranges that would tell nothing new. */
     public List<Slot> listed() {
-        return all().stream().filter(Slot::isListed).toList();
+        return all().stream()
+                .filter(slot -> slot.isListed() && slot.isWorthShowing())
+                .toList();
+    }
+
+    /** Returns the name alone, and then its ranges. */
+    public Collection<Slot> withName(String name) {
+        return byKey.subMap(BackendKey.of(name), BackendKey.of(name + '\0')).values();
     }
 
     /** Waits until consumers have been told of some backends, unless the caller is being told. Tells whether it had to wait. */
@@ -45,7 +72,7 @@ public final class Slots implements Peers {
         return waited;
     }
 
-    Optional<Slot> of(BackendKey key) {
+    public Optional<Slot> of(BackendKey key) {
         return Optional.ofNullable(byKey.get(key));
     }
 
@@ -63,6 +90,16 @@ public final class Slots implements Peers {
     }
 
     @Override
+    public Optional<Served> predecessorOf(Candidate candidate) {
+        String name = candidate.declaration().name();
+        return withName(name).stream()
+                .flatMap(slot -> slot.own().stream())
+                .filter(own -> own.build().candidate().path().equals(candidate.path()))
+                .findFirst()
+                .or(() -> serving(name));
+    }
+
+    @Override
     public void renew(Served generation) {
         of(generation.key()).ifPresent(slot -> slot.requestSuccessorTo(generation));
     }
@@ -72,6 +109,10 @@ public final class Slots implements Peers {
         return withAllAwaited(names).stream()
                 .flatMap(name -> named(name).stream())
                 .anyMatch(Slot::isAtWork);
+    }
+
+    public boolean isAnyRangeAtWork(String name) {
+        return withName(name).stream().anyMatch(slot -> slot.key().range().isPresent() && slot.isAtWork());
     }
 
     /** Returns some backends with all that they follow, directly or not. */

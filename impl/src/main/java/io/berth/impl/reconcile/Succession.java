@@ -4,6 +4,7 @@ import io.berth.api.BackendException;
 import io.berth.impl.declare.BackendKey;
 import io.berth.impl.declare.Isolation;
 import io.berth.impl.find.Candidate;
+import io.berth.impl.find.Plan;
 import io.berth.impl.kind.Build;
 import io.berth.impl.kind.Kind;
 import io.berth.impl.kind.Pipeline;
@@ -24,10 +25,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.osgi.framework.Version;
 
 /**
  * The generations of one backend, and its service. It reports each change as an event.
@@ -41,6 +44,7 @@ final class Succession {
     private final ServiceQueue service;
     private final Consumer<Event> events;
     private final Consumer<Loss> whenLost;
+    private final Supplier<Plan> latestPlan;
 
     /** Every generation that has not retired. */
     private final Set<Served> live = ConcurrentHashMap.newKeySet();
@@ -51,10 +55,17 @@ final class Succession {
     private @Nullable Served lastInThisProcess;
     private @Nullable Served previous;
     private @Nullable String rolledBackFrom;
+    private Optional<Version> publishedVersion = Optional.empty();
     private Runnable unwatch = () -> {};
 
     Succession(
-            BackendKey key, RuntimeContext context, ServiceQueue service, Consumer<Event> events, Runnable whenLost) {
+            BackendKey key,
+            RuntimeContext context,
+            ServiceQueue service,
+            Consumer<Event> events,
+            Runnable whenLost,
+            Supplier<Plan> latestPlan) {
+        this.latestPlan = latestPlan;
         this.key = key;
         this.context = context;
         this.service = service;
@@ -65,9 +76,12 @@ final class Succession {
     /** Makes a new generation the active one, or throws and changes nothing. */
     void serve(Kind kind, Build build, Pipeline pipeline, BooleanSupplier wanted) throws Refusal, InterruptedException {
         long number = lastNumber + 1;
-        AtomicBoolean committed = new AtomicBoolean();
-        Served next = new Served(
-                key, number, kind, build, pipeline, () -> committed.get() || wanted.getAsBoolean(), this::retired);
+        // The condition refers to the generation before, so one that kept it would keep all that have ever served.
+        AtomicReference<@Nullable BooleanSupplier> untilCommitted = new AtomicReference<>(wanted);
+        BooleanSupplier mayLive = () -> Optional.ofNullable(untilCommitted.get())
+                .map(BooleanSupplier::getAsBoolean)
+                .orElse(true);
+        Served next = new Served(key, number, kind, build, pipeline, mayLive, this::retired);
         Served old = active;
         Backend serving = backend;
         try {
@@ -86,10 +100,10 @@ final class Succession {
             if (serving != null) {
                 serving.swapTo(next.generation(), wanted);
             }
-            committed.set(true);
+            untilCommitted.set(null);
             Retry.untilDone(activate);
         } finally {
-            if (!committed.get()) {
+            if (untilCommitted.get() != null) {
                 next.generation().discard();
             }
         }
@@ -119,7 +133,8 @@ final class Succession {
         next.ifOwnBuild().filter(own -> own.placement().host().isEmpty()).ifPresent(own -> lastInThisProcess = own);
         // Only answers to consumers show that its process can serve, and so may restart without delay.
         next.ownHost().ifPresent(HostProcess::forgetAnswers);
-        Map<String, Object> properties = ServiceProperties.of(next);
+        publishedVersion = ServiceProperties.versionOf(next, latestPlan.get());
+        Map<String, Object> properties = ServiceProperties.of(next, publishedVersion);
         emit(new Event.Activated(next, Optional.ofNullable(old)));
         // Before it is published: a consumer may look it up from inside the service event.
         backend = serving;
@@ -128,6 +143,18 @@ final class Succession {
         unwatch = next.code().lossSignal().watch(whenLost);
         if (old != null) {
             watchWhileDraining(old);
+        }
+    }
+
+    /** Brings the service's version up to date. A release that has the same files changes that, and makes no generation. */
+    void publishVersion() {
+        Served served = active;
+        Backend serving = backend;
+        Optional<Version> version =
+                served == null ? publishedVersion : ServiceProperties.versionOf(served, latestPlan.get());
+        if (served != null && serving != null && !version.equals(publishedVersion)) {
+            service.publish(serving, ServiceProperties.of(served, version));
+            publishedVersion = version;
         }
     }
 

@@ -6,14 +6,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Leads one client's bound calls or op calls to the active generation. The first call to find a gate closed moves it on. */
 final class ActiveRoute<T> implements Route<T> {
-    private final Backend backend;
+
     private final Client client;
     private final Function<ClientUse, T> link;
     private volatile @Nullable T latest;
 
     /** Takes the way to make what calls need of a generation. That runs inside the client's use of it. */
-    ActiveRoute(Backend backend, Client client, Function<ClientUse, T> link) {
-        this.backend = backend;
+    ActiveRoute(Client client, Function<ClientUse, T> link) {
+
         this.client = client;
         this.link = link;
     }
@@ -26,7 +26,7 @@ final class ActiveRoute<T> implements Route<T> {
 
     @Override
     public T next() {
-        return backend.inActive(client, this::moveTo);
+        return client.backend().inActive(client, this::moveTo);
     }
 
     /** The caller is inside the use. */

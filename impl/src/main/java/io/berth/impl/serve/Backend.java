@@ -61,6 +61,7 @@ public final class Backend {
     private volatile Generation active;
 
     private volatile boolean last;
+    private volatile boolean leaving;
 
     /** Guarded by lock. Set while the active generation is lost. */
     private @Nullable Loss loss;
@@ -99,13 +100,37 @@ public final class Backend {
 
     /** Returns a provider for one bundle. */
     public Client newClient(String holder) {
-        Client client = new Client(this, holder);
+        return newClient(holder, Outlook.NONE);
+    }
+
+    public Client newClient(String holder, Outlook outlook) {
+        Client client = new Client(this, holder, outlook);
+        admit(client);
+        return client;
+    }
+
+    void admit(Client client) {
         synchronized (lock) {
             if (withdrawnBecause == null) {
                 clients.add(client);
             }
         }
-        return client;
+    }
+
+    /** Notes that consumers are about to be told of its withdrawal. One that lets go from now on has not chosen to. */
+    void expectWithdrawal() {
+        leaving = true;
+    }
+
+    boolean isLeaving() {
+        return leaving;
+    }
+
+    /** Tells whether a binding, an op, a step or a lease rests on it. */
+    public boolean isInUse() {
+        synchronized (lock) {
+            return !requirements.isEmpty() || !active.leases().isEmpty();
+        }
     }
 
     /**

@@ -2,6 +2,8 @@ package io.berth.impl.serve;
 
 import io.berth.api.BackendProvider;
 import io.berth.api.Lease;
+import io.berth.api.MissingSymbolException;
+import io.berth.api.OpException;
 import io.berth.api.Registration;
 import io.berth.api.op.Catalogue;
 import io.berth.api.op.Device;
@@ -22,24 +24,86 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The provider as one bundle sees it. Everything that the bundle got through it ends with it. */
+/**
+ * The provider as one bundle sees it. Everything that the bundle got through it ends with it. If it has ended because its
+ * backend was withdrawn, its bindings, ops and steps {@linkplain Resumption resume} when that comes back.
+ */
 public final class Client implements BackendProvider, Holder {
-    private final Backend backend;
+    /** An upgrade waits for its steps, so a step must not wait for the upgrade. */
+    private static final ThreadLocal<Boolean> IN_STEP = new ThreadLocal<>();
+
     private final String holder;
+    private final Outlook outlook;
+    private final Resumption resumption;
     private final Contracts contracts = new Contracts();
     private final Map<Contract, Object> bindings = new ConcurrentHashMap<>();
     private final Set<ClientUse> uses = ConcurrentHashMap.newKeySet();
     private final Set<GenerationLease> leases = ConcurrentHashMap.newKeySet();
     private final ClientOps ops;
-    private volatile boolean ended;
 
-    Client(Backend backend, String holder) {
+    /** What it needs of every generation, apart from its leases' needs, in order of arrival. */
+    private final Set<Requirement> standing = new CopyOnWriteArraySet<>();
+
+    private final Set<Client> resumed = ConcurrentHashMap.newKeySet();
+    private volatile Backend backend;
+    private volatile boolean ended;
+    private volatile boolean used;
+
+    Client(Backend backend, String holder, Outlook outlook) {
         this.backend = backend;
         this.holder = holder;
-        ops = new ClientOps(backend, this);
+        this.outlook = outlook;
+        resumption = new Resumption(this, outlook);
+        ops = new ClientOps(this);
+    }
+
+    /** Returns the backend for a call that begins now. */
+    Backend backend() {
+        resumption.attempt();
+        return backend;
+    }
+
+    /** Goes on with the backend of another client of the same bundle, and ends with that client. */
+    void join(Client successor) {
+        Backend next = successor.backend;
+        backend = next;
+        ended = false;
+        successor.resumed.add(this);
+        next.admit(this);
+        for (Requirement requirement : standing) {
+            if (requirement instanceof Requirement.Prepares prepares) {
+                run(prepares.step(), next.enter(this, prepares));
+            } else {
+                next.require(requirement);
+            }
+        }
+    }
+
+    /** A consumer that has only just started may have come with a release. One that is at work is never held up. */
+    private Backend backendAfterAnyRelease(boolean evenIfUsed) {
+        if ((evenIfUsed || !used) && IN_STEP.get() == null) {
+            outlook.awaitRelease();
+            used = true;
+        }
+        return backend();
+    }
+
+    /** What the active library lacks may be in an upgrade that is on its way. */
+    private <T> T ofTheLatest(Supplier<T> lookUp) {
+        try {
+            return lookUp.get();
+        } catch (MissingSymbolException | OpException lacking) {
+            if (IN_STEP.get() != null) {
+                throw lacking;
+            }
+            outlook.awaitUpgrade();
+            return lookUp.get();
+        }
     }
 
     @Override
@@ -51,17 +115,22 @@ public final class Client implements BackendProvider, Holder {
     public <T> T bind(Class<T> type) {
         Contract contract = contracts.ofLibrary(type);
         contract.requireStateless();
+        return type.cast(ofTheLatest(() -> bind(contract, backendAfterAnyRelease(!bindings.containsKey(contract)))));
+    }
+
+    private Object bind(Contract contract, Backend serving) {
         Requirement requirement = new Requirement.Binds(this, contract);
-        ClientUse use = backend.enter(this, requirement);
+        ClientUse use = serving.enter(this, requirement);
         try {
             Object binding = newBinding(contract, use);
             Object earlier = bindings.putIfAbsent(contract, binding);
             if (earlier != null) {
-                backend.release(requirement);
+                serving.release(requirement);
             }
-            return type.cast(earlier != null ? earlier : binding);
+            standing.add(requirement);
+            return earlier != null ? earlier : binding;
         } catch (RuntimeException | Error e) {
-            backend.release(requirement);
+            serving.release(requirement);
             throw e;
         } finally {
             use.gate().exit();
@@ -71,7 +140,6 @@ public final class Client implements BackendProvider, Holder {
     private Object newBinding(Contract contract, ClientUse first) {
         record Linked(ClientUse use, Linkage linkage) {}
         ActiveRoute<Linked> route = new ActiveRoute<>(
-                backend,
                 this,
                 use -> new Linked(
                         use,
@@ -85,7 +153,7 @@ public final class Client implements BackendProvider, Holder {
     }
 
     private @Nullable Object redeliver(Contract contract, int method, Redelivery.Call call) throws Throwable {
-        ClientUse use = backend.enter(this, null);
+        ClientUse use = backend().enter(this, null);
         try {
             return call.through(new CallGuard(use.gate(), use, use.link(contract), method));
         } finally {
@@ -95,7 +163,7 @@ public final class Client implements BackendProvider, Holder {
 
     @Override
     public Lease acquire() {
-        GenerationLease lease = open(backend.enter(this, null));
+        GenerationLease lease = open(backendAfterAnyRelease(false).enter(this, null));
         if (ended) {
             // end() may have missed it.
             lease.close();
@@ -113,29 +181,35 @@ public final class Client implements BackendProvider, Holder {
     @Override
     public Registration prepare(Consumer<Lease> step) {
         Requirement requirement = new Requirement.Prepares(this, Objects.requireNonNull(step), new Object());
-        ClientUse use = backend.enter(this, requirement);
+        ClientUse use = backendAfterAnyRelease(true).enter(this, requirement);
         try {
             run(step, use);
         } catch (RuntimeException | Error e) {
             backend.release(requirement);
             throw e;
         }
-        return () -> backend.release(requirement);
+        standing.add(requirement);
+        return () -> {
+            standing.remove(requirement);
+            backend.release(requirement);
+        };
     }
 
     @Override
     public Catalogue catalogue() {
-        return backend.catalogue(this);
+        return backendAfterAnyRelease(false).catalogue(this);
     }
 
     @Override
     public Op op(String name) {
-        return ops.op(name, null);
+        backendAfterAnyRelease(false);
+        return ofTheLatest(() -> ops.op(name, null));
     }
 
     @Override
     public Op op(String name, String signature) {
-        return ops.op(name, Objects.requireNonNull(signature));
+        backendAfterAnyRelease(false);
+        return ofTheLatest(() -> ops.op(name, Objects.requireNonNull(signature)));
     }
 
     @Override
@@ -154,23 +228,48 @@ public final class Client implements BackendProvider, Holder {
     }
 
     void end(Deadline deadline) {
+        end(deadline, backend.isLeaving());
+    }
+
+    void end(Deadline deadline, boolean mayResume) {
         ended = true;
-        backend.forget(this);
+        Backend left = backend;
+        resumption.noteEnd(mayResume);
+        left.forget(this);
+        List.copyOf(resumed).forEach(earlier -> {
+            resumed.remove(earlier);
+            earlier.endIfOn(left, deadline);
+        });
         List.copyOf(leases).forEach(lease -> lease.close(deadline));
         List<ClientUse> ending = List.copyOf(uses);
         ending.forEach(use -> use.gate().close());
         ending.forEach(use -> List.copyOf(use.residents()).forEach(Tensor::close));
-        bindings.clear();
+        if (!mayResume) {
+            bindings.clear();
+            standing.clear();
+        }
         if (!CallStack.isInCallback()
                 && !ending.stream().allMatch(use -> use.gate().awaitDrained(deadline.remaining()))) {
             backend.log().warn(name() + ": " + holder + " has ended with calls still running; their code stays mapped");
         }
     }
 
+    private void endIfOn(Backend left, Deadline deadline) {
+        if (backend.equals(left)) {
+            end(deadline);
+        }
+    }
+
     /** Runs a step on a lease that takes over the caller's entry into the client's use of the generation. */
     void run(Consumer<Lease> step, ClientUse entered) {
+        Boolean outer = IN_STEP.get();
         try (Lease lease = open(entered)) {
+            IN_STEP.set(true);
             step.accept(lease);
+        } finally {
+            if (outer == null) {
+                IN_STEP.remove();
+            }
         }
     }
 
@@ -197,6 +296,10 @@ public final class Client implements BackendProvider, Holder {
 
     Contracts contracts() {
         return contracts;
+    }
+
+    Set<Requirement> standing() {
+        return standing;
     }
 
     Set<ClientUse> uses() {

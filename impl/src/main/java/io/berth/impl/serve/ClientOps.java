@@ -14,21 +14,22 @@ import org.jspecify.annotations.Nullable;
 
 /** A client's ops, which all take one route to the active generation. */
 final class ClientOps {
-    private final Backend backend;
+
     private final Client client;
     private final Map<List<String>, Requirement.Uses> used = new ConcurrentHashMap<>();
     private final Route<OpTarget> route;
 
-    ClientOps(Backend backend, Client client) {
-        this.backend = backend;
+    ClientOps(Client client) {
+
         this.client = client;
-        route = new ActiveRoute<>(backend, client, use -> GenerationOps.of(use, use, client, null, "an op"));
+        route = new ActiveRoute<>(client, use -> GenerationOps.of(use, use, client, null, "an op"));
     }
 
     Op op(String name, @Nullable String signature) {
         List<String> key = signature == null ? List.of(name) : List.of(name, signature);
         Requirement.Uses fresh = new Requirement.Uses(client, new Usage(name, signature));
         Requirement.Uses requirement = used.getOrDefault(key, fresh);
+        Backend backend = client.backend();
         ClientUse use = backend.enter(client, requirement);
         boolean first = false;
         try {
@@ -37,6 +38,7 @@ final class ClientOps {
             // One that loses a race stays required too, since this op adds to its usage.
             first = requirement.equals(fresh);
             used.putIfAbsent(key, requirement);
+            client.standing().add(requirement);
             return op;
         } finally {
             use.gate().exit();
@@ -47,7 +49,7 @@ final class ClientOps {
     }
 
     Tensor toDevice(Tensor tensor, Device device) {
-        return backend.inActive(client, use -> {
+        return client.backend().inActive(client, use -> {
             GenerationOps target = GenerationOps.of(use, use, client, null, "toDevice");
             return target.engine().toDevice(tensor, device, target);
         });

@@ -32,8 +32,8 @@ public final class ServiceQueue {
         @Nullable
         String withdrawnBecause;
 
-        /** Only the queue's thread uses this. */
-        Publisher.@Nullable Publication publication;
+        /** Only the queue's thread changes this. */
+        volatile Publisher.@Nullable Publication publication;
 
         Service(Backend backend) {
             this.backend = backend;
@@ -138,6 +138,7 @@ public final class ServiceQueue {
     }
 
     private static void retract(Service service, String why) {
+        service.backend.expectWithdrawal();
         try {
             if (service.publication != null) {
                 service.publication.retract();
@@ -156,6 +157,18 @@ public final class ServiceQueue {
     /** Tells whether the caller runs inside a service event, and so must not wait for one. */
     public static boolean isInEvent() {
         return DELIVERING.get() != null;
+    }
+
+    /** Waits until the latest backend has been registered, unless the caller is being told of one. Tells whether it has been. */
+    public synchronized boolean awaitRegistration(Deadline limit) throws InterruptedException {
+        while (!isRegistered() && busy && !isInEvent() && !limit.hasPassed()) {
+            TimeUnit.NANOSECONDS.timedWait(this, limit.remaining().toNanos());
+        }
+        return isRegistered();
+    }
+
+    private synchronized boolean isRegistered() {
+        return !services.isEmpty() && services.getLast().publication != null;
     }
 
     /** Waits until it is idle, or for the limit. */

@@ -1,5 +1,6 @@
 package io.berth.impl.status;
 
+import io.berth.impl.declare.BackendKey;
 import io.berth.impl.find.Candidate;
 import io.berth.impl.find.Plan;
 import io.berth.impl.kind.Attempt;
@@ -18,7 +19,7 @@ import java.util.function.Function;
  * @param leftOut whether the setting {@code only} keeps it from serving
  */
 public record BackendState(
-        String name,
+        BackendKey key,
         Plan plan,
         Journal journal,
         Optional<Served> active,
@@ -30,4 +31,8 @@ public record BackendState(
 
     /** Why an alias does not stand for a backend. It was refused if it is active all the same. */
     public record PassedOver(String cause, boolean refused) {}
+
+    public String name() {
+        return key.name();
+    }
 }

@@ -15,6 +15,7 @@ record EventLog(String name, Log log) {
         if (change instanceof Event.Activated activated) {
             Served next = activated.generation();
             String what = next.target()
+                    .filter(target -> !target.name().equals(next.name()))
                     .map(Served::name)
                     .orElse(next.build().library().toString());
             write(false, (activated.swap() ? "swapped to " : "serving ") + what + " as " + label(next));

@@ -1,5 +1,6 @@
 package io.berth.impl.status;
 
+import io.berth.impl.declare.Need;
 import io.berth.impl.find.Candidate;
 import io.berth.impl.find.Plan;
 import io.berth.impl.kind.Attempt;
@@ -75,6 +76,7 @@ public final class Reasons {
                 .or(() -> joined(obstacles.stream().limit(MAX_NAMED).map(Obstacle::cause)))
                 .or(() ->
                         state.instability().map(why -> "it " + why.getMessage() + "; there is nothing to fall back on"))
+                .or(() -> joined(state.passedOver().stream().map(BackendState.PassedOver::cause)))
                 .or(plan::problem)
                 .or(() -> unlessActive(
                         plan.candidates().isEmpty() ? notFound() : "its library is still changing or being tried"));
@@ -118,6 +120,11 @@ public final class Reasons {
     }
 
     private String notFound() {
+        Need need = plan.need();
+        if (need != null && plan.declarations().isEmpty()) {
+            return "not found: no such version is declared"
+                    + (need.consumers().isEmpty() ? "" : ", and " + Text.join(need.consumers()) + " needs one");
+        }
         return "not found: no library " + String.join(" or ", plan.wanted()) + " is in any of the "
                 + plan.searched().size() + " directories searched";
     }

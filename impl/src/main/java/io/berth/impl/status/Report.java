@@ -35,6 +35,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.osgi.framework.Version;
 
 /** One look at the runtime, as DTOs. */
 public final class Report {
@@ -46,12 +47,17 @@ public final class Report {
         this.settings = settings;
     }
 
-    public BackendDTO of(BackendState state) {
+    /** Takes the states of all that have its name, its own among them. */
+    public BackendDTO of(BackendState state, List<BackendState> namesakes) {
         Plan plan = state.plan();
         Journal.Summary past = state.journal().summary();
         Reasons reasons = new Reasons(state);
         BackendDTO dto = new BackendDTO();
-        dto.name = state.name();
+        dto.name = state.key().toString();
+        // A range lists all of the name's versions too, since that tells why none suits it.
+        dto.versions.addAll(
+                VersionReport.of(namesakes.isEmpty() ? plan : namesakes.get(0).plan(), namesakes));
+        Optional.ofNullable(plan.need()).ifPresent(need -> dto.consumers.addAll(need.consumers()));
         if (past.active().isPresent()) {
             Served active = past.active().get();
             dto.state = BackendDTO.State.ACTIVE;
@@ -61,7 +67,13 @@ public final class Report {
             dto.isolationReason =
                     active.build().kind().whyIsolated().map(Text::oneLine).orElse(null);
             dto.fallback = reasons.hasFaults() || reasons.hasRefusedABackend();
-            dto.target = active.target().map(Served::name).orElse(null);
+            dto.target = active.target()
+                    .map(Served::name)
+                    .filter(name -> !name.equals(state.name()))
+                    .orElse(null);
+            dto.version = (plan.isAlias() ? plan.version() : active.version())
+                    .map(Version::toString)
+                    .orElse(null);
         } else if (reasons.hasFaults() || plan.problem().isPresent()) {
             dto.state = BackendDTO.State.FAILED;
         }

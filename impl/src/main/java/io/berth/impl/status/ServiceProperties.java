@@ -4,12 +4,14 @@ import io.berth.api.BackendProvider;
 import io.berth.api.op.Catalogue;
 import io.berth.api.op.Device;
 import io.berth.api.op.OpSpec;
+import io.berth.impl.find.Plan;
 import io.berth.impl.kind.Served;
 import io.berth.impl.os.LibraryName;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.osgi.framework.Version;
 
 /** What a generation's service says of it. */
 public final class ServiceProperties {
@@ -17,11 +19,18 @@ public final class ServiceProperties {
 
     private ServiceProperties() {}
 
-    public static Map<String, Object> of(Served served) {
+    /** An alias has its own declaration's. A library that has none is published at the version that it stands in for. */
+    public static Optional<Version> versionOf(Served served, Plan plan) {
+        return plan.isAlias() ? plan.version() : served.version().or(plan::version);
+    }
+
+    public static Map<String, Object> of(Served served, Optional<Version> declared) {
         Map<String, Object> properties = new HashMap<>(Map.of(
                 BackendProvider.NAME, served.name(),
                 BackendProvider.GENERATION, served.generation().number(),
                 BackendProvider.LIBRARY, served.build().library().toString()));
+        declared.ifPresent(version -> properties.put(BackendProvider.DECLARED_VERSION, version));
+        served.key().range().ifPresent(range -> properties.put(BackendProvider.RANGE, range.text()));
         Catalogue catalogue = served.code().catalogue();
         if (catalogue != null) {
             properties.put(RANKING, catalogue.score());

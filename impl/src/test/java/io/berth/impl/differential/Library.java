@@ -20,7 +20,7 @@ enum Library {
     GSTREAMER(Origin.DEBIAN, "libgstreamer-1.0.so.0", GStreamer::new, "process", "gstreamer-1.0", "gstreamer1.0"),
     PERL(Origin.DEBIAN, "libperl.so.5.??", Perl::new, "process"),
     LUA(Origin.DEBIAN, "liblua5.4.so.0", Lua::new, "process"),
-    TCL(Origin.DEBIAN, "libtcl8.6.so", Tcl::new, "process"),
+    TCL(Origin.DEBIAN, "libtcl8.6.so", Tcl::new, "none"),
     OPENBLAS_OPENMP(Origin.CONDA, "libopenblas.so.0", OpenBlas::new, "process"),
     MKL(Origin.CONDA, "libmkl_rt.so.3", Mkl::new, "process"),
     CURL(Origin.CONDA, "libcurl.so.4", Curl::new, "process"),

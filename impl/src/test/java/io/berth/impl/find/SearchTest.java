@@ -58,7 +58,10 @@ class SearchTest {
         Declaration declaration = Declaration.parse("test", "x", Entry.of("test", keys));
         directories = new Directories();
         return new Finder(machine(), settings(), directories)
-                .plan(List.of(new Declared("x", "test", declaration, null, List.of(root.resolve("home")), null)), null);
+                .plan(
+                        List.of(new Declared("x", "test", declaration, null, List.of(root.resolve("home")), null)),
+                        null,
+                        null);
     }
 
     private List<String> found(Map<String, String> keys) throws InvalidInput {
@@ -144,7 +147,7 @@ class SearchTest {
         }
         Declarations found = new Declarations();
         new PrefixScan(machine(), directories).scan(settings(), found);
-        assertThat(found.byKey().values().stream().flatMap(List::stream))
+        assertThat(found.byName().values().stream().flatMap(List::stream))
                 .map(Declared::name)
                 .containsExactly(expected.split(" ", -1));
     }

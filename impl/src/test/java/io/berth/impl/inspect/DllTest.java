@@ -60,7 +60,8 @@ class DllTest {
     private String refusal(Platform platform, Path file) throws InvalidInput {
         Machine machine = new Machine(platform, "x86_64", List.of(directory.resolve("system")), List.of(), Set.of());
         Settings settings = Settings.parse(Map.of(), new Environment(platform, Map.of()), directory);
-        Candidate candidate = new Candidate(file, Declaration.parse("test", "x", List.of()), "test", null, null, false);
+        Candidate candidate =
+                new Candidate(file, Declaration.parse("test", "x", List.of()), "test", null, null, false, null);
         return Inspection.of(candidate, machine, settings).refusal().getMessage();
     }
 

@@ -67,7 +67,8 @@ class MutatedFileTest {
 
         Inspection inspection = assertTimeoutPreemptively(
                 Duration.ofMinutes(1),
-                () -> Inspection.of(new Candidate(file, declaration, "test", null, null, false), MACHINE, settings));
+                () -> Inspection.of(
+                        new Candidate(file, declaration, "test", null, null, false, null), MACHINE, settings));
 
         if (inspection.refusal() == null) {
             assertThat(inspection.tree().missing()).isEmpty();

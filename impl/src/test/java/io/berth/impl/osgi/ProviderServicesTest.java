@@ -65,6 +65,6 @@ class ProviderServicesTest {
                     }
                     throw new OutOfMemoryError("on purpose");
                 });
-        return new ProviderServices(context).publish(rig.published("demo"), rig.properties.get("demo"));
+        return new ProviderServices(context, () -> null).publish(rig.published("demo"), rig.properties.get("demo"));
     }
 }

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.osgi.framework.Constants;
 
 /** A bundle that bnd builds as it would a user's, annotations and all. It exports nothing. */
 public final class BundleJar {
@@ -51,8 +52,9 @@ public final class BundleJar {
         return this;
     }
 
-    String name() {
-        return name;
+    /** Two versions can be installed at once. */
+    String location() {
+        return name + headers.getOrDefault(Constants.BUNDLE_VERSION, "");
     }
 
     public InputStream open() throws Exception {

@@ -113,7 +113,7 @@ public abstract class InFramework {
     }
 
     protected Bundle start(BundleJar jar) throws Exception {
-        Bundle bundle = context.installBundle(jar.name(), jar.open());
+        Bundle bundle = context.installBundle(jar.location(), jar.open());
         bundle.start();
         return bundle;
     }

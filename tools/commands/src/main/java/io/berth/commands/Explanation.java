@@ -6,6 +6,7 @@ import io.berth.api.dto.DependencyDTO;
 import io.berth.api.dto.FailureDTO;
 import io.berth.api.dto.GenerationDTO;
 import io.berth.api.dto.SourceDTO;
+import io.berth.api.dto.VersionDTO;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -33,7 +34,8 @@ final class Explanation {
     static String headline(BackendDTO backend) {
         String serving = backend.library == null
                 ? "serving nothing"
-                : "serving " + backend.library + " as generation " + backend.generation;
+                : "serving " + backend.library + " as generation " + backend.generation
+                        + (backend.version == null ? "" : ", version " + backend.version);
         return Printable.line(backend.name + ": " + Listing.state(backend)
                 + (backend.target == null ? "" : " as an alias of " + backend.target)
                 + (backend.fallback ? " on a fallback, " : ", ") + serving);
@@ -49,7 +51,12 @@ final class Explanation {
         }
         backend.suggestions.forEach(suggestion -> add(1, suggestion));
         backend.candidates.forEach(this::candidate);
-        backend.declarations.forEach(declaration -> add(1, "declared by " + declaration));
+        backend.consumers.forEach(consumer -> add(1, "needed by " + consumer));
+        backend.declarations.stream()
+                .filter(declaration ->
+                        backend.versions.stream().noneMatch(version -> version.declaration.equals(declaration)))
+                .forEach(declaration -> add(1, "declared by " + declaration));
+        backend.versions.forEach(this::version);
         if (!backend.searched.isEmpty()) {
             add(
                     1,
@@ -68,6 +75,17 @@ final class Explanation {
         if (backend.crashes > 0) {
             add(1, "crashes of its process: " + backend.crashes);
         }
+    }
+
+    private void version(VersionDTO version) {
+        String use = !version.serves.isEmpty()
+                ? ", which serves " + String.join(" and ", version.serves)
+                : version.failure == null ? "" : ", which has failed";
+        add(1, "declared by " + declarer(version) + " at version " + version.version + use);
+    }
+
+    static String declarer(VersionDTO version) {
+        return version.declaration + (version.bundleVersion == null ? "" : " " + version.bundleVersion);
     }
 
     private void source(SourceDTO source) {

@@ -3,6 +3,7 @@ package io.berth.commands;
 import com.google.gson.stream.JsonWriter;
 import io.berth.api.dto.BackendDTO;
 import io.berth.api.dto.CandidateDTO;
+import io.berth.api.dto.VersionDTO;
 import java.io.File;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -12,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,12 +21,14 @@ import java.util.stream.Stream;
 
 /** The backends as a table or as JSON. */
 final class Listing {
-    private static final List<String> HEADINGS = List.of("Name", "State", "Generation", "Library", "Reason");
+    private static final List<String> HEADINGS = List.of("Name", "State", "Generation", "Version", "Library", "Reason");
     private static final int MAX_COLUMNS = 100;
     private static final int MAX_NAME_COLUMNS = 24;
+    private static final int MAX_VERSION_COLUMNS = 14;
     private static final int NAME = 0;
-    private static final int LIBRARY = 3;
-    private static final int REASON = 4;
+    private static final int VERSION = 3;
+    private static final int LIBRARY = 4;
+    private static final int REASON = 5;
 
     /** Where the runtime unpacks what a bundle carries: a long path that differs at every start. */
     private static final Pattern CARRIED = Pattern.compile("/runs/[^/]+/\\.bundle-\\d+/(?:.*/)?([^/]+)$");
@@ -44,10 +48,14 @@ final class Listing {
         });
     }
 
-    /** Returns a line for each backend, with tabs between cells that are not shortened. */
+    /** Returns a line for each backend, with tabs between cells that are not shortened. The version comes last. */
     List<String> tabSeparated() {
         return backends.stream()
-                .map(backend -> String.join("\t", cells(backend, this::withCarriedNames)))
+                .map(backend -> {
+                    List<String> cells = new ArrayList<>(cells(backend, this::withCarriedNames));
+                    cells.add(cells.remove(VERSION));
+                    return String.join("\t", cells);
+                })
                 .toList();
     }
 
@@ -58,9 +66,12 @@ final class Listing {
     List<String> table() {
         List<List<String>> rows = new ArrayList<>();
         for (BackendDTO backend : backends) {
-            List<String> row = new ArrayList<>(cells(backend, reason -> withFileNames(backend, reason)));
+            rows.add(new ArrayList<>(cells(backend, reason -> withFileNames(backend, reason))));
+            unusedVersions(backend).forEach(version -> rows.add(new ArrayList<>(cells(backend, version))));
+        }
+        for (List<String> row : rows) {
             row.set(NAME, TextWidth.shortenMiddle(row.get(NAME), MAX_NAME_COLUMNS));
-            rows.add(row);
+            row.set(VERSION, TextWidth.shortenEnd(row.get(VERSION), MAX_VERSION_COLUMNS));
         }
         int room = MAX_COLUMNS - Table.start(LIBRARY, HEADINGS, rows);
         for (List<String> row : rows) {
@@ -88,6 +99,12 @@ final class Listing {
                 json.name("reason").value(backend.reason);
                 json.name("isolation").value(backend.isolation);
                 json.name("isolationReason").value(backend.isolationReason);
+                json.name("version").value(backend.version);
+                json.name("versions").beginArray();
+                for (VersionDTO version : backend.versions) {
+                    write(version, json);
+                }
+                json.endArray();
                 json.endObject();
             }
             json.endArray();
@@ -98,11 +115,45 @@ final class Listing {
         return Printable.text(text.toString());
     }
 
+    private static void write(VersionDTO version, JsonWriter json) throws IOException {
+        json.beginObject();
+        json.name("version").value(version.version);
+        json.name("declaration").value(version.declaration);
+        json.name("bundleVersion").value(version.bundleVersion);
+        json.name("serves").beginArray();
+        for (String name : version.serves) {
+            json.value(name);
+        }
+        json.endArray();
+        json.name("failure").value(version.failure);
+        json.endObject();
+    }
+
+    /** A backend's own row says all there is to say of a single version that is not active. */
+    private static Stream<VersionDTO> unusedVersions(BackendDTO backend) {
+        boolean told = backend.name.contains("@")
+                || (backend.versions.size() == 1 && backend.state != BackendDTO.State.ACTIVE);
+        return backend.versions.stream().filter(version -> !told && version.serves.isEmpty());
+    }
+
+    private static List<String> cells(BackendDTO backend, VersionDTO version) {
+        return Stream.of(
+                        backend.name + "@" + version.version,
+                        version.failure == null ? "unused" : "failed",
+                        "-",
+                        version.version,
+                        Explanation.declarer(version),
+                        Objects.requireNonNullElse(version.failure, ""))
+                .map(Printable::line)
+                .toList();
+    }
+
     private List<String> cells(BackendDTO backend, UnaryOperator<String> reason) {
         return Stream.of(
                         backend.name,
                         state(backend),
                         backend.generation == 0 ? "-" : Long.toString(backend.generation),
+                        Objects.requireNonNullElse(backend.version, "-"),
                         backend.library == null ? "-" : library(backend.library),
                         backend.reason == null ? "" : reason.apply(backend.reason))
                 .map(Printable::line)

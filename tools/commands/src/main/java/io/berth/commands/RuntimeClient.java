@@ -124,7 +124,8 @@ final class RuntimeClient {
 
     private static List<SourceDTO> sources(RuntimeDTO status, @Nullable String name) {
         return status.sources.stream()
-                .filter(source -> name == null || source.backend == null || source.backend.equals(name))
+                .filter(source ->
+                        name == null || source.backend == null || source.backend.equals(name.replaceFirst("@.*", "")))
                 .toList();
     }
 

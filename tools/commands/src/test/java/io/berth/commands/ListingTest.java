@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.berth.api.dto.BackendDTO;
 import io.berth.api.dto.CandidateDTO;
+import io.berth.api.dto.VersionDTO;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -25,6 +26,29 @@ class ListingTest {
             assertThat(table.get(2)).contains("libold.so").endsWith("...");
             assertThat(table.get(2).indexOf("is broken")).isEqualTo(table.get(0).indexOf("Reason"));
         }
+    }
+
+    @Test
+    void everyVersionIsShownWithItsBundle() {
+        BackendDTO backend = backend("solver", "/lib/libsolver.so", null);
+        backend.version = "2.0.0";
+        for (String declared : List.of("2.0.0", "1.4.0")) {
+            VersionDTO version = new VersionDTO();
+            version.version = declared;
+            version.declaration = "bundle acme";
+            version.bundleVersion = "7" + declared;
+            backend.versions.add(version);
+        }
+        backend.versions.get(0).serves.add("solver");
+        Listing listing = new Listing(List.of(backend));
+
+        assertThat(listing.table().get(1)).matches("solver +active +1 +2.0.0 +/lib/libsolver.so");
+        assertThat(listing.table().get(2)).matches("solver@1.4.0 +unused +- +1.4.0 +bundle acme 71.4.0");
+        assertThat(listing.json()).contains("\"bundleVersion\": \"71.4.0\"");
+        assertThat(Explanation.of(backend, List.of()))
+                .contains(
+                        "  declared by bundle acme 72.0.0 at version 2.0.0, which serves solver",
+                        "  declared by bundle acme 71.4.0 at version 1.4.0");
     }
 
     @Test
@@ -74,7 +98,7 @@ class ListingTest {
         Listing listing = new Listing(List.of(backend));
 
         assertThat(listing.json()).contains(DEEP + "libold.so", reason);
-        assertThat(listing.tabSeparated()).containsExactly("both\tactive\t1\t" + DEEP + "libold.so\t" + reason);
+        assertThat(listing.tabSeparated()).containsExactly("both\tactive\t1\t" + DEEP + "libold.so\t" + reason + "\t-");
         assertThat(String.join("\n", Explanation.of(backend, List.of()))).contains(DEEP + "libold.so", reason);
     }
 

@@ -92,6 +92,7 @@ final class Mailbox {
     }
 
     /** Returns false if the limit has passed or the host has ended first. */
+    @SuppressWarnings("ThreadPriorityCheck") // Yielding only makes it faster.
     boolean awaitTurn(Deadline limit, boolean virtual) {
         for (long start = System.nanoTime(); !hasTurn(); ) {
             if (System.nanoTime() - start > (virtual ? VIRTUAL_SPIN_NANOS : SPIN_NANOS)) {

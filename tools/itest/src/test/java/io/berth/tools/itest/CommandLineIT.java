@@ -158,16 +158,16 @@ class CommandLineIT {
                 .containsOnlyKeys("absent", "bad", "blas", "cpu", "cuda", "good", "opencl", "tensorflow", "tvm");
         assertThat(backends.get("good")).isEqualTo(JsonParser.parseString("""
                 {"name": "good", "state": "active", "library": "%s", "generation": 1, "reason": null,
-                 "isolation": "none", "isolationReason": null}
+                 "isolation": "none", "isolationReason": null, "version": null, "versions": []}
                 """.formatted(good)));
         assertThat(backends.get("bad").get("state").getAsString()).isEqualTo("failed");
         assertThat(backends.get("absent").get("state").getAsString()).isEqualTo("unavailable");
         assertThat(backends.get("absent").get("reason").getAsString()).contains("nowhere_to_be_found");
         assertThat(user.berth("list", "--prefix", prefix).quietOutput())
-                .containsPattern("(?m)^good +active +1 +/.*\\Q(odd)/lib/berth/libgood.so\\E$")
+                .containsPattern("(?m)^good +active +1 +- +/.*\\Q(odd)/lib/berth/libgood.so\\E$")
                 .doesNotContainPattern("(?m)^.{101}")
                 .doesNotContain("/.cache/")
-                .containsPattern("(?m)^bad +failed +- +- +\\S");
+                .containsPattern("(?m)^bad +failed +- +- +- +\\S");
     }
 
     @Test

@@ -46,7 +46,7 @@ class FirstUseIT {
         Ending ending = user.berth("list", "--set", "only=cpu", "--prefix", "opt/lib/berth");
 
         assertThat(ending.output())
-                .containsPattern("(?m)^cpu +active +1 +libberth_cpu.so in bundle io.berth.backend.cpu$");
+                .containsPattern("(?m)^cpu +active +1 +1\\.\\S+ +libberth_cpu.so in bundle io.berth.backend.cpu$");
         assertThat(ending.err()).endsWith("name the directory that holds lib/, " + user.home.resolve("opt") + "\n");
     }
 

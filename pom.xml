@@ -20,6 +20,7 @@
   <modules>
     <module>api</module>
     <module>fixtures</module>
+    <module>tools/call</module>
     <module>impl</module>
     <module>itest</module>
     <module>testkit</module>
@@ -106,6 +107,11 @@
       <dependency>
         <groupId>io.berth</groupId>
         <artifactId>berth-backend-tvm</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.berth</groupId>
+        <artifactId>berth-call</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

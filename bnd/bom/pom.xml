@@ -107,6 +107,11 @@
       </dependency>
       <dependency>
         <groupId>io.berth</groupId>
+        <artifactId>berth-call</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.berth</groupId>
         <artifactId>berth-catalogue</artifactId>
         <version>${project.version}</version>
       </dependency>

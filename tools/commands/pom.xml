@@ -19,6 +19,11 @@
     </dependency>
     <dependency>
       <groupId>io.berth</groupId>
+      <artifactId>berth-call</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.berth</groupId>
       <artifactId>berth-catalogue</artifactId>
       <scope>provided</scope>
     </dependency>
@@ -54,10 +59,6 @@
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>net.jqwik</groupId>
-      <artifactId>jqwik</artifactId>
     </dependency>
   </dependencies>
 

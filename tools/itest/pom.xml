@@ -24,6 +24,11 @@
     </dependency>
     <dependency>
       <groupId>io.berth</groupId>
+      <artifactId>berth-call</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.berth</groupId>
       <artifactId>berth</artifactId>
       <version>${project.version}</version>
       <type>pom</type>

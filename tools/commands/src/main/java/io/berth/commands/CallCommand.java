@@ -1,7 +1,7 @@
 package io.berth.commands;
 
-import io.berth.commands.call.NativeCall;
-import io.berth.commands.op.OpCall;
+import io.berth.call.function.NativeCall;
+import io.berth.call.op.OpCall;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.ArrayList;
@@ -60,12 +60,12 @@ final class CallCommand extends BerthCommand {
         if (!NativeCall.isPrototype(callee)) {
             OpCall call = new OpCall(callee.strip(), arguments, attributes, files, invocation.directory());
             // The printable form of a control character is also its JSON escape.
-            call.invoke(invocation.runtimeToUse(name).provider(name), piece -> out.print(Printable.line(piece)));
+            call.invoke(invocation.runtimeToUse(name).provider(name), piece -> out.print(Printable.line(piece.text())));
             out.println();
         } else if (attributes.isEmpty() && files.isEmpty()) {
             NativeCall call = NativeCall.parse(callee, arguments);
             call.invoke(invocation.runtimeToUse(name).provider(name))
-                    .forEach(result -> out.println(Printable.text(result)));
+                    .forEach(result -> out.println(Printable.text(result.text())));
         } else {
             throw new IllegalArgumentException("--attr and --out are for ops, not for C functions");
         }

@@ -1,7 +1,7 @@
 package io.berth.commands;
 
 import io.berth.api.BackendException;
-import io.berth.commands.text.TypedPaths;
+import io.berth.call.text.TypedPaths;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;

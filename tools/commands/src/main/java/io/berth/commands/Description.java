@@ -5,7 +5,7 @@ import io.berth.api.op.Attribute;
 import io.berth.api.op.Catalogue;
 import io.berth.api.op.Device;
 import io.berth.api.op.OpSpec;
-import io.berth.commands.tensor.TensorJson;
+import io.berth.call.text.JsonStrings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -116,7 +116,7 @@ final class Description {
         if (value instanceof List<?> items) {
             return items.stream().map(Description::value).collect(Collectors.joining(", ", "[", "]"));
         }
-        return value instanceof String string ? TensorJson.quote(string) : value.toString();
+        return value instanceof String string ? JsonStrings.quote(string) : value.toString();
     }
 
     private void paragraphs(int depth, String text) {

@@ -2,7 +2,7 @@ package io.berth.commands;
 
 import io.berth.api.BackendException;
 import io.berth.api.BackendRuntime;
-import io.berth.commands.text.TypedPaths;
+import io.berth.call.text.TypedPaths;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package io.berth.commands.verify;
 import io.berth.api.op.Attribute;
 import io.berth.api.op.DataType;
 import io.berth.api.op.OpSpec;
-import io.berth.commands.tensor.Elements;
+import io.berth.call.tensor.Elements;
 import io.berth.commands.verify.Sample.Form;
 import io.berth.commands.verify.StandardOp.Expected;
 import io.berth.commands.verify.Trial.Values;

@@ -3,7 +3,7 @@ package io.berth.commands.verify;
 import io.berth.api.op.DataType;
 import io.berth.api.op.Tensor;
 import io.berth.api.op.Tensors;
-import io.berth.commands.tensor.Elements;
+import io.berth.call.tensor.Elements;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.berth.commands.verify;
 
 import io.berth.api.op.DataType;
 import io.berth.api.op.OpSpec;
-import io.berth.commands.tensor.Elements;
+import io.berth.call.tensor.Elements;
 import io.berth.commands.verify.Sample.Form;
 import java.util.Arrays;
 import java.util.List;

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.berth.api.BackendException;
 import io.berth.api.op.DataType;
 import io.berth.api.op.Tensor;
-import io.berth.commands.npy.NpyReader;
-import io.berth.commands.npy.NpyWriter;
-import io.berth.commands.op.OpCall;
+import io.berth.call.npy.NpyReader;
+import io.berth.call.npy.NpyWriter;
+import io.berth.call.op.OpCall;
 import io.berth.embedded.Berth;
 import io.berth.fixtures.Shell;
 import java.io.IOException;
@@ -192,7 +192,7 @@ class OpCallIT {
         List<String> words = List.of(line.split(" "));
         StringBuilder json = new StringBuilder();
         new OpCall(words.get(0), words.subList(1, words.size()), List.of(), List.of(files), home)
-                .invoke(berth.backend("echo"), json::append);
+                .invoke(berth.backend("echo"), piece -> json.append(piece.text()));
         return json.toString();
     }
 

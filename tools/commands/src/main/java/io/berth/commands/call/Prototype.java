@@ -1,6 +1,0 @@
-package io.berth.commands.call;
-
-import java.util.List;
-
-/** A C function's name and types. */
-record Prototype(CType result, String name, List<CType> parameters) {}

@@ -34,6 +34,11 @@
     </dependency>
     <!-- Embedded, and of no use to a project that depends on this one. -->
     <dependency>
+      <groupId>io.berth</groupId>
+      <artifactId>berth-call</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-text</artifactId>
       <scope>provided</scope>

@@ -8,6 +8,7 @@ import io.berth.api.BackendProvider;
 import io.berth.api.BackendRuntime;
 import io.berth.api.dto.BackendDTO;
 import io.berth.fixtures.Fixture;
+import io.berth.itest.bundles.CheckedBackend;
 import io.berth.itest.bundles.DemoBackend;
 import io.berth.itest.bundles.ThreeBackends;
 import io.berth.itest.rig.BundleJar;
@@ -96,6 +97,22 @@ public class SourcesIT extends InFramework {
         awaitLoss(consumer);
         settle();
         assertThat(unregistered).containsExactlyInAnyOrder("demo", "other");
+    }
+
+    @Test
+    public void annotationsChecksArriveIntactAndChooseTheLibrary() throws Exception {
+        library("wrong", 41);
+        Fixture.compile(
+                "right.c",
+                "int answer(void) { return 42; } char *same(char *text, int *n) { return n[1] == 2 ? text : 0; }",
+                prefix.resolve("lib/libright.so"));
+        startConsumer();
+
+        start(BundleJar.of(CheckedBackend.class));
+
+        awaitAnswer(42);
+        settle();
+        log.expectWarning("libwrong.so", "fails check.meaning: gave 41, expected 42");
     }
 
     @Test

@@ -52,6 +52,13 @@ public @interface ProvideBackend {
     @Attribute
     String[] symbols() default {};
 
+    /**
+     * Returns the answers that a candidate must give in a child process before it serves. Each is what follows the name in
+     * {@code berth call}, an arrow, and what that prints: {@code "'int answer()' => 42"}. A label and a colon may go first.
+     */
+    @Attribute
+    String[] check() default {};
+
     /** Returns whether it is normal for the library to be absent. */
     @Attribute
     boolean optional() default false;

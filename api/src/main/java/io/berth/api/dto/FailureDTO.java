@@ -5,7 +5,10 @@ import org.osgi.dto.DTO;
 
 /** Why a candidate is not active. */
 public class FailureDTO extends DTO {
-    /** The step that stopped it: {@code find}, {@code inspect}, {@code stage}, {@code probe}, {@code load} or {@code swap}. */
+    /**
+     * The step that stopped it: {@code find}, {@code inspect}, {@code stage}, {@code probe}, {@code survey},
+     * {@code check}, {@code load} or {@code swap}.
+     */
     public String step = "";
 
     /** What is wrong, in one line whose subject is the candidate. */

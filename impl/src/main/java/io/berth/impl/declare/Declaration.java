@@ -53,6 +53,8 @@ public record Declaration(String name, Keys.Values values) {
             "library", "", "Base names, file names or paths, in order of preference.", Declaration::libraries);
     public static final Key<List<String>> SYMBOLS =
             KEYS.list("symbols", "", "Symbols that a candidate must export.", Declaration::symbols);
+    public static final Key<List<Check>> CHECKS =
+            KEYS.labelled("check", "Answers that a candidate must give, each like 'int answer()' => 42.", Check::allOf);
     public static final Key<Boolean> OPTIONAL =
             KEYS.flag("optional", "Whether it is normal for the library to be absent.", ALSO_FOR_AN_ALIAS);
     public static final Key<List<String>> SHARED =

@@ -36,7 +36,7 @@ public record Entry(String place, String key, Object value) {
     private static final Pattern QUOTED = Pattern.compile("\"([^\"]*)\"|'([^']*)'");
     private static final Pattern COMMENT = Pattern.compile("\\s#");
     private static final Pattern CONTAINER_KEY = Pattern.compile(
-            "(service|component|osgi|felix|org\\.apache\\.karaf|org\\.apache\\.felix)\\..*|[.:_].*|.*\\.target");
+            "(service|component|osgi|felix|org\\.apache\\.karaf|org\\.apache\\.felix)\\..*|[.:_].*|(?!check\\.).*\\.target");
 
     public Entry {
         key = trimmed(key).toLowerCase(Locale.ROOT);
@@ -103,6 +103,15 @@ public record Entry(String place, String key, Object value) {
             throw invalid("has " + items.size() + " values, and the limit is " + MAX_ITEMS);
         }
         return List.copyOf(items);
+    }
+
+    /** Returns the value, or the elements of a collection, with their quotes, commas and brackets. */
+    List<String> verbatim() {
+        Collection<?> parts = value instanceof Collection<?> collection ? collection : List.of(value);
+        return parts.stream()
+                .map(part -> trimmed(String.valueOf(part)))
+                .filter(item -> !item.isEmpty())
+                .toList();
     }
 
     static String unquoted(String text) {

@@ -29,7 +29,9 @@ public record Key<T>(
     enum Trait {
         ALSO_FOR_AN_ALIAS,
         ONLY_WITH_ISOLATION,
-        NEEDS_A_NEW_GENERATION
+        NEEDS_A_NEW_GENERATION,
+        /** It may also be given as {@code name.label}, any number of times. Its value is a list of what they all hold. */
+        LABELLED
     }
 
     /** Turns what a user wrote into a checked value. */
@@ -39,6 +41,9 @@ public record Key<T>(
 
     /** A console's form sends every key, so one that has its default does not count as set. */
     boolean isSetIn(Entry entry) throws InvalidInput {
+        if (traits.contains(Trait.LABELLED)) {
+            return !entry.verbatim().isEmpty();
+        }
         return !entry.list().stream().allMatch(byDefault::equalsIgnoreCase);
     }
 }

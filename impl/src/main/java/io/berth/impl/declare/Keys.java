@@ -3,6 +3,7 @@ package io.berth.impl.declare;
 import io.berth.impl.declare.Key.Form;
 import io.berth.impl.declare.Key.Parser;
 import io.berth.impl.declare.Key.Trait;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -11,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
@@ -32,6 +34,11 @@ public final class Keys {
 
     <T> Key<T> list(String name, String byDefault, String description, Parser<T> parser, Trait... traits) {
         return add(new Key<>(name, Form.LIST, byDefault, List.of(), description, parser, Set.of(traits)));
+    }
+
+    /** Defines a key that may also be given as {@code name.label}. Its value has the items of all, by label. */
+    <T> Key<List<T>> labelled(String name, String description, Parser<List<T>> parser) {
+        return list(name, "", description, parser, Trait.LABELLED);
     }
 
     Key<Boolean> flag(String name, String description, Trait... traits) {
@@ -58,26 +65,55 @@ public final class Keys {
 
     /** Parses every key, or throws if a given one is unknown, has two values, or is invalid. */
     Values parse(String place, List<Entry> given) throws InvalidInput {
-        Map<String, Entry> entries = new HashMap<>();
+        Map<String, Entry> entries = new TreeMap<>();
         for (Entry entry : given) {
-            if (!byName.containsKey(entry.key())) {
+            if (!byName.containsKey(nameOf(entry))) {
                 throw entry.unknown(new TreeSet<>(byName.keySet()));
             }
             Entry earlier = entries.putIfAbsent(entry.key(), entry);
-            if (earlier != null && !earlier.list().equals(entry.list())) {
+            if (earlier != null && isLabelled(of(entry))) {
+                if (!earlier.verbatim().equals(entry.verbatim())) {
+                    throw entry.invalid(
+                            "is set twice; give each a label of its own, as in " + nameOf(entry) + ".second");
+                }
+            } else if (earlier != null && !earlier.list().equals(entry.list())) {
                 throw entry.invalid("is set twice, to different values; keep one, and separate a list with commas");
             }
         }
         Map<String, Object> values = new HashMap<>();
         for (Key<?> key : all()) {
             Entry entry = entries.getOrDefault(key.name(), new Entry(place, key.name(), key.byDefault()));
-            values.put(key.name(), key.parser().parse(entry));
+            values.put(
+                    key.name(),
+                    isLabelled(key)
+                            ? parseAll(key, entries.values())
+                            : key.parser().parse(entry));
         }
         return new Values(Map.copyOf(values));
     }
 
+    private List<?> parseAll(Key<?> key, Collection<Entry> entries) throws InvalidInput {
+        List<Object> items = new ArrayList<>();
+        for (Entry entry : entries) {
+            if (nameOf(entry).equals(key.name())) {
+                items.addAll((List<?>) key.parser().parse(entry));
+            }
+        }
+        return List.copyOf(items);
+    }
+
+    /** Returns an entry's key without its label. */
+    private String nameOf(Entry entry) {
+        Key<?> stem = byName.get(entry.key().split("\\.", 2)[0]);
+        return stem != null && isLabelled(stem) ? stem.name() : entry.key();
+    }
+
+    private static boolean isLabelled(Key<?> key) {
+        return key.traits().contains(Trait.LABELLED);
+    }
+
     /** Returns the key of an entry that has been parsed. */
     Key<?> of(Entry entry) {
-        return Objects.requireNonNull(byName.get(entry.key()));
+        return Objects.requireNonNull(byName.get(nameOf(entry)));
     }
 }

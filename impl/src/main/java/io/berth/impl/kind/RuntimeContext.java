@@ -31,6 +31,23 @@ public record RuntimeContext(
         Leftovers leftovers,
         Peers peers) {
 
+    /** Returns it with tensors that lie in another heap. */
+    RuntimeContext withTensorsIn(SharedHeap heap) {
+        return new RuntimeContext(
+                machine,
+                linker,
+                background,
+                log,
+                rescan,
+                heap,
+                new CpuTensors(heap),
+                adapters,
+                deviceSigns,
+                learntSigns,
+                leftovers,
+                peers);
+    }
+
     AdaptedCode.Supplies forAdapters() {
         return new AdaptedCode.Supplies(tensors, background, log, rescan);
     }

@@ -35,14 +35,9 @@ record Survey(@Nullable Catalogue catalogue, List<Integer> changedSignals) {
     static Survey of(Build build, boolean strict, Pipeline pipeline, BooleanSupplier wanted)
             throws Refusal, InterruptedException {
         Isolation isolation = build.kind().isolation().orElse(Isolation.DEFAULT);
-        HostProcess process =
-                pipeline.newHost(build.declaration().name(), isolation, Optional.empty(), line -> {}, wanted);
-        Placement placement = new Placement.InHost(process);
-        List<Code> dependencies = build.kind().dependencies().stream()
-                .map(each ->
-                        each.build().kind().open(each.build(), new Kind.Opening(pipeline, 0, placement, List.of())))
-                .toList();
-        Code code = build.kind().open(build, new Kind.Opening(pipeline, 0, placement, dependencies));
+        TrialHost host = TrialHost.of(build, isolation, Optional.empty(), pipeline, wanted);
+        HostProcess process = host.process();
+        Code code = host.code();
         List<Integer> changedSignals;
         Optional<Refusal> badExit;
         try (ChildPermit permit = ChildPermit.await(wanted)) {
@@ -54,9 +49,7 @@ record Survey(@Nullable Catalogue catalogue, List<Integer> changedSignals) {
             Cancellation.unless(wanted);
             throw refusal;
         } finally {
-            code.retire();
-            dependencies.forEach(Code::retire);
-            badExit = process.end();
+            badExit = host.end();
         }
         Cancellation.unless(wanted);
         Optional<Refusal> lost =

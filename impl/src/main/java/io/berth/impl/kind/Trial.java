@@ -150,6 +150,7 @@ public final class Trial {
             if (twin != null && twin.build().isLike(build)) {
                 build = surveyAgain(build, twin);
                 if (build.seesTheSameAs(twin.build())) {
+                    new Checks(pipeline, prober, wanted).requireOfActive(build, twin);
                     return keep(twin, candidate);
                 }
             }
@@ -195,6 +196,7 @@ public final class Trial {
                     active.build().staged().tree(), build.staged().tree(), declaration);
         }
         Build vetted = build.kind().vet(build, this);
+        new Checks(pipeline, prober, wanted).require(vetted);
         boolean isUpgrade = active != null
                 && active.failure() == null
                 && !active.build().identityNow().equals(build.identityNow())

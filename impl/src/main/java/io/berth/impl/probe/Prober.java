@@ -113,7 +113,8 @@ public final class Prober {
         }
     }
 
-    private String key(Staged staged, List<String> circumstances) {
+    /** Returns a hash of all that may change what a copy does on this machine, and of some more circumstances. */
+    public String key(Staged staged, List<String> circumstances) {
         List<String> parts = new ArrayList<>(List.of(
                 FORMAT,
                 staged.content(),

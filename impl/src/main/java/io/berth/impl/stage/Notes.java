@@ -23,6 +23,9 @@ public enum Notes {
     /** Passed probes. */
     VERDICTS,
 
+    /** Passed checks. */
+    CHECKS,
+
     /** The contents that have ended a JVM by calling {@code exit}. */
     EXITS,
     /** The hashes of files, by their stamps. */

@@ -25,6 +25,7 @@ public record Failure(
         STAGE,
         PROBE,
         SURVEY,
+        CHECK,
         LOAD,
         SWAP;
 

@@ -11,7 +11,8 @@
         symbols = "berth_backend",
         optional = true,
         load = "lazy",
-        unload = "never")
+        unload = "never",
+        check = "matmul float32:[[1,2,3],[4,5,6]] float32:[[7,8],[9,10],[11,12]] => [[58,64],[139,154]]")
 package io.berth.backend.cuda;
 
 import io.berth.api.annotation.ProvideBackend;

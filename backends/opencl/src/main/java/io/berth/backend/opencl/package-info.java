@@ -6,7 +6,13 @@
  * which takes signal handlers, it gets a process of its own by the usual signs.
  */
 @NullMarked
-@ProvideBackend(name = "opencl", library = "berth_opencl", symbols = "berth_backend", optional = true, load = "lazy")
+@ProvideBackend(
+        name = "opencl",
+        library = "berth_opencl",
+        symbols = "berth_backend",
+        optional = true,
+        load = "lazy",
+        check = "matmul float32:[[1,2,3],[4,5,6]] float32:[[7,8],[9,10],[11,12]] => [[58,64],[139,154]]")
 package io.berth.backend.opencl;
 
 import io.berth.api.annotation.ProvideBackend;

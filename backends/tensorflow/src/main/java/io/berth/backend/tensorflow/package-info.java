@@ -11,7 +11,8 @@
         symbols = {"TF_GetAllOpList", "TFE_Execute"},
         optional = true,
         load = "lazy",
-        isolation = "process")
+        isolation = "process",
+        check = "MatMul float32:[[1,2,3],[4,5,6]] float32:[[7,8],[9,10],[11,12]] => [[58,64],[139,154]]")
 package io.berth.backend.tensorflow;
 
 import io.berth.api.annotation.ProvideBackend;

@@ -10,7 +10,8 @@
         variables = "TVM_LIBRARY_PATH",
         optional = true,
         load = "lazy",
-        isolation = "process")
+        isolation = "process",
+        check = "runtime.RuntimeEnabled cpu => [true]")
 package io.berth.backend.tvm;
 
 import io.berth.api.annotation.ProvideBackend;

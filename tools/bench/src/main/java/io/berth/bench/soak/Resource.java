@@ -37,12 +37,13 @@ record Resource(String name, long slack, Gauge gauge) {
                         0,
                         () -> count(Files.lines(Path.of("/proc/self/maps"))
                                 .filter(line -> line.contains(site.cache().toString())))),
-                // Verdicts are kept on purpose, up to a limit of their own.
+                // Verdicts and passed checks are kept on purpose, up to a limit of their own.
                 new Resource(
                         "cache files",
                         10,
                         () -> count(Files.walk(site.cache())
-                                .filter(file -> !file.startsWith(site.cache().resolve("verdicts"))))),
+                                .filter(file -> !file.startsWith(site.cache().resolve("verdicts"))
+                                        && !file.startsWith(site.cache().resolve("checks"))))),
                 new Resource("classes", 500, Resource::classes),
                 new Resource(
                         "heap MB",

@@ -120,6 +120,17 @@ class PlugInTest {
     }
 
     @Test
+    void plugInIsCheckedAfterItsParent() {
+        rig.adapters().put(new Versions(false), 0);
+        rig.declare("extra", Map.of("check", List.of("'int is_plug_in()' => 101", "version => \"101\"")));
+        put("base", PARENT, 1);
+
+        assertThat(put("extra", PLUG_IN, 1).reason).isNull();
+        assertThat(put("extra", PLUG_IN, 2).reason).contains("gave 102, expected 101");
+        assertThat(version(rig.provider("extra").op("version"))).isEqualTo(101);
+    }
+
+    @Test
     void plugInWaitsForItsParentFollowsItsSwapsAndGoesWithIt() throws InterruptedException {
         rig.adapters().put(new Versions(false), 0);
         assertThat(put("extra", PLUG_IN, 1).reason).endsWith("is a plug-in that waits for the backend base");

@@ -14,7 +14,7 @@
  *   <tr><td>{@code String}</td><td>{@code const char*} in UTF-8; a result is copied and not freed</td></tr>
  *   <tr><td>{@link io.berth.api.bind.Pointer}</td><td>any pointer</td></tr>
  *   <tr><td>a record</td><td>a struct, by value or {@link io.berth.api.bind.ByReference}</td></tr>
- *   <tr><td>an array of any of these</td><td>a pointer to a copy, which is copied back after the call; but see
+ *   <tr><td>an array of any of these</td><td>a pointer to a copy, whose changed elements are copied back; but see
  *       {@link io.berth.api.bind.Critical}</td></tr>
  *   <tr><td>{@code String[]}</td><td>{@code const char**} ending in {@code NULL}; not copied back</td></tr>
  *   <tr><td>a direct {@link java.nio.Buffer}</td><td>a pointer to its position; copied only for an isolated backend</td></tr>

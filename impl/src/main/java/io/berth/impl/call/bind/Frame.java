@@ -2,8 +2,8 @@ package io.berth.impl.call.bind;
 
 import io.berth.api.BackendException;
 import io.berth.api.bind.Pointer;
+import io.berth.impl.call.link.ArrayCopies;
 import io.berth.impl.call.link.Memory;
-import io.berth.impl.call.link.PrimitiveArrays;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,7 @@ final class Frame implements Source, AutoCloseable {
     private @Nullable List<GuardedPointer> lent;
     private @Nullable IdentityHashMap<Object, Long> arrays;
     private @Nullable BufferCopies buffers;
+    private @Nullable Consumer<ByteBuffer> copyListener;
 
     /** Made from the list when C first returns a pointer. */
     private @Nullable NavigableMap<Long, GuardedPointer> lentByAddress;
@@ -116,7 +118,10 @@ final class Frame implements Source, AutoCloseable {
 
     long copyOf(byte[] bytes) {
         long address = allocate(bytes.length);
-        memory().view(address, bytes.length).put(bytes);
+        ByteBuffer copy = memory().view(address, bytes.length).put(0, bytes);
+        if (copyListener != null) {
+            copyListener.accept(copy);
+        }
         return address;
     }
 
@@ -126,24 +131,26 @@ final class Frame implements Source, AutoCloseable {
         return address;
     }
 
-    /** Copies an array in, and back after the call. One passed twice is one copy, as it would be one block in C. */
+    /** Has a listener told of each string that is copied from now on, or nobody for null. */
+    void onCopy(@Nullable Consumer<ByteBuffer> listener) {
+        copyListener = listener;
+    }
+
+    /** Copies an array in, and C's changes back after the call. One passed twice is one copy, as it would be one block in C. */
     long copyOf(Elements elements, Object array) {
         if (arrays == null) {
             arrays = new IdentityHashMap<>(FEW);
         }
         return arrays.computeIfAbsent(array, unused -> {
             if (elements.type() instanceof ScalarType.Plain) {
-                long copy = PrimitiveArrays.lend(memory(), array);
+                long copy = ArrayCopies.lend(memory(), array);
                 onClose(() -> memory().free(copy));
-                copyBacks = adding(copyBacks, () -> PrimitiveArrays.takeBack(memory(), copy, array));
+                copyBacks = adding(copyBacks, () -> ArrayCopies.writeBack(memory(), copy, array));
                 return copy;
             }
-            int bytes = elements.sizeOf(array);
-            long address = allocate(Math.max(bytes, elements.type().size()));
-            ByteBuffer view = memory().view(address, bytes);
-            elements.write(view, 0, array, this);
-            copyBacks = adding(copyBacks, () -> elements.read(view, 0, array, this));
-            return address;
+            ConvertedArray copy = new ConvertedArray(elements, array, this);
+            copyBacks = adding(copyBacks, copy::writeBack);
+            return copy.address();
         });
     }
 

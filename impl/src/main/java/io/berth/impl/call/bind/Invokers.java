@@ -106,8 +106,8 @@ final class Invokers {
     }
 
     /**
-     * The linker copies each array argument apart, so with one array passed twice an untouched copy could overwrite the
-     * result. Such a call takes the frame, where it is one copy.
+     * The linker copies each array argument apart, so with one array passed twice C would not read through one
+     * pointer what it has written through the other. Such a call takes the frame, where it is one copy.
      */
     private static MethodHandle guardedAgainstAliases(MethodHandle straight, BoundMethod method, Target target) {
         Class<?>[] parameters = method.method().getParameterTypes();

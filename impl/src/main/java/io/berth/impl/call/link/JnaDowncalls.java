@@ -55,12 +55,29 @@ final class JnaDowncalls implements Linker.Downcalls {
             if (signature.passesStructs()) {
                 call = withStructs(address, signature);
             } else {
-                call = signature.variadic() ? variadic(address, signature) : direct(address, signature.carriers());
+                call = signature.variadic() ? variadic(address, signature) : withArrays(address, signature.carriers());
             }
             return signature.errno() ? withErrno(call) : call;
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("cannot link " + signature, e);
         }
+    }
+
+    /** JNA is given only addresses, because it would copy an array back whole. */
+    private MethodHandle withArrays(long address, MethodType type) throws ReflectiveOperationException {
+        MethodHandle call = direct(
+                address,
+                methodType(
+                        type.returnType(),
+                        type.parameterList().stream()
+                                .<Class<?>>map(each -> each.isArray() ? long.class : each)
+                                .toList()));
+        for (int i = 0; i < type.parameterCount(); i++) {
+            if (type.parameterType(i).isArray()) {
+                call = CopyingCall.of(memory, call, i, type.parameterType(i));
+            }
+        }
+        return call;
     }
 
     private MethodHandle direct(long address, MethodType type) throws ReflectiveOperationException {

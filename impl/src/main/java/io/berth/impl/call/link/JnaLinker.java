@@ -8,7 +8,7 @@ import java.lang.invoke.MethodType;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Links through JNA, which sees only primitives, arrays and buffers, and so never holds a user's class. */
+/** Links through JNA, which sees only primitives and buffers, and so never holds a user's class. */
 public final class JnaLinker implements Linker {
     private final Memory memory = new JnaMemory();
 

@@ -6,6 +6,18 @@ import java.nio.Buffer;
 import java.nio.ByteBuffer;
 
 final class JnaMemory implements Memory {
+    private final WindowCache windows = new WindowCache(this);
+
+    @Override
+    public Window window(long address, int bytes) {
+        return windows.around(address);
+    }
+
+    @Override
+    public long allocateUninitialised(long bytes) {
+        return Native.malloc(Math.max(bytes, 1));
+    }
+
     @Override
     public long allocate(long bytes) {
         long address = Native.malloc(Math.max(bytes, 1));

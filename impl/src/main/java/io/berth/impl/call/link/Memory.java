@@ -6,6 +6,8 @@ import java.util.function.Consumer;
 
 /** Memory that C can see. */
 public interface Memory {
+    int MAX_WINDOW_BYTES = 1 << 20;
+
     /** Returns zeroed memory with the alignment of {@code malloc}, or zero if there is none. */
     long allocate(long bytes);
 
@@ -16,9 +18,9 @@ public interface Memory {
 
     void free(long address);
 
-    /** Copies a whole array of numbers to or from what was allocated here. */
-    default void copyArray(long address, Object array, boolean toMemory) {
-        PrimitiveArrays.copy(this, address, array, toMemory);
+    /** Returns a window that holds some bytes which were allocated here, at most {@link #MAX_WINDOW_BYTES}. */
+    default Window window(long address, int bytes) {
+        return new Window(address, view(address, bytes));
     }
 
     /** Returns a window in native byte order. Making it touches no memory. */

@@ -1,6 +1,5 @@
 package io.berth.impl.call.link;
 
-import io.berth.api.BackendException;
 import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -9,45 +8,13 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
-import org.jspecify.annotations.Nullable;
 
-/** Copies arrays and buffers of numbers to and from C. Every linker, struct and tensor does that through this class. */
+/** Copies arrays and buffers of numbers to and from C. An argument's copy is made by {@link ArrayCopies}. */
 public final class PrimitiveArrays {
     /** A window is a buffer, whose size is an int. */
     private static final int WINDOW_BYTES = 1 << 30;
 
     private PrimitiveArrays() {}
-
-    /** Returns a copy of an argument for one call, or {@code NULL} for null. The caller frees it. */
-    public static long lend(Memory memory, @Nullable Object array) {
-        if (array == null) {
-            return 0;
-        }
-        int bytes = sizeOf(array, elementBytes(array));
-        long copy = memory.allocateUninitialised(Math.max(bytes, Long.BYTES));
-        if (copy == 0) {
-            throw new BackendException("cannot allocate " + bytes + " bytes of native memory");
-        }
-        memory.copyArray(copy, array, true);
-        return copy;
-    }
-
-    /** Brings back what C has left in a copy from {@link #lend}. */
-    public static void takeBack(Memory memory, long copy, @Nullable Object array) {
-        if (array != null) {
-            memory.copyArray(copy, array, false);
-        }
-    }
-
-    private static int elementBytes(Object array) {
-        if (array instanceof double[] || array instanceof long[]) {
-            return Long.BYTES;
-        }
-        if (array instanceof float[] || array instanceof int[]) {
-            return Integer.BYTES;
-        }
-        return array instanceof short[] ? Short.BYTES : Byte.BYTES;
-    }
 
     public static int sizeOf(Object array, int elementBytes) {
         long bytes = (long) Array.getLength(array) * elementBytes;
@@ -59,10 +26,6 @@ public final class PrimitiveArrays {
 
     public static int lengthOf(Object container) {
         return container instanceof Buffer buffer ? buffer.remaining() : Array.getLength(container);
-    }
-
-    static void copy(Memory memory, long address, Object array, boolean toMemory) {
-        copy(memory, address, array, elementBytes(array), toMemory);
     }
 
     /** Copies a whole array, or what remains of a buffer, to or from an address. It may have any size. */

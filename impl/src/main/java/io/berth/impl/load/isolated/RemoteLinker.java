@@ -1,10 +1,10 @@
 package io.berth.impl.load.isolated;
 
+import io.berth.impl.call.link.ArrayCopies;
 import io.berth.impl.call.link.CallPlan;
 import io.berth.impl.call.link.Layout;
 import io.berth.impl.call.link.Linker;
 import io.berth.impl.call.link.Memory;
-import io.berth.impl.call.link.PrimitiveArrays;
 import io.berth.impl.call.link.Scalar;
 import io.berth.impl.call.link.Signature;
 import io.berth.impl.support.Handles;
@@ -91,11 +91,11 @@ final class RemoteLinker implements Linker, Linker.Downcalls {
             Object[] lowered = arguments.clone();
             try {
                 for (int i : arrays) {
-                    lowered[i] = PrimitiveArrays.lend(memory, arguments[i]);
+                    lowered[i] = ArrayCopies.lend(memory, arguments[i]);
                 }
                 Object result = invoke(lowered);
                 for (int i : arrays) {
-                    PrimitiveArrays.takeBack(memory, (Long) lowered[i], arguments[i]);
+                    ArrayCopies.writeBack(memory, (Long) lowered[i], arguments[i]);
                 }
                 return result;
             } finally {

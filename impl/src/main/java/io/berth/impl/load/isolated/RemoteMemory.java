@@ -3,6 +3,7 @@ package io.berth.impl.load.isolated;
 import io.berth.api.BackendException;
 import io.berth.impl.call.link.Memory;
 import io.berth.impl.call.link.Undelivered;
+import io.berth.impl.call.link.Window;
 import io.berth.impl.call.op.SharedHeap;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -66,6 +67,11 @@ final class RemoteMemory implements Memory {
     @Override
     public ByteBuffer view(long address, int bytes) {
         return heap.view(address, bytes);
+    }
+
+    @Override
+    public Window window(long address, int bytes) {
+        return heap.memory().window(address, bytes);
     }
 
     @Override

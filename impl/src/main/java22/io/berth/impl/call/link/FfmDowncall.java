@@ -28,6 +28,7 @@ final class FfmDowncall {
     private static final long ERRNO_OFFSET =
             Linker.Option.captureStateLayout().byteOffset(MemoryLayout.PathElement.groupElement(ERRNO));
 
+    private static final Memory MEMORY = new FfmMemory();
     private static final MethodHandle AT = find("at", MemorySegment.class, long.class);
     private static final MethodHandle IN_BUFFER = find("inBuffer", MemorySegment.class, Buffer.class);
     private static final MethodHandle WITH_STRUCT_RESULT =
@@ -77,7 +78,7 @@ final class FfmDowncall {
             return call;
         }
         if (Layouts.isCopied(parameter, signature)) {
-            return ArrayArguments.copying(call, position, carrier);
+            return CopyingCall.of(MEMORY, call, position, carrier);
         }
         MethodHandle segment = carrier.isArray() ? ArrayArguments.IN_PLACE : IN_BUFFER;
         return filterArguments(call, position, segment.asType(methodType(MemorySegment.class, carrier)));

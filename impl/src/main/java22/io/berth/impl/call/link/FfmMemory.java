@@ -12,15 +12,14 @@ import java.nio.ByteOrder;
 
 /** The C heap. An arena would not do: blocks are freed one by one, by address, on any thread. */
 final class FfmMemory implements Memory {
-    /** The address space, in which an offset is an address. */
-    private static final MemorySegment EVERYTHING = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
-
     /** The largest buffer that a segment gives. */
     private static final int MAX_VIEW_BYTES = Integer.MAX_VALUE - 8;
 
     private static final MethodHandle MALLOC = libc("malloc", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG));
     private static final MethodHandle CALLOC = libc("calloc", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG));
     private static final MethodHandle FREE = libc("free", FunctionDescriptor.ofVoid(JAVA_LONG));
+
+    private final WindowCache windows = new WindowCache(this);
 
     @Override
     public long allocateUninitialised(long bytes) {
@@ -50,13 +49,8 @@ final class FfmMemory implements Memory {
     }
 
     @Override
-    public void copyArray(long address, Object array, boolean toMemory) {
-        MemorySegment values = ArrayArguments.inPlace(array);
-        if (toMemory) {
-            MemorySegment.copy(values, 0, EVERYTHING, address, values.byteSize());
-        } else {
-            MemorySegment.copy(EVERYTHING, address, values, 0, values.byteSize());
-        }
+    public Window window(long address, int bytes) {
+        return windows.around(address);
     }
 
     @Override

@@ -41,9 +41,10 @@ public final class CpuTensor extends GuardedTensor {
         // Neither action may refer to this tensor, or it would never become unreachable.
         Heap heap = maker.heap();
         long bytes = Math.min(bytes(), Long.MAX_VALUE - Long.BYTES) + Long.BYTES;
+        maker.budget().makeRoom();
         long block = zeroed ? heap.allocateZeroed(bytes) : heap.allocate(bytes);
         Gate uses = uses();
-        uses.whenDrained(() -> heap.free(block, bytes));
+        uses.whenDrained(maker.budget().charge(this, bytes, uses, () -> heap.free(block, bytes)));
         closing = maker.cleaner().register(this, uses::close);
         address = block;
         guard = heap.view(block + bytes(), Long.BYTES).putLong(0, GUARD);

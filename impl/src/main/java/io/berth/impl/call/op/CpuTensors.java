@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Makes the tensors of one runtime that lie in main memory. */
 public final class CpuTensors implements Tensors {
     private final Heap heap;
+    private final TensorBudget budget = new TensorBudget();
 
     /** Guarded by this. It has a thread, so it is made for the first tensor. */
     private @Nullable Cleaner cleaner;
@@ -46,6 +47,10 @@ public final class CpuTensors implements Tensors {
 
     public Heap heap() {
         return heap;
+    }
+
+    TensorBudget budget() {
+        return budget;
     }
 
     synchronized Cleaner cleaner() {

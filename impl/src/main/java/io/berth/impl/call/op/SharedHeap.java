@@ -4,17 +4,14 @@ import io.berth.api.BackendException;
 import io.berth.impl.call.link.Memory;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.Iterator;
-import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A heap in a {@link SharedRegion}, which is mapped when it is first needed.
  *
- * <p>Small blocks are cut from slabs, by powers of two, and are kept for reuse. Large ones go back to the system, but for
- * the latest few. What is free is recorded on the Java heap, where no backend can damage it. Every range in
+ * <p>Small blocks are cut from slabs, by powers of two. Empty slabs and large blocks go back to the system, but for
+ * a few. What is free is recorded on the Java heap, where no backend can damage it. Every range in
  * {@code unused} reads as zeros. All fields are guarded by this.
  */
 public final class SharedHeap implements Heap {
@@ -29,7 +26,8 @@ public final class SharedHeap implements Heap {
     private record Block(long address, long size) {}
 
     private final Memory memory;
-    private final Map<Long, Deque<Long>> small = new HashMap<>();
+    private final Slabs small =
+            new Slabs(PAGE_BYTES, () -> takeUnused(PAGE_BYTES), slab -> discard(new Block(slab, PAGE_BYTES)));
 
     /** Freed large blocks that still have their pages, newest first. Touching new pages costs more than most ops. */
     private final Deque<Block> spares = new ArrayDeque<>();
@@ -66,7 +64,7 @@ public final class SharedHeap implements Heap {
     @Override
     public synchronized long allocate(long bytes) {
         long size = sizeOf(bytes);
-        long address = size <= MAX_SMALL_BYTES ? takeSmall(size) : takeSpare(size);
+        long address = size <= MAX_SMALL_BYTES ? small.take(size) : takeSpare(size);
         return counted(address != 0 ? address : takeUnused(size));
     }
 
@@ -98,17 +96,6 @@ public final class SharedHeap implements Heap {
         return (bytes + PAGE_BYTES - 1) & -PAGE_BYTES;
     }
 
-    private long takeSmall(long size) {
-        Deque<Long> free = small.computeIfAbsent(size, key -> new ArrayDeque<>());
-        if (free.isEmpty()) {
-            long slab = takeUnused(PAGE_BYTES);
-            for (long offset = 0; offset < PAGE_BYTES; offset += size) {
-                free.addLast(slab + offset);
-            }
-        }
-        return free.removeFirst();
-    }
-
     private long takeSpare(long size) {
         for (Iterator<Block> each = spares.iterator(); each.hasNext(); ) {
             Block block = each.next();
@@ -138,7 +125,7 @@ public final class SharedHeap implements Heap {
     public synchronized void free(long address, long bytes) {
         long size = sizeOf(bytes);
         if (size <= MAX_SMALL_BYTES) {
-            Objects.requireNonNull(small.get(size)).addFirst(address);
+            small.give(address, size);
         } else if (size > MAX_SPARE_BYTES) {
             discard(new Block(address, size));
         } else {

@@ -6,15 +6,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.berth.api.BackendException;
 import io.berth.api.op.DataType;
 import io.berth.api.op.Tensor;
+import io.berth.fixtures.Shell;
 import io.berth.impl.Rig;
 import io.berth.impl.call.link.Linkers;
 import io.berth.impl.support.Gate;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -88,5 +92,38 @@ class CpuTensorTest {
             assertThat(Arrays.equals(tensor.toBytes(), expected)).isTrue();
             tensor.close();
         });
+    }
+
+    @Test
+    void droppedTensorsAreBoundedThoughTheJavaHeapStaysEmpty() {
+        CpuTensors tensors = new CpuTensors(HEAP);
+        CpuTensor kept = tensors.allocate(DataType.INT8, 600 << 20);
+        List<Gate> dropped = new ArrayList<>();
+        for (int i = 0; i < 40; i++) {
+            dropped.add(tensors.allocate(DataType.INT8, 64 << 20).uses());
+            assertThat(dropped.stream().filter(Gate::isOpen).count()).isLessThanOrEqualTo(6);
+        }
+        assertThat(kept.uses().isOpen()).isTrue();
+        kept.close();
+    }
+
+    @Test
+    void pagesOfSmallTensorsGoBackToTheSystem() {
+        SharedHeap heap = new SharedHeap(Linkers.best().memory());
+        CpuTensors tensors = new CpuTensors(heap);
+        List<CpuTensor> many = Stream.generate(() -> tensors.allocate(DataType.INT8, 16_000))
+                .limit(4096)
+                .toList();
+        assertThat(bytesHeldBy(heap)).isGreaterThan(60 << 20);
+        many.forEach(Tensor::close);
+        assertThat(bytesHeldBy(heap)).isLessThanOrEqualTo(16 << 20);
+        heap.close();
+    }
+
+    private static long bytesHeldBy(SharedHeap heap) {
+        String file = "/proc/" + ProcessHandle.current().pid() + "/fd/"
+                + heap.region().descriptor();
+        return 512
+                * Long.parseLong(Shell.sh(Path.of("/"), "stat -L -c %b " + file).strip());
     }
 }

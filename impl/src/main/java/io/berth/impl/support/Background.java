@@ -29,7 +29,7 @@ public final class Background implements Executor {
     }
 
     public static Thread newThread(String name, Runnable task) {
-        return new BerthThread(name, 0, task);
+        return new BerthThread(name, BerthThread.STACK_BYTES, task);
     }
 
     /** Never fails: the task runs once there is memory and a thread for it. What it throws is logged. */

@@ -8,12 +8,14 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  * it starts as soon as there is one, so whoever has handed it work can rely on that being done.
  */
 public class BerthThread extends Thread {
+    /** Any of these threads may call a library, which counts on the stack that a C program has. */
+    static final long STACK_BYTES = 8 << 20;
+
     private static final Queue<BerthThread> POSTPONED = new ConcurrentLinkedQueue<>();
 
     /** Made early, since there may be no memory for it when it is needed. */
     private final Runnable postpone = this::postpone;
 
-    /** Takes a stack size of zero for the JVM's default. */
     protected BerthThread(String name, long stackBytes, Runnable task) {
         super(null, task, name, stackBytes, false);
         setDaemon(true);

@@ -39,7 +39,7 @@ public final class Loop {
     private long finished;
 
     public Loop(String name, Pass pass, Pacer jobs, Log log) {
-        thread = new BerthThread(name, 0, this::run);
+        thread = new BerthThread(name, BerthThread.STACK_BYTES, this::run);
         this.pass = pass;
         this.jobs = jobs;
         this.log = log;

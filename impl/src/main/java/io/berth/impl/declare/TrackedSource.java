@@ -92,10 +92,14 @@ final class TrackedSource {
 
     /** The check of a library sees only the cache's copy. A checksum makes this one needless. */
     private Optional<String> flaw(Source valid) {
-        if (cache.trustsAnyone()
-                || valid.form() == Source.Form.URL
-                || valid.sha256().isPresent()) {
+        if (cache.trustsAnyone() || valid.sha256().isPresent()) {
+
             return Optional.empty();
+        }
+        if (valid.form() == Source.Form.URL) {
+            return FileUrls.filesOf(valid.location()).stream()
+                    .flatMap(file -> FileAccess.current().flaw(file).stream())
+                    .findFirst();
         }
         Path path = Path.of(valid.location());
         return FileAccess.current().flaw(valid.form() == Source.Form.SRC_DIR ? path.resolve("CMakeLists.txt") : path);

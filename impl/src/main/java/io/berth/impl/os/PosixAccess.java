@@ -25,6 +25,9 @@ final class PosixAccess implements FileAccess {
     private static final int TYPE = 0xf000;
     private static final int REGULAR = 0x8000;
     private static final int LINK = 0xa000;
+    private static final int STATVFS_WORDS = 32;
+    private static final int STATVFS_FLAGS = 9;
+    private static final int ST_RDONLY = 1;
 
     /** No system follows more, so a path that has more leads nowhere. */
     private static final int MAX_LINKS = 64;
@@ -91,10 +94,10 @@ final class PosixAccess implements FileAccess {
         for (int links = 0; !names.isEmpty() && links <= MAX_LINKS; ) {
             Path entry = directory.resolve(names.pop());
             if ((mode & WRITABLE_BY_OTHERS) != 0) {
-                if ((mode & STICKY) == 0) {
+                if ((mode & STICKY) == 0 && !isOnReadOnlyMount(directory)) {
                     return Optional.of("anyone may replace what is in " + directory);
                 }
-                if (owner(entry) != 0 && !isOurs(entry)) {
+                if (owner(entry) != 0 && !isOurs(entry) && !isOnReadOnlyMount(directory)) {
                     return Optional.of(
                             "anyone may add to " + directory + ", and " + entry + " belongs to another user");
                 }
@@ -110,7 +113,9 @@ final class PosixAccess implements FileAccess {
                 }
                 directory = target.isAbsolute() ? root : directory;
                 mode = attribute(directory, "mode");
-            } else if ((entryMode & TYPE) == REGULAR && (entryMode & WRITABLE_BY_OTHERS) != 0) {
+            } else if ((entryMode & TYPE) == REGULAR
+                    && (entryMode & WRITABLE_BY_OTHERS) != 0
+                    && !isOnReadOnlyMount(entry)) {
                 return Optional.of("anyone may overwrite " + entry);
             } else {
                 directory = entry.normalize();
@@ -118,6 +123,14 @@ final class PosixAccess implements FileAccess {
             }
         }
         return Optional.empty();
+    }
+
+    /** Nobody can write there, whatever the mode says. A {@code FileStore} would miss a read-only bind mount. */
+    private static boolean isOnReadOnlyMount(Path path) {
+        long[] statistics = new long[STATVFS_WORDS];
+        return Platform.current() == Platform.LINUX
+                && (int) Libc.call("statvfs", Libc.terminated(path.toString()), statistics) == 0
+                && (statistics[STATVFS_FLAGS] & ST_RDONLY) != 0;
     }
 
     private static int owner(Path path) throws IOException {

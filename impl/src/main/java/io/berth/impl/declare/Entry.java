@@ -1,5 +1,7 @@
 package io.berth.impl.declare;
 
+import io.berth.impl.os.Locales;
+import io.berth.impl.os.UserDirectories;
 import io.berth.impl.support.Text;
 import java.io.File;
 import java.nio.file.InvalidPathException;
@@ -192,13 +194,19 @@ public record Entry(String place, String key, Object value) {
 
     /** Returns one of this entry's items as a path, with a leading {@code ~} as the user's home. */
     Path path(String item) throws InvalidInput {
+        String path = item;
+        if (item.equals("~") || withSlashes(item).startsWith("~/")) {
+            path = UserDirectories.current()
+                            .home()
+                            .orElseThrow(() -> invalid(
+                                    "has '" + item + "', and this user has no home; set HOME, or write the whole path"))
+                    + item.substring(1);
+        }
         try {
-            return Path.of(
-                    item.equals("~") || withSlashes(item).startsWith("~/")
-                            ? System.getProperty("user.home") + item.substring(1)
-                            : item);
+            return Path.of(path);
         } catch (InvalidPathException e) {
-            throw invalid("has '" + item + "', which is no path: " + e.getReason());
+            throw invalid("has '" + item + "', which is no path: "
+                    + Locales.adviceFor(path).orElse(e.getReason()));
         }
     }
 }

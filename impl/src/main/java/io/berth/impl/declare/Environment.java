@@ -46,7 +46,7 @@ public record Environment(Platform platform, Map<String, String> variables) {
     }
 
     static String leftOut(InvalidInput e) {
-        return e.getMessage() + "; it is left out. If it is not ASCII, start the JVM in a UTF-8 locale";
+        return e.getMessage() + "; it is left out";
     }
 
     /** The values may be secrets. */

@@ -143,4 +143,22 @@ class ContainersIT {
                 .map(run -> Long.parseLong(run.substring(0, run.indexOf('-'))))
                 .toList();
     }
+
+    @Test
+    void whatAnyoneCouldWriteToIsTrustedOnAReadOnlyMount() throws IOException {
+        Fixture.answering(1, theirLibrary);
+        rig.sh("chmod -R 777 theirs");
+        assertThat(outcome(start(rig.cache))).contains("is not trusted");
+        String script = "mount --bind %1$s %1$s && mount -o remount,bind,ro %1$s && exec \"$@\"".formatted(theirs);
+        assertThat(outcome(start(rig.cache, "unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh")))
+                .isEqualTo("answer 1");
+    }
+
+    @Test
+    void dependencyWhoseNameTheLocaleCannotSpellIsBlamedOnTheLocale() throws IOException {
+        Path dependency = Fixture.build(
+                "dependency.c", theirs.resolve("lib/libdép.so"), "-DDEPENDENCY=1", "-Wl,-soname,libdép.so");
+        Fixture.build("dependent.c", theirLibrary, "-DANSWER=1", dependency.toString());
+        assertThat(outcome(start(rig.cache, "env", "LC_ALL=C"))).contains("locale cannot spell", "LC_ALL=C.UTF-8");
+    }
 }

@@ -10,7 +10,10 @@ import io.berth.api.dto.CandidateDTO;
 import io.berth.fixtures.Fixture;
 import io.berth.fixtures.Traffic;
 import io.berth.impl.Rig.Answer;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -206,5 +209,30 @@ class InstallingTest {
                 directory.resolve("libdependency.so.1"),
                 "-DDEPENDENCY=" + value,
                 "-Wl,-soname,libdependency.so.1");
+    }
+
+    @Test
+    void fileThatIsFilledOutOfOrderWaitsUntilItsWriterHasClosedIt() throws Exception {
+        Answer demo = rig.installAnswer("demo", 1).bind(Answer.class);
+        Path source = Fixture.compile(
+                "table.c",
+                "const int table[1 << 16] = {[1 << 15] = 2}; int at = 1 << 15; int answer(void) { return table[at]; }",
+                rig.root.resolve("whole"));
+        byte[] whole = Files.readAllBytes(source);
+        int start = 64 << 10;
+        int end = 192 << 10;
+        Path partial = rig.root.resolve("partial");
+        try (RandomAccessFile writer = new RandomAccessFile(partial.toFile(), "rw")) {
+            writer.write(whole, 0, start);
+            writer.seek(end);
+            writer.write(whole, end, whole.length - end);
+            Files.move(partial, rig.dropIn("demo"), StandardCopyOption.ATOMIC_MOVE);
+            assertThat(rig.settled("demo").reason).endsWith("is still open for writing");
+            writer.seek(start);
+            writer.write(whole, start, end - start);
+            assertThat(rig.settled("demo").reason).endsWith("is still open for writing");
+            assertThat(demo.answer()).isEqualTo(1);
+        }
+        await("the finished file").until(() -> demo.answer() == 2);
     }
 }

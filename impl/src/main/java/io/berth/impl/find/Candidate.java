@@ -12,6 +12,7 @@ import org.osgi.framework.Version;
  * @param blockedBy why it must not load whatever it holds
  * @param carried whether it came in a bundle
  * @param version none if it serves every range
+ * @param pinnedBy the origin of an earlier declaration with a {@code sha256}, if its own has none
  */
 public record Candidate(
         Path path,
@@ -20,4 +21,10 @@ public record Candidate(
         @Nullable Path prefix,
         @Nullable String blockedBy,
         boolean carried,
-        @Nullable Version version) {}
+        @Nullable Version version, @Nullable String pinnedBy) {
+public Candidate(Path path, Declaration declaration, String origin, @Nullable Path prefix, @Nullable String blockedBy, boolean carried, @Nullable Version version) {
+this(path, declaration, origin, prefix, blockedBy, carried, version, null);
+}
+
+Candidate behindPinOf(String pinning) { return new Candidate(path, declaration, origin, prefix, blockedBy, carried, version, pinning); }
+}

@@ -2,6 +2,7 @@ package io.berth.impl.find;
 
 import io.berth.impl.os.LibraryName;
 import io.berth.impl.os.Platform;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -30,6 +31,12 @@ record FileNames(Platform platform, List<String> stems, String major, String lit
                 .orElse(new FileNames(platform, List.of(), "", library));
     }
 
+    /** Takes the last part of a path. A file of just that name counts too, and inspecting it tells what it is. */
+    static FileNames endOfPath(String name, Platform platform) {
+        FileNames usual = of(name, platform);
+        return new FileNames(platform, usual.stems(), usual.major(), name);
+    }
+
     private static List<String> stems(String base, Platform platform) {
         List<String> stems = new ArrayList<>();
         platform.beginnings().forEach(beginning -> stems.add(beginning + base));
@@ -52,7 +59,11 @@ record FileNames(Platform platform, List<String> stems, String major, String lit
             }
         }
         return matches.isEmpty() && !literal.isEmpty()
-                ? directories.files(directory, literal, file -> platform.isSameName(file, literal))
+                ? directories.files(
+                        directory,
+                        literal,
+                        file -> platform.isSameName(file, literal)
+                                && (stems.isEmpty() || !Files.isDirectory(directory.resolve(file))))
                 : matches;
     }
 

@@ -92,7 +92,7 @@ public final class Finder {
             }
         }
         return new Plan(
-                declarations, List.copyOf(candidates), List.copyOf(wanted), List.copyOf(searched), unready, need);
+                declarations, Pins.applied(declarations, candidates), List.copyOf(wanted), List.copyOf(searched), unready, need);
     }
 
     /** Those in the range keep their order, but for versions below what a consumer was wired to, which go last. */

@@ -2,15 +2,12 @@ package io.berth.impl.find;
 
 import io.berth.impl.os.Platform;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 
 /** Reads glibc's configuration and the processor's features. */
 final class LinuxMachine {
@@ -23,16 +20,11 @@ final class LinuxMachine {
     private LinuxMachine() {}
 
     static Machine read(String architecture) {
-        Set<Path> listed = new LinkedHashSet<>();
-        readLoaderConfiguration(Path.of("/etc/ld.so.conf"), listed, new LinkedHashSet<>());
-        String multiarch = architecture + "-linux-gnu";
-        Stream.of("/lib/" + multiarch, "/usr/lib/" + multiarch, "/lib64", "/usr/lib64", "/lib", "/usr/lib")
-                .forEach(directory -> listed.add(Path.of(directory)));
         Set<String> flags = processorFlags(lines(Path.of("/proc/cpuinfo")));
         return new Machine(
                 Platform.LINUX,
                 architecture,
-                listed.stream().map(LinuxMachine::real).distinct().toList(),
+                new LoaderConfiguration(Path.of("/etc"), architecture),
                 levelsOf(flags),
                 flags);
     }
@@ -54,46 +46,12 @@ final class LinuxMachine {
                 .orElseGet(TreeSet::new);
     }
 
-    private static void readLoaderConfiguration(Path file, Set<Path> directories, Set<Path> visited) {
-        if (!visited.add(real(file))) {
-            return;
-        }
-        for (String whole : lines(file)) {
-            String line = whole.replaceFirst("#.*", "").strip();
-            if (line.startsWith("/")) {
-                directories.add(Path.of(line));
-            } else if (line.matches("include\\s.*")) {
-                matching(file.resolveSibling(line.substring("include".length()).strip()))
-                        .forEach(included -> readLoaderConfiguration(included, directories, visited));
-            }
-        }
-    }
-
-    private static Set<Path> matching(Path glob) {
-        Set<Path> files = new TreeSet<>();
-        try (DirectoryStream<Path> entries =
-                Files.newDirectoryStream(glob.resolveSibling(""), String.valueOf(glob.getFileName()))) {
-            entries.forEach(files::add);
-        } catch (IOException e) {
-            // ldconfig skips what it cannot read, too.
-        }
-        return files;
-    }
-
     /** Minimal images lack some of these files. */
-    private static List<String> lines(Path file) {
+    static List<String> lines(Path file) {
         try {
             return Files.readAllLines(file);
         } catch (IOException e) {
             return List.of();
-        }
-    }
-
-    private static Path real(Path path) {
-        try {
-            return path.toRealPath();
-        } catch (IOException e) {
-            return path;
         }
     }
 }

@@ -16,11 +16,25 @@ import java.util.stream.Stream;
 public record Machine(
         Platform platform,
         String architecture,
-        List<Path> systemDirectories,
+        SystemDirectories system,
         List<String> levels,
         Set<String> processorFlags) {
     private static final Set<String> LIBRARY_DIRECTORIES = Set.of("lib", "lib64", "bin");
     private static final int MAX_DEPTH_IN_PREFIX = 4;
+
+    /** Takes system directories that never change. */
+    public Machine(
+            Platform platform,
+            String architecture,
+            List<Path> systemDirectories,
+            List<String> levels,
+            Set<String> processorFlags) {
+        this(platform, architecture, () -> systemDirectories, levels, processorFlags);
+    }
+
+    public List<Path> systemDirectories() {
+        return system.list();
+    }
 
     public static Machine current() {
         return of(Platform.current());

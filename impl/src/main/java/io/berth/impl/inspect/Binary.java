@@ -16,6 +16,16 @@ public interface Binary {
     /** Returns the names of the libraries that it links to. */
     List<String> needed();
 
+    /** Returns the names of all the libraries that the loader brings in with it. */
+    default List<String> dependencies() {
+        return needed();
+    }
+
+    /** Tells whether the loader goes on without one of its dependencies. */
+    default boolean canDoWithout(String dependency) {
+        return false;
+    }
+
     /** Returns the symbols that it takes from them. */
     Set<String> imports();
 

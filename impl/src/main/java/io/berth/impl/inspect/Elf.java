@@ -48,6 +48,8 @@ final class Elf {
     static final long DT_FLAGS_1 = 0x6ffffffb;
     static final long DT_VERDEF = 0x6ffffffc;
     static final long DT_VERNEED = 0x6ffffffe;
+    static final long DT_AUXILIARY = 0x7ffffffd;
+    static final long DT_FILTER = 0x7fffffff;
 
     static final long DF_STATIC_TLS = 0x10;
     static final long DF_1_PIE = 0x8000000;

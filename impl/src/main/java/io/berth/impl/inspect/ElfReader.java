@@ -24,7 +24,10 @@ final class ElfReader {
     private final PagedFile file;
     private final FileLayout layout;
     private final Map<Long, Long> tags = new HashMap<>();
-    private final List<Long> neededIndexes = new ArrayList<>();
+
+    /** The indexes of libraries' names, by the tags that may be repeated. */
+    private final Map<Long, List<Long>> libraryIndexes = new HashMap<>();
+
     private final Map<Long, String> nameOffsets = new HashMap<>();
     private final long strings;
     private final long stringsSize;
@@ -88,19 +91,24 @@ final class ElfReader {
             long tag = file.u64(entry);
             if (tag == Elf.DT_NULL) {
                 return;
-            } else if (tag == Elf.DT_NEEDED) {
-                neededIndexes.add(file.u64(entry + 8));
+            } else if (tag == Elf.DT_NEEDED || tag == Elf.DT_FILTER || tag == Elf.DT_AUXILIARY) {
+                libraryIndexes.computeIfAbsent(tag, unused -> new ArrayList<>()).add(file.u64(entry + 8));
             } else {
                 tags.put(tag, file.u64(entry + 8));
             }
         }
     }
 
-    private ElfFile describe() throws IOException, Malformed {
-        List<String> needed = new ArrayList<>();
-        for (long index : neededIndexes) {
-            needed.add(name(index));
+    private List<String> libraries(long tag) throws IOException, Malformed {
+        List<String> names = new ArrayList<>();
+        for (long index : libraryIndexes.getOrDefault(tag, List.of())) {
+            names.add(name(index));
         }
+        return names;
+    }
+
+    private ElfFile describe() throws IOException, Malformed {
+        List<String> needed = libraries(Elf.DT_NEEDED);
         Set<String> imports = new HashSet<>();
         List<Long> unique = new ArrayList<>();
         for (long i = 1, count = symbolCount(); i < count; i++) {
@@ -115,6 +123,8 @@ final class ElfReader {
         return new ElfFile(
                 soname == null ? null : name(soname),
                 needed,
+                libraries(Elf.DT_FILTER),
+                libraries(Elf.DT_AUXILIARY),
                 text(Elf.DT_RPATH),
                 text(Elf.DT_RUNPATH),
                 versionsNeeded(),

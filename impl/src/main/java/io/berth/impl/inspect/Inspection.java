@@ -48,7 +48,8 @@ public record Inspection(
                 yield linked.refusal() != null
                         ? linked
                         : new ModuleSearch(candidate, linked.tree(), rules, destination, settings.get(Settings.SETTLE))
-                                .addExpectedTo(linked);
+                                .addExpectedTo(linked)
+                                .unlessUnfinished();
             }
             case WINDOWS ->
                 of(candidate, new DllSearch(machine, libraryPath, siblings), settings, destination.parent());
@@ -61,6 +62,12 @@ public record Inspection(
         };
     }
 
+    private Inspection unlessUnfinished() {
+        return refusal != null
+                ? this
+                : new Inspection(tree, stamps, Unfinished.in(tree).orElse(null));
+    }
+
     private static Inspection of(Candidate candidate, LoaderRules rules, Settings settings, Tree parentTree) {
         TreeBuilder builder = new TreeBuilder(rules, candidate.declaration().get(Declaration.SHARED), parentTree);
         try {
@@ -68,6 +75,11 @@ public record Inspection(
             if (candidate.blockedBy() != null) {
                 throw Step.INSPECT.unloadable(
                         "waits for its declaration: " + candidate.blockedBy(), "mend or remove that file");
+            }
+            if (candidate.pinnedBy() != null) {
+                throw Step.INSPECT.unsuitable(
+                        "has no sha256 in its declaration, and " + candidate.pinnedBy() + " pins this name",
+                        "install the pinned build, or declare the sha256 of this one too");
             }
             if (!settings.trustAnyone()) {
                 requireTrusted(candidate.path());

@@ -6,6 +6,7 @@ import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Refusal;
 import io.berth.impl.support.Text;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -24,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 record LoaderPath(
         Machine machine, List<Path> libraryPath, List<Path> siblings, boolean besideNeeder, boolean ownProcess)
         implements LoaderRules {
+    static final String C_LIBRARY = "libc.so.6";
+
     @Override
     public Binary read(Path real) throws IOException, Malformed {
         return ElfReader.read(real);
@@ -93,11 +96,22 @@ record LoaderPath(
         return Stream.ofNullable(entries)
                 .flatMap(all -> Stream.of(all.split(":", -1)))
                 .map(entry -> entry.replaceAll("\\$\\{(ORIGIN|LIB|PLATFORM)}", "\\$$1")
-                        .replace("$LIB", "lib/" + machine.architecture() + "-linux-gnu")
                         .replace("$PLATFORM", machine.architecture()))
+                .map(entry -> entry.contains("$LIB") ? entry.replace("$LIB", lib()) : entry)
                 .flatMap(entry -> library.origins().map(origin -> entry.replace("$ORIGIN", origin.toString())))
                 .flatMap(LoaderPath::path)
                 .filter(Path::isAbsolute);
+    }
+
+    /** glibc is built with its own directory as {@code $LIB}: {@code lib64} on Fedora, and two names on Debian. */
+    private String lib() {
+        return machine.systemDirectories().stream()
+                .filter(directory ->
+                        Files.exists(directory.resolve(C_LIBRARY)) && !isForeign(directory.resolve(C_LIBRARY)))
+                .map(directory -> String.valueOf(directory.getFileName()))
+                .map(name -> name.contains("-linux-") ? "lib/" + name : name)
+                .findFirst()
+                .orElse("lib");
     }
 
     static Stream<Path> path(String text) {
@@ -113,7 +127,8 @@ record LoaderPath(
         for (Map.Entry<String, List<String>> need :
                 needer.elf().versionsNeeded().entrySet()) {
             Library definer = tree.byName().get(need.getKey());
-            if (definer == null) {
+            // The loader only warns of a library that defines no versions at all.
+            if (definer == null || definer.elf().versionsDefined().isEmpty()) {
                 continue;
             }
             List<String> lacking = need.getValue().stream()
@@ -123,7 +138,9 @@ record LoaderPath(
                 throw Step.INSPECT.unloadable(
                         "needs symbol version " + Text.join(lacking) + " of " + need.getKey()
                                 + TreeBuilder.through(needer) + ", which " + definer.path() + " does not define",
-                        "install a newer " + need.getKey() + ", or rebuild against this one");
+                        Sharing.isCRuntime(need.getKey(), true)
+                                ? "it was built for a newer glibc: install a build for this system, or build it here"
+                                : "install a newer " + need.getKey() + ", or rebuild against this one");
             }
         }
     }

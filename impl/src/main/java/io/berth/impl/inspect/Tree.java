@@ -50,7 +50,7 @@ public record Tree(
     public List<Library> closureOf(Library library) {
         List<Library> closure = new ArrayList<>(List.of(library));
         for (int i = 0; i < closure.size(); i++) {
-            closure.get(i).binary().needed().stream()
+            closure.get(i).binary().dependencies().stream()
                     .flatMap(name -> Stream.ofNullable(byName.get(name)))
                     .filter(needed -> !closure.contains(needed))
                     .forEachOrdered(closure::add);

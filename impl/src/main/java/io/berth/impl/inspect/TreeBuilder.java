@@ -4,6 +4,7 @@ import io.berth.impl.find.Directories;
 import io.berth.impl.find.Machine;
 import io.berth.impl.find.Stamp;
 import io.berth.impl.os.LibraryName;
+import io.berth.impl.os.Locales;
 import io.berth.impl.support.Failure;
 import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Refusal;
@@ -38,6 +39,10 @@ final class TreeBuilder {
     private final Map<String, Library> missing = new LinkedHashMap<>();
 
     private final Tree parent;
+
+    /** Taken before any search, so that a library that was not found is looked for again after any later change. */
+    private final Map<Path, Stamp> loaderConfiguration;
+
     private int knownBefore;
 
     /** Takes the tree of a plug-in's parent, or an empty one. */
@@ -45,6 +50,7 @@ final class TreeBuilder {
         this.parent = parent;
         this.rules = rules;
         this.declaredShared = declaredShared;
+        loaderConfiguration = rules.machine().system().stamps();
     }
 
     /** Goes on from a complete tree, to add a module to it. */
@@ -72,7 +78,7 @@ final class TreeBuilder {
             takeFromParent(parent.root().name(), libraries.get(0));
         }
         if (refusal != null) {
-            throw refusal;
+            throw OtherCLibraries.explain(tree()).orElse(refusal);
         }
     }
 
@@ -114,7 +120,7 @@ final class TreeBuilder {
             for (int i = start; i < libraries.size(); i++) {
                 Library needer = libraries.get(i);
                 boolean itsTurn = needer.isPrivate() == isPrivate && needer.sharing() != Sharing.PARENT;
-                for (String name : itsTurn ? needer.binary().needed() : List.<String>of()) {
+                for (String name : itsTurn ? needer.binary().dependencies() : List.<String>of()) {
                     try {
                         resolve(name, needer);
                     } catch (Refusal refusal) {
@@ -175,6 +181,10 @@ final class TreeBuilder {
         Map<Path, String> places = rules.places(name, needer, Sharing.isAlwaysCommon(name, declaredShared));
         Path path = search(name, needer, places);
         if (path == null) {
+            loaderConfiguration.forEach(stamps::putIfAbsent);
+            if (needer.binary().canDoWithout(name)) {
+                return;
+            }
             missing.put(name, needer);
             throw notFound(name, needer, places);
         }
@@ -259,8 +269,12 @@ final class TreeBuilder {
                 .filter(place -> !place.getValue().isEmpty() || Files.isDirectory(place.getKey()))
                 .map(place -> place.getKey() + place.getValue())
                 .toList();
-        String advice = LibraryName.parse(name)
-                .flatMap(wanted -> otherBuild(wanted, places))
+        Stream<String> spelled = needer.binary() instanceof ElfFile elf
+                ? Stream.of(name, Objects.toString(elf.runpath(), ""), Objects.toString(elf.rpath(), ""))
+                : Stream.of(name);
+        String advice = spelled.flatMap(text -> Locales.adviceFor(text).stream())
+                .findFirst()
+                .or(() -> LibraryName.parse(name).flatMap(wanted -> otherBuild(wanted, places)))
                 .orElse("install " + name + ", or put it beside the library");
         return Step.INSPECT.unloadable(
                 "needs " + name + through(needer) + ", which is in none of: " + Text.join(tried), advice);

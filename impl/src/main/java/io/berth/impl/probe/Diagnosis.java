@@ -61,7 +61,7 @@ public final class Diagnosis {
         return Step.PROBE.unloadable(
                 "is rejected by the loader: " + staged.translate(loadersText),
                 output,
-                "an undefined symbol means that it was built against other libraries than these, or not linked to one that it needs");
+                LoaderAdvice.of(loadersText, staged.tree()));
     }
 
     public static Refusal tookSignal(int signal, @Nullable String output) {

@@ -27,6 +27,7 @@ import java.util.Set;
  * root/opt/acme/lib/libfoo.so.1.2   the copy; in a process that it shares, its names start with a tag
  * load/4Qxfoo.so.1                  a link to it, by which the loader learns each of its names
  * load/stub.so                      needs them all
+ * load/common-0.so                  see {@link CommonLibraries}
  * load/berth-host, load/guard.so    see {@link NativeParts}
  * late/1/root/...                   a module that was copied when it was opened
  * </pre>
@@ -171,7 +172,8 @@ final class ElfLayout implements Layout {
     private Path writeStub(Path into, Collection<Library> libraries) throws IOException {
         Path stub = Files.createDirectories(into).resolve("stub.so");
         List<String> needed = new ArrayList<>();
-        Set<String> directories = new LinkedHashSet<>(List.of("$ORIGIN"));
+        CommonLibraries common = new CommonLibraries(libraries);
+        List<String> first = new ArrayList<>();
         for (Library library : libraries) {
             if (library.isPrivate()) {
                 Path copy = place(library);
@@ -189,11 +191,16 @@ final class ElfLayout implements Layout {
                         library.sharing() == Sharing.RUNTIME
                                 ? library.name()
                                 : library.path().toString());
+            } else if (common.isAmbiguous(library)) {
+                first.add(CommonLibraries.writeStub(library, into.resolve("common-" + first.size() + ".so"))
+                        .toString());
             } else {
                 needed.add(library.name());
-                directories.add(library.path().resolveSibling("").toString());
             }
         }
-        return Files.write(stub, ElfStub.needing(needed, String.join(":", directories), placing.alone()));
+        // The loader works through the list in order, so these have had their say before a copy asks for the same name.
+        needed.addAll(0, first);
+        String directories = placing.alone() ? "$ORIGIN" : common.searchPath();
+        return Files.write(stub, ElfStub.needing(needed, directories, placing.alone()));
     }
 }

@@ -156,10 +156,22 @@ class ChoosingTest {
     }
 
     @Test
-    void invalidSettingsAtStartAreNotMistakenForEarlierValidOnes() throws InterruptedException {
-        try (Rig never = new Rig("setle", "1s")) {
-            never.settled("none");
-            assertThat(never.runtime.status().problems.get(0)).endsWith("the default settings are in force");
+    void invalidSettingsAtStartServeNothingUntilTheyAreCorrected() throws InterruptedException {
+        try (Rig never = new Rig("grace", "soon")) {
+            never.declare(
+                    "demo",
+                    Map.of(
+                            "library",
+                            Fixture.answering(1, never.root.resolve("libone.so"))
+                                    .toString()));
+            assertThat(never.settled("demo").reason).contains("grace is 'soon'", "nothing is served");
+            assertThat(never.runtime.status().problems)
+                    .singleElement()
+                    .asString()
+                    .contains("nothing is served");
+            assertThat(never.events).isEmpty();
+            never.configure("grace", "1s");
+            assertThat(never.provider("demo").bind(Answer.class).answer()).isEqualTo(1);
         }
     }
 
@@ -236,5 +248,35 @@ class ChoosingTest {
         assertThat(rig.settled("demo").reason).contains("anyone may replace what is in " + rig.root.resolve("open"));
         rig.configure("trust", "any");
         assertThat(rig.provider("demo").bind(Answer.class).answer()).isEqualTo(2);
+    }
+
+    @Test
+    void pinnedNameFallsBackOnlyToPinnedContent() {
+        Fixture.answering(1, rig.root.resolve("libchanged.so"));
+        Fixture.answering(2, lib.resolve("libother.so"));
+        rig.declare("demo", Map.of("library", rig.root + "/libchanged.so", "sha256", "0".repeat(64)));
+        rig.sh("echo 'library = other' > prefix/lib/berth/demo.properties");
+        assertThat(rig.settled("demo").reason).contains("has the SHA-256", "configuration demo pins this name");
+        assertThat(rig.events).isEmpty();
+        rig.sh("echo sha256 = $(sha256sum prefix/lib/libother.so | cut -c-64) >> prefix/lib/berth/demo.properties");
+        assertThat(rig.provider("demo").bind(Answer.class).answer()).isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "file://%s/a%%20b.zip",
+                "FILE:%s/a b.zip",
+                "file://localhost%s/a%%20b.zip",
+                "jar:file:%s/a%%20b.zip!/x.tar"
+            })
+    void archiveThatAnyoneMayOverwriteIsRefusedAsAUrlToo(String url) {
+        rig.sh("touch 'a b.zip'; chmod 666 'a b.zip'");
+        rig.configure("sources", "url://" + url.formatted(rig.root));
+        rig.settled("demo");
+        assertThat(rig.runtime.status().problems)
+                .singleElement()
+                .asString()
+                .contains("is not trusted: anyone may overwrite " + rig.root + "/a b.zip");
     }
 }

@@ -1,12 +1,14 @@
 package io.berth.impl.declare;
 
 import io.berth.impl.os.Platform;
+import io.berth.impl.os.UserDirectories;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -17,6 +19,7 @@ import java.util.stream.Stream;
  * @param libraryPath the directories of the loader's variable, such as {@code LD_LIBRARY_PATH}
  * @param programPath the directories of {@code PATH}
  * @param problems what was left out of the environment and the defaults, which nobody can mend while the JVM runs
+ * @param suspension why nothing may be served, if these only stand in for invalid settings
  */
 public record Settings(
         Keys.Values values,
@@ -26,7 +29,8 @@ public record Settings(
         List<Path> programPath,
         List<DropInPattern> patterns,
         Path cache,
-        List<String> problems) {
+        List<String> problems,
+        Optional<String> suspension) {
 
     /** Whether files that any user may replace are loaded. */
     public enum Trust {
@@ -104,7 +108,8 @@ public record Settings(
                 environment.directories(List.of("PATH")),
                 List.copyOf(patterns),
                 absolute(cachePath.isEmpty() ? defaultCache : cache.path(cachePath)),
-                List.copyOf(problems));
+                List.copyOf(problems),
+                Optional.empty());
     }
 
     public <T> T get(Key<T> key) {
@@ -128,7 +133,12 @@ public record Settings(
                 .flatMap(List::stream)
                 .distinct()
                 .toList();
-        return new Settings(values, environment, all, libraryPath, programPath, patterns, cache, problems);
+        return new Settings(values, environment, all, libraryPath, programPath, patterns, cache, problems, suspension);
+    }
+
+    Settings suspended(String why) {
+        return new Settings(
+                values, environment, List.of(), libraryPath, programPath, patterns, cache, problems, Optional.of(why));
     }
 
     private static Duration timeout(Entry entry) throws InvalidInput {
@@ -150,6 +160,8 @@ public record Settings(
     private static List<String> defaultPrefixes(Entry entry, Platform platform) throws InvalidInput {
         return entry.items(PATHS).stream()
                 .filter(item -> platform != Platform.WINDOWS || item.startsWith("~"))
+                .filter(item -> !item.startsWith("~")
+                        || UserDirectories.current().home().isPresent())
                 .toList();
     }
 

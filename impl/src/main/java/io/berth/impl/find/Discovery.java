@@ -81,6 +81,11 @@ public final class Discovery {
         Settings given = configuration.settings();
         Cache cache = caches.computeIfAbsent(
                 new CacheKey(given.cache(), given.trustAnyone()), key -> new Cache(key.root(), key.trustAnyone()));
+        if (given.suspension().isPresent()) {
+            report(new Declarations());
+            return new Scan(given, cache, Map.of(), Optional.empty());
+        }
+        machine.system().refresh();
         sources.beginScan(given.sources(), cache);
         Settings settings = given.withSourcePrefixes(sources.prefixesOfSettings());
         directories.beginScan(settings.get(Settings.GRACE), askedNanos);
@@ -107,6 +112,7 @@ public final class Discovery {
                             declarations.unready().get(name),
                             need));
         }
+        declarations.problems().addAll(StrayFiles.in(settings, plans, directories));
         report(declarations);
         return new Scan(settings, cache, plans, sources.imminent());
     }

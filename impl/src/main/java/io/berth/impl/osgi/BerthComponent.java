@@ -6,13 +6,16 @@ import io.berth.api.BackendRuntime;
 import io.berth.api.adapter.Adapter;
 import io.berth.api.source.SourceInstaller;
 import io.berth.impl.call.op.abi.BerthAdapter;
+import io.berth.impl.declare.Configuration;
 import io.berth.impl.declare.InvalidInput;
 import io.berth.impl.declare.Settings;
 import io.berth.impl.reconcile.Releases;
+import io.berth.impl.os.UserDirectories;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.osgi.annotation.bundle.Capability;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.ServiceRegistration;
@@ -58,7 +61,13 @@ public final class BerthComponent {
     public BerthComponent(BundleContext context, Map<String, Object> configuration) throws InvalidInput {
         this.context = context;
         log = new ContainerLog(context);
-        core = new Core(System.getenv(), defaultCache(context), new ProviderServices(context, this::releases), log);
+        Optional<Path> store =
+                Optional.ofNullable(context.getDataFile("settings")).map(File::toPath);
+        core = new Core(
+                new Configuration(System.getenv(), defaultCache(context), store),
+                System.getenv(),
+                new ProviderServices(context, this::releases),
+                log);
         core.configure(configuration);
         deployment = new Deployment(core::grace);
         context.addBundleListener(deployment);
@@ -131,10 +140,6 @@ public final class BerthComponent {
         }
         File data =
                 Boolean.parseBoolean(context.getProperty(USER_CACHE_PROPERTY)) ? null : context.getDataFile("cache");
-        if (data != null) {
-            return data.toPath();
-        }
-        Path xdg = Path.of(System.getenv().getOrDefault("XDG_CACHE_HOME", ""));
-        return (xdg.isAbsolute() ? xdg : Path.of(System.getProperty("user.home"), ".cache")).resolve("berth");
+        return data != null ? data.toPath() : UserDirectories.current().cache();
     }
 }

@@ -30,6 +30,7 @@ import io.berth.impl.support.Text;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 
 /** The runtime without its framework: makes the parts, and joins them. */
 public final class Core {
@@ -46,7 +47,11 @@ public final class Core {
 
     /** Starts with the default settings, and fails if the environment makes even those invalid. */
     public Core(Map<String, String> environment, Path defaultCache, Publisher publisher, Log log) throws InvalidInput {
-        configuration = new Configuration(environment, defaultCache);
+        this(new Configuration(environment, defaultCache, Optional.empty()), environment, publisher, log);
+    }
+
+    public Core(Configuration configuration, Map<String, String> environment, Publisher publisher, Log log) {
+        this.configuration = configuration;
         if (machine.platform() == Platform.LINUX) {
             Linkers.tellSystemDirectories(machine.systemDirectories());
         }

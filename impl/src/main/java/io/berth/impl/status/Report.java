@@ -93,6 +93,7 @@ public final class Report {
             outranked |= reasons.isServing(candidate);
         }
         if (plan.candidates().isEmpty() && !plan.wanted().isEmpty()) {
+            dto.suggestions.addAll(NearMisses.of(plan, directories));
             suggestLibraries(plan, dto.suggestions);
         }
         past.generations().forEach(row -> dto.generations.add(generation(row)));
@@ -112,7 +113,10 @@ public final class Report {
     public BackendDTO ofUndeclared(String name, Collection<String> declared, List<Path> ofSources) {
         BackendDTO dto = new BackendDTO();
         dto.name = name;
-        dto.reason = "not found: nothing declares this name";
+        dto.reason = settings.suspension().map(Text::oneLine).orElse("not found: nothing declares this name");
+        if (settings.suspension().isPresent()) {
+            return dto;
+        }
         Optional<String> illegal = Declaration.flawOfName(name);
         if (illegal.isPresent()) {
             dto.suggestions.add(Text.oneLine(illegal.get()));
@@ -209,7 +213,7 @@ public final class Report {
 
     private static List<DependencyDTO> dependencies(Tree tree, Library needer, List<Clash> clashes) {
         List<DependencyDTO> dependencies = new ArrayList<>();
-        for (String name : needer.binary().needed()) {
+        for (String name : needer.binary().dependencies()) {
             Library found = tree.byName().get(name);
             DependencyDTO dto = new DependencyDTO();
             dto.name = name;

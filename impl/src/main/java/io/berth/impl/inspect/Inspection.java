@@ -65,7 +65,7 @@ public record Inspection(
     private Inspection unlessUnfinished() {
         return refusal != null
                 ? this
-                : new Inspection(tree, stamps, Unfinished.in(tree).orElse(null));
+                : new Inspection(tree, stamps, Unfinished.among(tree.all()).orElse(null));
     }
 
     private static Inspection of(Candidate candidate, LoaderRules rules, Settings settings, Tree parentTree) {

@@ -113,7 +113,13 @@ public final class ModuleSearch {
     /** Adds a module with what it needs, unless the tree has it. */
     public Extension extend(Tree tree, Path module, Library opener) throws Refusal {
         Map<Path, Stamp> stamps = new HashMap<>();
-        return new Extension(extend(tree, module, opener, stamps), stamps);
+        Tree larger = extend(tree, module, opener, stamps);
+        Optional<Refusal> unfinished =
+                Unfinished.among(larger.modules().stream().skip(tree.modules().size()));
+        if (unfinished.isPresent()) {
+            throw unfinished.get();
+        }
+        return new Extension(larger, stamps);
     }
 
     private Tree extend(Tree tree, Path module, Library opener, Map<Path, Stamp> stamps) throws Refusal {

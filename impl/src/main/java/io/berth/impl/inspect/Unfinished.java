@@ -8,6 +8,7 @@ import io.berth.impl.support.Text;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Holds back a library that is still being written. A writer that fills it out of order leaves its headers sound. */
 final class Unfinished {
@@ -16,9 +17,9 @@ final class Unfinished {
 
     private Unfinished() {}
 
-    /** Takes a tree of ELF files. Closing a file does not change its stamp, so the refusal looks for that itself. */
-    static Optional<Refusal> in(Tree tree) {
-        return tree.all()
+    /** Takes ELF files. Closing a file does not change its stamp, so the refusal looks for that itself. */
+    static Optional<Refusal> among(Stream<Library> libraries) {
+        return libraries
                 .filter(library -> library.isPrivate() || library.sharing() == Sharing.COMMON)
                 .flatMap(library ->
                         sign(library, Writers.of(library.real())).map(sign -> refusal(library, sign)).stream())

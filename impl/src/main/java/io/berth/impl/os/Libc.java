@@ -1,6 +1,7 @@
 package io.berth.impl.os;
 
 import com.sun.jna.Function;
+import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Pointer;
 import java.nio.ByteBuffer;
@@ -145,6 +146,11 @@ public final class Libc {
     /** Calls a function of the C library by its name. */
     public static long call(String function, Object... arguments) {
         return call(symbol(0, function), arguments);
+    }
+
+    /** Returns what this thread's latest {@link #call} has left in {@code errno}. */
+    static int errno() {
+        return Native.getLastError();
     }
 
     /** Always the same native method: the JVM looks a new one up with dlsym, which would free the loader's error. */

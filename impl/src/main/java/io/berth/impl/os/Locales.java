@@ -11,7 +11,7 @@ public final class Locales {
     /** Returns the cause and the cure, if the locale is what keeps a text from being a path. */
     public static Optional<String> adviceFor(String path) {
         try {
-            Path.of(path.replaceAll("\\p{ASCII}", "a"));
+            var unused = Path.of(path.replaceAll("\\p{ASCII}", "a"));
             return Optional.empty();
         } catch (InvalidPathException e) {
             return Optional.of("the JVM's locale cannot spell '" + path

@@ -1,6 +1,5 @@
 package io.berth.impl.os;
 
-import com.sun.jna.Native;
 import java.nio.file.Path;
 import java.util.Set;
 
@@ -40,7 +39,7 @@ public final class Writers {
                 return Answer.UNKNOWN;
             }
             if ((int) Libc.call("fcntl", descriptor, F_SETLEASE, F_RDLCK) != 0) {
-                return Native.getLastError() == EAGAIN ? Answer.OPEN : Answer.UNKNOWN;
+                return Libc.errno() == EAGAIN ? Answer.OPEN : Answer.UNKNOWN;
             }
             // Closing would not end it if a child that is being started has the descriptor too.
             Libc.call("fcntl", descriptor, F_SETLEASE, F_UNLCK);

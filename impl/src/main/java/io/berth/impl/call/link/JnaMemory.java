@@ -15,7 +15,8 @@ final class JnaMemory implements Memory {
 
     @Override
     public long allocateUninitialised(long bytes) {
-        return Native.malloc(Math.max(bytes, 1));
+        long block = SmallBlocks.take(bytes);
+        return block != 0 ? block : Native.malloc(Math.max(bytes, 1));
     }
 
     @Override
@@ -29,7 +30,9 @@ final class JnaMemory implements Memory {
 
     @Override
     public void free(long address) {
-        Native.free(address);
+        if (!SmallBlocks.give(address)) {
+            Native.free(address);
+        }
     }
 
     @Override

@@ -326,6 +326,16 @@ class IsolationTest {
     }
 
     @Test
+    void slipInAChecksumKeepsUnpinnedContentOut() {
+        rig.sh("echo 'sha256 = abc' > prefix/lib/berth/demo.properties");
+        rig.declare("demo", Map.of());
+        Fixture.answering(1, rig.prefix.resolve("lib/libdemo.so"));
+
+        assertThat(rig.settled("demo").state).isEqualTo(BackendDTO.State.FAILED);
+        assertThat(rig.settled("demo").reason).contains("pins a checksum");
+    }
+
+    @Test
     void threadsThatHaveEndedCostNoDescriptorAndNoThreadAndStoppingEndsACallThatHangs() throws InterruptedException {
         Faulty faulty = isolated(rig).bind(Faulty.class);
         File descriptors = new File("/proc/" + process() + "/fd");

@@ -129,9 +129,13 @@ public record Declaration(String name, Keys.Values values) {
             }
             return declaration;
         } catch (InvalidInput e) {
-            // A slip in a declaration that asks for isolation must not let the library into the JVM.
-            throw Isolation.isAskedFor(given)
-                    ? e.blockingItsName("; it asks for isolation, so no other declaration of the name stands in for it")
+            // A slip must not let the library into the JVM, or let in content that nobody has approved.
+            boolean pins = given.stream()
+                    .anyMatch(entry -> entry.key().equals(SHA256.name())
+                            && !Entry.unquoted(entry.value().toString()).isEmpty());
+            String asks = Isolation.isAskedFor(given) ? "asks for isolation" : "pins a checksum";
+            throw pins || Isolation.isAskedFor(given)
+                    ? e.blockingItsName("; it " + asks + ", so no other declaration of the name stands in for it")
                     : e;
         }
     }

@@ -59,7 +59,7 @@ public final class Finder {
             return withoutFiles;
         }
         List<Candidate> candidates = new ArrayList<>();
-        String blockedBy = unmetIsolation(declarations);
+        String blockedBy = blockingProblem(declarations);
         Set<String> wanted = new LinkedHashSet<>();
         Set<Path> searched = new LinkedHashSet<>();
         Set<Path> seen = new HashSet<>();
@@ -92,7 +92,12 @@ public final class Finder {
             }
         }
         return new Plan(
-                declarations, Pins.applied(declarations, candidates), List.copyOf(wanted), List.copyOf(searched), unready, need);
+                declarations,
+                Pins.applied(declarations, candidates),
+                List.copyOf(wanted),
+                List.copyOf(searched),
+                unready,
+                need);
     }
 
     /** Those in the range keep their order, but for versions below what a consumer was wired to, which go last. */
@@ -145,12 +150,12 @@ public final class Finder {
                 keys,
                 dropIn.origin(),
                 dropIn.homes().get(0),
-                broken.map(Declared::problem).map(InvalidInput::getMessage).orElse(unmetIsolation(all)),
+                broken.map(Declared::problem).map(InvalidInput::getMessage).orElse(blockingProblem(all)),
                 false,
                 versionOf(dropIn, all).orElse(null));
     }
 
-    private static @Nullable String unmetIsolation(List<Declared> declarations) {
+    private static @Nullable String blockingProblem(List<Declared> declarations) {
         for (Declared each : declarations) {
             if (each.declaration() == null
                     && each.problem() != null

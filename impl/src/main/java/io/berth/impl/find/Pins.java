@@ -18,8 +18,14 @@ final class Pins {
                 .dropWhile(each -> !isPinned(each.declaration()))
                 .map(Declared::origin)
                 .toList();
+        // Two versions of one bundle have the same origin.
+        List<Declared> before = declarations.subList(0, declarations.size() - fromThePin.size());
         return candidates.stream()
-                .map(each -> fromThePin.contains(each.origin()) && !isPinned(each.declaration())
+                .map(each -> fromThePin.contains(each.origin())
+                                && before.stream()
+                                        .noneMatch(earlier -> earlier.origin().equals(each.origin())
+                                                && each.declaration().equals(earlier.declaration()))
+                                && !isPinned(each.declaration())
                         ? each.behindPinOf(fromThePin.get(0))
                         : each)
                 .toList();

@@ -28,7 +28,7 @@ class LoaderConfigurationTest {
 
     private Inspection inspect(Path file, SystemDirectories system) throws InvalidInput {
         return Inspection.of(
-                new Candidate(file, Declaration.parse("test", "x", List.of()), "test", null, null, false),
+                new Candidate(file, Declaration.parse("test", "x", List.of()), "test", null, null, false, null),
                 new Machine(Platform.LINUX, REAL.architecture(), system, List.of(), Set.of()),
                 Settings.parse(Map.of(), Map.of(), root.resolve("cache")));
     }

@@ -38,7 +38,8 @@ class UnfinishedTest {
         Path library = Fixture.answering(1, root.resolve("libx.so"));
         Path module = Fixture.answering(2, root.resolve("module.so"));
         Tree tree = Inspection.of(
-                        new Candidate(library, Declaration.parse("test", "x", List.of()), "test", null, null, false),
+                        new Candidate(
+                                library, Declaration.parse("test", "x", List.of()), "test", null, null, false, null),
                         Machine.current(),
                         Settings.parse(Map.of(), Map.of(), root.resolve("cache")))
                 .tree();

@@ -45,7 +45,7 @@ final class Container {
         service(ConfigurationAdmin.class).getConfiguration(PID, "?").update(FrameworkUtil.asDictionary(configuration));
         raiseTo(RUNTIME_LEVEL);
         BackendRuntime runtime = service(BackendRuntime.class);
-        // The runtime would carry on with its defaults, and so answer for other prefixes than the user named.
+        // The runtime would only say that it serves nothing.
         String rejected = runtime.summary().rejectedSettings;
         if (rejected != null) {
             throw new IllegalArgumentException(rejected);

@@ -127,7 +127,7 @@ public final class Berth implements AutoCloseable {
             }
         }
 
-        /** The runtime would carry on with its defaults, and so serve from other prefixes than the program named. */
+        /** The runtime would only say that it serves nothing, or carry on with earlier settings. */
         private static void requireAccepted(BackendRuntime runtime) {
             String rejected = runtime.summary().rejectedSettings;
             if (rejected != null) {

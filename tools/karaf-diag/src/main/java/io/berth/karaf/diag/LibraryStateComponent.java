@@ -30,6 +30,8 @@ public final class LibraryStateComponent {
     private final LibraryState state;
     private final AtomicReference<@Nullable ServiceRegistration<?>> registration = new AtomicReference<>();
 
+    private volatile boolean stopped;
+
     @Activate
     public LibraryStateComponent(BundleContext context, @Reference BackendRuntime runtime) {
         this.context = context;
@@ -40,13 +42,15 @@ public final class LibraryStateComponent {
     void register() {
         replace(context.registerService(
                 BundleStateService.class, state, FrameworkUtil.asDictionary(Map.of(OWN, true))));
+        if (stopped) {
+            replace(null);
+        }
     }
 
     @Reference(
             cardinality = ReferenceCardinality.MULTIPLE,
             policy = ReferencePolicy.DYNAMIC,
-            target = "(!(" + OWN + "=*))",
-            unbind = "-")
+            target = "(!(" + OWN + "=*))")
     @SuppressWarnings("FutureReturnValueIgnored") // It fails only if this bundle has stopped.
     void follow(ServiceReference<BundleStateService> other) {
         if (registration.get() != null) {
@@ -55,8 +59,12 @@ public final class LibraryStateComponent {
         }
     }
 
+    /** One that leaves changes nothing in the order of the rest. */
+    void unfollow(ServiceReference<BundleStateService> other) {}
+
     @Deactivate
     void unregister() {
+        stopped = true;
         replace(null);
     }
 

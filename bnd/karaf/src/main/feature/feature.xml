@@ -82,6 +82,8 @@ describe = viewer
            description="Only puts the jars of Karaf's feature scr into the KAR, since a stock Karaf lacks them">
     <bundle>mvn:org.osgi/org.osgi.service.component/1.5.1</bundle>
     <bundle>mvn:org.apache.felix/org.apache.felix.scr/2.2.6</bundle>
+    <bundle>mvn:org.apache.felix/org.apache.felix.inventory/1.1.0</bundle>
+    <bundle>mvn:org.apache.felix/org.apache.felix.webconsole.plugins.ds/2.2.0</bundle>
     <bundle>mvn:org.apache.karaf.scr/org.apache.karaf.scr.state/${karaf.version}</bundle>
     <bundle>mvn:org.apache.karaf.scr/org.apache.karaf.scr.management/${karaf.version}</bundle>
   </feature>

@@ -192,6 +192,7 @@ public class VersionsIT extends InFramework {
     public void versionCanBeNamed() throws Exception {
         release("1.0.0");
         release("2.0.0");
+        settle();
         BackendRuntime runtime = service(BackendRuntime.class);
 
         assertThat(runtime.await("demo@1", Waiting.LIMIT).bind(Answers.class).answer())

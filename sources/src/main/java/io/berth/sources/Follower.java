@@ -17,7 +17,6 @@ import java.util.Optional;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import org.openjdk.jmh.annotations.State;
 
 /**
  * A thread that keeps a cache entry up to date with its source.

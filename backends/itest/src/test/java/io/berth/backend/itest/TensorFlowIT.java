@@ -20,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterAll;
@@ -48,7 +49,9 @@ class TensorFlowIT extends TensorFlowOps {
     @BeforeAll
     static void start(@TempDir Path directory) throws InterruptedException {
         site = new Site(directory);
-        berth = site.berth("tensorflow").start();
+        berth = site.berth("tensorflow")
+                .declare("tensorflow", Map.of("isolation", "none", "optional", "true"))
+                .start();
         runtime = berth.runtime();
     }
 

@@ -11,6 +11,7 @@ import io.berth.karaf.itest.acme.Caller;
 import io.berth.karaf.itest.acme.CallingComponent;
 import java.io.File;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import io.berth.fixtures.Fixture;
 import io.berth.fixtures.Shell;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

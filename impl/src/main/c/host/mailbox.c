@@ -11,6 +11,9 @@
 
 /* About what it costs to sleep and be woken. */
 #define SPIN_NANOS 50000
+/* Long enough for the next of a series of calls, if the caller has a processor of its own. */
+#define PURE_SPIN_NANOS 2000
+#define MAX_SKIPS 255
 
 static struct exchange *exchange;
 static pthread_key_t claim_key;
@@ -44,8 +47,29 @@ static int64_t now(void) {
     return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
 }
 
-/* It yields as it spins, since on a busy machine the other side may need this very processor. */
+/* Spins without yielding, for as long as that has paid off lately. */
+static bool spin_first(struct mailbox *mailbox) {
+    static __thread unsigned to_skip, after_a_miss;
+    if (to_skip) {
+        to_skip--;
+        return false;
+    }
+    for (int64_t start = now(); !(mailbox->turn & HOSTS_TURN);) {
+        if (now() - start > PURE_SPIN_NANOS) {
+            to_skip = after_a_miss;
+            after_a_miss = after_a_miss < MAX_SKIPS ? 2 * after_a_miss + 1 : MAX_SKIPS;
+            return false;
+        }
+    }
+    after_a_miss = 0;
+    return true;
+}
+
+/* Then it yields as it spins, since on a busy machine the other side may need this very processor. */
 static void await_turn(struct mailbox *mailbox) {
+    if (spin_first(mailbox)) {
+        return;
+    }
     int64_t start = now();
     for (uint32_t turn; !((turn = mailbox->turn) & HOSTS_TURN);) {
         if (now() - start < SPIN_NANOS) {

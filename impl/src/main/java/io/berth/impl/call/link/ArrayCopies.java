@@ -54,7 +54,9 @@ public final class ArrayCopies {
             long at = copy + done;
             Window after = memory.window(at, step);
             Window before = memory.window(at + bytes, step);
-            for (int offset = 0; offset < step; offset += Long.BYTES) {
+            for (int offset = after.firstDifference(at, before, at + bytes, step);
+                    offset < step;
+                    offset += Long.BYTES) {
                 long word = after.wordAt(at + offset);
                 long changed = word ^ before.wordAt(at + bytes + offset);
                 if (changed != 0) {

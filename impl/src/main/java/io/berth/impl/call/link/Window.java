@@ -35,6 +35,19 @@ public final class Window {
         return bytes.getLong((int) (address - start));
     }
 
+    /** Returns the first offset, up to an end, at which the words of two stretches differ; or else that end. */
+    int firstDifference(long address, Window other, long otherAddress, int end) {
+        int own = (int) (address - start) / Long.BYTES;
+        int theirs = (int) (otherAddress - other.start) / Long.BYTES;
+        // With indices of this plain form, the JIT compiler checks the bounds once.
+        for (int word = 0; word < end / Long.BYTES; word++) {
+            if (longs.get(own + word) != other.longs.get(theirs + word)) {
+                return word * Long.BYTES;
+            }
+        }
+        return end;
+    }
+
     /** Copies some elements of an array to an address that is aligned for them. */
     void put(long address, Object array, int first, int count) {
         int offset = (int) (address - start);

@@ -46,6 +46,11 @@ final class Mailbox {
     /** About what it costs to sleep and be woken. */
     private static final long SPIN_NANOS = 50_000;
 
+    /** Long enough for a short call, if the host has a processor of its own. */
+    private static final long PURE_SPIN_NANOS = 2_000;
+
+    private static final int MAX_SKIPS = 255;
+
     /** A virtual thread cannot let the host have its processor as it spins. */
     private static final long VIRTUAL_SPIN_NANOS = 3_000;
 
@@ -55,6 +60,10 @@ final class Mailbox {
     private final SharedWord turn;
     private final BooleanSupplier hostHasEnded;
     private volatile @Nullable Thread parked;
+
+    // Only the holder uses these.
+    private int spinsToSkip;
+    private int skipsAfterAMiss;
 
     Mailbox(int number, long address, ByteBuffer memory, BooleanSupplier hostHasEnded) {
         this.number = number;
@@ -94,6 +103,9 @@ final class Mailbox {
     /** Returns false if the limit has passed or the host has ended first. */
     @SuppressWarnings("ThreadPriorityCheck") // Yielding only makes it faster.
     boolean awaitTurn(Deadline limit, boolean virtual) {
+        if (spinFirst()) {
+            return true;
+        }
         for (long start = System.nanoTime(); !hasTurn(); ) {
             if (System.nanoTime() - start > (virtual ? VIRTUAL_SPIN_NANOS : SPIN_NANOS)) {
                 return sleepUntilTurn(limit, virtual);
@@ -104,6 +116,23 @@ final class Mailbox {
                 Thread.yield();
             }
         }
+        return true;
+    }
+
+    /** Spins without yielding, for as long as that has paid off lately. It cannot while the host needs this very processor. */
+    private boolean spinFirst() {
+        if (spinsToSkip > 0) {
+            spinsToSkip--;
+            return false;
+        }
+        for (long start = System.nanoTime(); !hasTurn(); Thread.onSpinWait()) {
+            if (System.nanoTime() - start > PURE_SPIN_NANOS) {
+                spinsToSkip = skipsAfterAMiss;
+                skipsAfterAMiss = Math.min(2 * skipsAfterAMiss + 1, MAX_SKIPS);
+                return false;
+            }
+        }
+        skipsAfterAMiss = 0;
         return true;
     }
 

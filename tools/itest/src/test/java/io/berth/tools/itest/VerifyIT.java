@@ -70,7 +70,8 @@ class VerifyIT {
         String report = user.berth("verify", name, "--isolated=" + isolated).quietOutput();
 
         assertThat(report)
-                .contains(isolated ? ", isolated\n" : ", in this process\n")
+                // PoCL gives opencl a process whether or not it is asked for.
+                .contains(isolated || name.equals("opencl") ? ", isolated\n" : ", in this process\n")
                 .contains("ok    errors", "ok    concurrent calls", "ok    reload")
                 .contains(name.equals("cpu") ? "skip  device memory" : "ok    device memory")
                 .endsWith(name + " conforms\n");

@@ -9,14 +9,13 @@
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sysexits.h>
 #include <unistd.h>
 
 #include "modules.h"
 
 AS_AT_FIRST(dlopen);
-
-#define EXPORTED __attribute__((visibility("default")))
 
 typedef long Listener(long event, long first, long second, long third);
 
@@ -50,6 +49,16 @@ EXPORTED void berth_guard_stop(Listener *berth) {
 
 bool in_forked_child(void) {
     return getpid() != container;
+}
+
+bool is_in_any_copy(const void *address) {
+    /* All copies lie beside this one's directory, whose path ends with a slash. */
+    const char *end_of_parent = memrchr(directory, '/', strlen(directory) - 1);
+    return !strncmp(library_at(address), directory, (size_t) (end_of_parent + 1 - directory));
+}
+
+bool is_serving(void) {
+    return listener;
 }
 
 long tell_berth(enum event event, long first, long second, long third) {

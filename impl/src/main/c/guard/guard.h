@@ -8,16 +8,24 @@
 #include <stdio.h>
 #include <sys/types.h>
 
+#define EXPORTED __attribute__((visibility("default")))
+
 /* guard.c */
 
 /* Guard.java has the same numbers. */
-enum event { OPENS_MODULE, ASKS_FOR_MODULE, CHANGES_HANDLER, EXITS };
+enum event { OPENS_MODULE, ASKS_FOR_MODULE, CHANGES_HANDLER, LOCKS_A_FILE, EXITS };
 
 /* Returns Berth's answer, or zero if Berth no longer listens. */
 long tell_berth(enum event event, long first, long second, long third);
 
 /* A forked child is a process of its own, and gets the C library's functions as they are. */
 bool in_forked_child(void);
+
+/* Tells whether an address lies in a private copy of this runtime's, whichever backend it belongs to. */
+bool is_in_any_copy(const void *address);
+
+/* Tells whether the copy has yet to retire. A signal handler may ask. */
+bool is_serving(void);
 
 void *guarded_dlopen(const char *name, int flags);
 void guarded_exit(int status);

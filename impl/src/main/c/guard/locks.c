@@ -10,6 +10,7 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -87,6 +88,10 @@ static int lock(int descriptor, int command, struct flock *asked) {
     /* The system says what is wrong with such a request. */
     if (!asked || in_forked_child() || !is_regular(descriptor, &status) || !allows(descriptor, command, asked->l_type)) {
         return fcntl(descriptor, command, asked);
+    }
+    static atomic_bool told;
+    if (command != F_GETLK && !atomic_exchange(&told, true)) {
+        tell_berth(LOCKS_A_FILE, 0, 0, 0);
     }
     struct locked_file *file = use(descriptor, &status);
     if (!file) {
@@ -181,8 +186,13 @@ int guarded_fclose(FILE *stream) {
     return fclose(stream) | flushed;
 }
 
-/* A copy that is unloaded loses its locks, as a program that ends does. */
-__attribute__((destructor)) static void release_all(void) {
+/* Tells whether the copy still has a file open that it has locked. */
+EXPORTED long berth_guard_has_locks(void) {
+    return files != NULL;
+}
+
+/* A copy that retires loses its locks, as a program that ends does. */
+EXPORTED __attribute__((destructor)) void berth_guard_release_locks(void) {
     if (files && !in_forked_child()) {
         release(NULL);
     }

@@ -1,12 +1,13 @@
 /*
  * Keeps the JVM's signal handlers in place when a library sets its own in a call, until Berth has moved the library out.
  *
- * The library sees the handler that it has set. That handler gets the faults of the library's own code, and no other signal
- * that the JVM handles. A signal that nobody handles is the library's to take.
+ * The library sees the handler that it has set. That handler gets the faults of the library's own code, and the requests to
+ * end that this process sends to itself. It gets no other signal that the JVM handles. Any other is the library's to take.
  */
 #include <dlfcn.h>
 #include <stdatomic.h>
 #include <ucontext.h>
+#include <unistd.h>
 
 #include "guard.h"
 #include "modules.h"
@@ -29,8 +30,18 @@ static bool is_function(const struct sigaction *action) {
     return action->sa_handler != SIG_DFL && action->sa_handler != SIG_IGN;
 }
 
-static void on_fault(int number, siginfo_t *info, void *context) {
-    bool own = is_function(&of_library[number]) && is_guarded_code(PROGRAM_COUNTER(context));
+static bool is_fault(int number) {
+    return number == SIGSEGV || number == SIGBUS || number == SIGFPE || number == SIGILL;
+}
+
+static bool is_request(int number) {
+    return number == SIGHUP || number == SIGINT || number == SIGQUIT || number == SIGTERM;
+}
+
+static void on_signal(int number, siginfo_t *info, void *context) {
+    bool own = is_function(&of_library[number])
+               && (is_fault(number) ? is_guarded_code(PROGRAM_COUNTER(context))
+                                    : is_serving() && info->si_code <= SI_USER && info->si_pid == getpid());
     const struct sigaction *action = own ? &of_library[number] : &of_jvm[number];
     if (action->sa_flags & SA_SIGINFO) {
         action->sa_sigaction(number, info, context);
@@ -41,12 +52,14 @@ static void on_fault(int number, siginfo_t *info, void *context) {
 
 static void take(int number, const struct sigaction *current) {
     of_jvm[number] = of_library[number] = *current;
-    owners[number] = is_function(current) ? JVM : NOBODY;
-    if (owners[number] == JVM && (number == SIGSEGV || number == SIGBUS || number == SIGFPE || number == SIGILL)) {
-        /* The JVM's faults pass through here from now on, so this guard must never be unloaded. */
-        dlopen(library_at(on_fault), RTLD_NOW | RTLD_NOLOAD | RTLD_NODELETE);
+    /* Another copy's handler is not the JVM's. It may even be a retired one's. Another guard's stands for the JVM's. */
+    bool between_jvm_and_copy = is_fault(number) || is_request(number);
+    owners[number] = is_function(current) && (between_jvm_and_copy || !is_in_any_copy(current->sa_handler)) ? JVM : NOBODY;
+    if (owners[number] == JVM && between_jvm_and_copy) {
+        /* The JVM's signals pass through here from now on, so this guard must never be unloaded. */
+        dlopen(library_at(on_signal), RTLD_NOW | RTLD_NOLOAD | RTLD_NODELETE);
         struct sigaction between = *current;
-        between.sa_sigaction = on_fault;
+        between.sa_sigaction = on_signal;
         between.sa_flags |= SA_SIGINFO;
         sigaction(number, &between, NULL);
     }

@@ -1,4 +1,8 @@
 package io.berth.impl;
+import java.util.Map;
+import org.junit.jupiter.params.provider.CsvSource;
+import io.berth.api.Lease;
+import io.berth.fixtures.Fixture;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,7 +11,6 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** A record lock belongs to a process, so two copies of a library in the container would not exclude each other by themselves. */
 class FileLocksTest {
@@ -39,7 +42,7 @@ class FileLocksTest {
         Pointer[] database = new Pointer[1];
         assertThat(sqlite.sqlite3_open(rig.root.resolve("data.db").toString(), database))
                 .isZero();
-        assertThat(rig.settled(backend).isolation).isEqualTo("none");
+
         return new Connection(sqlite, database[0]);
     }
 
@@ -53,8 +56,9 @@ class FileLocksTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"DELETE", "WAL"})
-    void twoGenerationsExcludeEachOther(String journal) {
+    @CsvSource({"DELETE, none", "WAL, none", "DELETE, auto", "WAL, auto"})
+    void twoGenerationsExcludeEachOther(String journal, String isolation) {
+        rig.declare("first", Map.of("isolation", isolation));
         Connection old = connect("first");
         assertThat(old.run("PRAGMA journal_mode = " + journal)).isZero();
         builds.swap();
@@ -71,6 +75,7 @@ class FileLocksTest {
 
     @Test
     void copyThatClosesTheFileLeavesAnothersLockInPlace() {
+        rig.declare("first", Map.of("isolation", "none"));
         Connection holder = connect("first");
         builds.swap();
         Connection passing = connect("first");
@@ -80,5 +85,56 @@ class FileLocksTest {
 
         Builds.link(rig, "second", installed);
         assertThat(connect("second").run("BEGIN EXCLUSIVE")).isEqualTo(BUSY);
+    }
+
+    @Test
+    void upgradeOfSqliteEndsInThisProcessAgain() {
+        try (Lease old = rig.provider("first").acquire()) {
+            Sqlite sqlite = old.bind(Sqlite.class);
+            Pointer[] database = new Pointer[1];
+            sqlite.sqlite3_open(rig.root.resolve("data.db").toString(), database);
+            old.onClose(() -> sqlite.sqlite3_close(database[0]));
+            assertThat(new Connection(sqlite, database[0]).run("CREATE TABLE t(a)"))
+                    .isZero();
+            builds.swap();
+            assertThat(rig.settled("first").isolationReason).contains("locks files");
+        }
+
+        Rig.await("the move back").until(() -> "none".equals(rig.settled("first").isolation));
+        assertThat(connect("first").run("INSERT INTO t VALUES (1)")).isZero();
+    }
+
+    /** LMDB and Berkeley DB mark their users in this way. */
+    @Test
+    void libraryThatKeepsALockAtItsProcessIdIsUpgradedAndItsOldLockEnds() {
+        String source = """
+     #include <fcntl.h>
+     #include <unistd.h>
+     static int file;
+     static int lock(long at) {
+         file = file ? file : open(FILE, O_RDWR | O_CREAT, 0600);
+         return fcntl(file, F_SETLK, &(struct flock){.l_type = F_WRLCK, .l_start = at, .l_len = 1});
+     }
+     int answer(void) { return lock(getpid()) ? -1 : ANSWER; }
+     int take_first_byte(void) { return lock(0); }
+     """;
+        interface Marker extends Rig.Answer {
+            int take_first_byte();
+        }
+        for (int version = 1; version <= 3; version++) {
+            Fixture.compile(
+                    "marker.c",
+                    source,
+                    rig.dropIn("marker"),
+                    "-Wl,-z,nodelete",
+                    "-DANSWER=" + version,
+                    "-DFILE=\"" + rig.root.resolve("users") + "\"");
+            Marker marker = rig.provider("marker").bind(Marker.class);
+            assertThat(marker.answer()).isEqualTo(version);
+            rig.awaitAllRetired("marker");
+            rig.settled("marker");
+            assertThat(marker.answer()).isEqualTo(version);
+            assertThat(marker.take_first_byte()).isZero();
+        }
     }
 }

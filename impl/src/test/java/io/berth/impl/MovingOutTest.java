@@ -11,7 +11,6 @@ import io.berth.api.dto.CandidateDTO;
 import io.berth.fixtures.Fixture;
 import io.berth.fixtures.Traffic;
 import io.berth.impl.Rig.Answer;
-import io.berth.impl.os.Libc;
 import io.berth.impl.serve.Client;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -40,9 +39,12 @@ class MovingOutTest {
             }
             """;
 
-    private interface Taking extends Answer {
-        int take();
-    }
+    private static final String RAISES = """
+ #include <signal.h>
+ static volatile int handled;
+ static void count(int number) { handled = number == SIGNAL; }
+ int answer(void) { handled = 0; signal(SIGNAL, count); raise(SIGNAL); return handled; }
+ """;
 
     @AutoClose
     private final Rig rig = new Rig();
@@ -103,17 +105,59 @@ class MovingOutTest {
     }
 
     @Test
-    void callThatSetsAHandlerLeavesTheJvmsInPlaceAndMovesTheLibraryOut() throws Libc.LoaderError {
-        long sigaction = Libc.symbol(Libc.open("libc.so.6"), "sigaction");
-        long ofTheJvm = Libc.handler(sigaction, 15);
-        install(SETS_HANDLER, "-DSIGNAL=SIGTERM");
-        Taking demo = rig.provider("demo").bind(Taking.class);
+    void callThatSetsAHandlerGetsItsOwnSignalAndMovesTheLibraryOut() {
+        Answer demo = install(RAISES, "-DSIGNAL=SIGTERM");
 
-        assertThat(demo.take()).isZero();
+        assertThat(demo.answer()).isEqualTo(1);
 
-        assertThat(Libc.handler(sigaction, 15)).isEqualTo(ofTheJvm);
         assertMovedBecause("changes the handler of SIGTERM");
         assertThat(demo.answer()).isEqualTo(1);
+    }
+
+    @Test
+    void handlerThatAnotherBackendHasLeftBehindIsNotTakenForTheJvms() {
+        Fixture.compile("other.c", RAISES, rig.dropIn("other"), "-DSIGNAL=SIGPWR");
+        assertThat(rig.provider("other").bind(Answer.class).answer()).isEqualTo(1);
+
+        assertThat(install(RAISES, "-DSIGNAL=SIGPWR").answer()).isEqualTo(1);
+    }
+
+    @Test
+    void signalFromOutsideStillEndsAJvmWhoseLibraryHasAskedForIt() throws Exception {
+        rig.configure("prefixes", "/nowhere");
+        Fixture.compile("demo.c", RAISES, rig.dropIn("demo"), "-DSIGNAL=SIGTERM");
+        rig.sh("echo 'isolation = none' > prefix/lib/berth/demo.properties");
+        Process container = Container.start(rig.prefix, rig.cache);
+        try {
+            assertThat(container.inputReader().readLine()).isEqualTo("answer 1");
+            rig.sh("kill -TERM " + container.pid());
+            assertThat(container.waitFor(60, TimeUnit.SECONDS)).isTrue();
+        } finally {
+            container.destroyForcibly();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "strtod(\"1.5\", 0) == 1.5",
+                "snprintf(text, 9, \"%g\", half) && text[1] == '.'",
+                "strcoll(text, \"B\") > 0"
+            })
+    void libraryWorksInTheLocaleOfACProgram(String asInC) throws Exception {
+        rig.configure("prefixes", "/nowhere");
+        rig.sh("localedef -i de_DE -f ISO-8859-1 ./de_DE");
+        Fixture.compile(
+                "demo.c",
+                "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\nchar text[9] = \"a\"; double half = 0.5; int answer(void) { return "
+                        + asInC + "; }",
+                rig.dropIn("demo"));
+        Process container = Container.start(rig.prefix, rig.cache, "env", "LOCPATH=" + rig.root, "LC_ALL=de_DE");
+        try {
+            assertThat(container.inputReader().readLine()).isEqualTo("answer 1");
+        } finally {
+            container.destroyForcibly().waitFor();
+        }
     }
 
     @Test

@@ -21,10 +21,20 @@ public record Candidate(
         @Nullable Path prefix,
         @Nullable String blockedBy,
         boolean carried,
-        @Nullable Version version, @Nullable String pinnedBy) {
-public Candidate(Path path, Declaration declaration, String origin, @Nullable Path prefix, @Nullable String blockedBy, boolean carried, @Nullable Version version) {
-this(path, declaration, origin, prefix, blockedBy, carried, version, null);
-}
+        @Nullable Version version,
+        @Nullable String pinnedBy) {
+    public Candidate(
+            Path path,
+            Declaration declaration,
+            String origin,
+            @Nullable Path prefix,
+            @Nullable String blockedBy,
+            boolean carried,
+            @Nullable Version version) {
+        this(path, declaration, origin, prefix, blockedBy, carried, version, null);
+    }
 
-Candidate behindPinOf(String pinning) { return new Candidate(path, declaration, origin, prefix, blockedBy, carried, version, pinning); }
+    Candidate behindPinOf(String pinning) {
+        return new Candidate(path, declaration, origin, prefix, blockedBy, carried, version, pinning);
+    }
 }

@@ -6,9 +6,9 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Reads the strings that a library's code can use, as far as they could be paths or parts of one. */
+/** Reads the strings that a library's code can use, as far as they could be formats, paths or parts of one. */
 final class CStrings {
-    private static final int MIN_CHARS = 3;
+    private static final int MIN_CHARS = 2;
     private static final int MAX_CHARS = 4096;
     private static final int BUFFER_BYTES = 64 << 10;
 

@@ -54,10 +54,11 @@ public record Build(
                 && kind.dependencies().equals(other.kind.dependencies());
     }
 
-    /** Tells whether this is an earlier build of the container's, which Berth itself has moved to a process. That is no upgrade. */
+    /** Tells whether this is an earlier build that Berth itself has moved into or out of the container. That is no upgrade. */
     public boolean isMoved(Build earlier) {
-        return earlier.kind.isolation().isEmpty()
+        return earlier.kind.isolation().isEmpty() != kind.isolation().isEmpty()
                 && kind.isolation()
+                        .or(earlier.kind::isolation)
                         .filter(setUp -> setUp.mode() == Isolation.Mode.AUTO)
                         .isPresent()
                 && declaration()

@@ -119,6 +119,7 @@ record InProcess(Isolation asked, @Override List<Clash> clashes) implements File
                 : pipeline.context()
                         .learntSigns()
                         .of(name, tree)
+                        .or(() -> pipeline.context().learntSigns().lockers().sign(name))
                         .or(() -> LearntSigns.ofExit(build.staged(), pipeline.cache()))
                         .or(() -> pipeline.context().leftovers().shortage(name, tree));
     }

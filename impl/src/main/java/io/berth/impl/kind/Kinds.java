@@ -1,4 +1,5 @@
 package io.berth.impl.kind;
+import java.util.function.LongSupplier;
 
 import io.berth.impl.declare.Isolation;
 import io.berth.impl.find.Candidate;
@@ -102,14 +103,22 @@ final class Kinds {
         return PlugIn.identify(candidate, asLibrary, changed, pipeline).orElse(asLibrary);
     }
 
-    /** Returns a test of whether the active generation has shown a new sign, or a module that it has opened has changed. */
+    /** Returns a test of whether the active generation has shown a new sign, a module that it has opened has changed, or a
+     * generation that locked files has retired. */
     private static BooleanSupplier learntSinceNow(Candidate candidate, Pipeline pipeline) {
         Supplier<Optional<LearntSigns.Sign>> sign = () ->
                 pipeline.context().learntSigns().latest(candidate.declaration().name());
         Supplier<Set<Stamp>> modules =
                 () -> pipeline.modulesOf(candidate).map(Modules::changed).orElse(Set.of());
+        LongSupplier lockersGone = () -> pipeline.context()
+                .learntSigns()
+                .lockers()
+                .retirements(candidate.declaration().name());
+        long lockersGoneThen = lockersGone.getAsLong();
         Optional<LearntSigns.Sign> signThen = sign.get();
         Set<Stamp> modulesThen = modules.get();
-        return () -> !sign.get().equals(signThen) || !modulesThen.containsAll(modules.get());
+        return () -> !sign.get().equals(signThen)
+                || lockersGone.getAsLong() != lockersGoneThen
+                || !modulesThen.containsAll(modules.get());
     }
 }

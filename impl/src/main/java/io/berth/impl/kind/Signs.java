@@ -1,4 +1,5 @@
 package io.berth.impl.kind;
+import io.berth.impl.inspect.LocaleUse;
 
 import io.berth.impl.inspect.Library;
 import io.berth.impl.inspect.Malformed;
@@ -34,7 +35,8 @@ final class Signs {
                 .or(() -> tree.modules().stream()
                         .findFirst()
                         .map(module -> "it opens modules by itself, such as " + module))
-                .or(() -> Clash.in(tree).stream().findFirst().map(Clash::sign));
+                .or(() -> Clash.in(tree).stream().findFirst().map(Clash::sign))
+                .or(() -> LocaleUse.in(tree));
     }
 
     private static Optional<Library> first(Tree tree, Predicate<Library> showsIt) {

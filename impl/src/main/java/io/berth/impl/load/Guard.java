@@ -21,6 +21,7 @@ final class Guard {
     private static final long OPENS_MODULE = 0;
     private static final long ASKS_FOR_MODULE = 1;
     private static final long CHANGES_HANDLER = 2;
+    private static final long LOCKS_A_FILE = 3;
 
     private static final Signature LISTENER =
             new Signature(Scalar.INT64, Collections.nCopies(4, Scalar.INT64), false, false);
@@ -80,6 +81,8 @@ final class Guard {
             return found;
         } else if (event == CHANGES_HANDLER) {
             supplies.signs().noteHandler(backend, staged.tree(), (int) first);
+        } else if (event == LOCKS_A_FILE) {
+            supplies.signs().lockers().add(backend, this);
         } else {
             LearntSigns.noteExit(staged, (int) first, supplies.cache());
             supplies.log()
@@ -91,6 +94,27 @@ final class Guard {
 
     boolean hasSeenDlopen() {
         return seenDlopen;
+    }
+
+    /**
+     * Ends the copy's claims on files, before it is unloaded.
+     *
+     * @param mayStillWrite whether it has a thread that may rely on its locks
+     */
+    void retire(boolean mayStillWrite) {
+        if (Libc.call(Libc.symbol(handle, "berth_guard_has_locks")) != 0) {
+            // What it has noted in those files under this process's id would stand in the way of any later copy here.
+            supplies.signs()
+                    .note(
+                            backend,
+                            staged.tree(),
+                            "a generation of it has retired with a file still locked",
+                            release -> true);
+            if (!mayStillWrite) {
+                Libc.call(Libc.symbol(handle, "berth_guard_release_locks"));
+            }
+        }
+        supplies.signs().lockers().remove(backend, this);
     }
 
     /** A copy that is still mapped keeps its guard, which then leaves {@code dlopen} to the loader. */

@@ -30,10 +30,15 @@ public final class LearntSigns {
     public record Sign(String library, String text, Predicate<Tree> appliesTo) {}
 
     private final Map<String, Sign> byBackend = new ConcurrentHashMap<>();
+    private final Lockers lockers = new Lockers();
     private final Runnable changed;
 
     public LearntSigns(Runnable changed) {
         this.changed = changed;
+    }
+
+    public Lockers lockers() {
+        return lockers;
     }
 
     public void noteModule(String backend, Tree tree, Path module) {

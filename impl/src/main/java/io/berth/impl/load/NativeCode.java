@@ -122,10 +122,15 @@ public final class NativeCode extends CopyCode {
                 new AtomicReference<>(loaded == null ? Retirement.COMPLETE : Retirement.UNFINISHED);
         if (loaded != null) {
             Runnable unload = () -> outcome.set(unload(loaded));
+            // A library that loads only once goes on in the next generation, with its files.
+            Runnable releaseFiles = () -> guard.filter(started -> !copy.loadsOnce())
+                    .ifPresent(started ->
+                            started.retire(new UnloadRisk(staged, loaded.own(), verdict, false).hasThread()));
             Runnable stopGuard = () -> guard.ifPresent(started ->
                     started.stop(Objects.requireNonNull(outcome.get()).keptBecause() == null));
             LoaderThread.await(() -> {
                 loaded.finish(declaration.get(Declaration.FINI));
+                Retry.untilDone(releaseFiles);
                 Retry.untilDone(unload);
                 Retry.untilDone(stopGuard);
                 guard = Optional.empty();

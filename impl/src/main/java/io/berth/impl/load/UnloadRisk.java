@@ -143,6 +143,10 @@ record UnloadRisk(Staged staged, Mappings own, Verdict verdict, boolean openedNo
         return hooked::contains;
     }
 
+    boolean hasThread() {
+        return liveHook(Hooks.Kind.THREAD).isPresent();
+    }
+
     private Optional<String> sharedLibrary() {
         return staged.tree().libraries().stream()
                 .filter(library -> library.sharing() == Sharing.COMMON || library.sharing() == Sharing.PARENT)

@@ -161,4 +161,9 @@ public final class Libc {
     public static byte[] terminated(String text) {
         return (text + '\0').getBytes(StandardCharsets.UTF_8);
     }
+
+    /** Reads a short string of ASCII that the C library owns. */
+    public static String text(long address) {
+        return new Pointer(address).getString(0, "US-ASCII");
+    }
 }

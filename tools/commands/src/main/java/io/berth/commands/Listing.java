@@ -77,7 +77,7 @@ final class Listing {
         for (List<String> row : rows) {
             row.set(
                     LIBRARY,
-                    TextWidth.shortenMiddle(row.get(LIBRARY), row.get(REASON).isEmpty() ? room : room / 3));
+                    TextWidth.shortenMiddle(row.get(LIBRARY), row.get(REASON).isEmpty() ? room : room / 2));
         }
         int roomForReason = MAX_COLUMNS - Table.start(REASON, HEADINGS, rows);
         rows.forEach(row -> row.set(REASON, TextWidth.shortenEnd(row.get(REASON), roomForReason)));

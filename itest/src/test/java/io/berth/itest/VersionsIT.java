@@ -16,6 +16,7 @@ import io.berth.itest.rig.BundleJar;
 import io.berth.itest.rig.InFramework;
 import io.berth.itest.rig.Waiting;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
@@ -186,6 +187,84 @@ public class VersionsIT extends InFramework {
 
         assertThat(serviceOf(carrier).getProperty("version")).isEqualTo(new Version(1, 0, 1));
         assertThat(serviceOf(carrier).getProperty(BackendProvider.GENERATION)).isEqualTo(1L);
+    }
+
+    @Test
+    public void brokenReleaseKeepsItsPredecessorAndNotAnOlderOrTheMachinesLibrary() throws Exception {
+        Fixture.answering(9, prefix.resolve("lib/libdemo.so"));
+        release("1.0.0");
+        Bundle old = release("2.0.0");
+        startConsumer();
+        IntSupplier consumer = awaitAnswer(200);
+
+        old.uninstall();
+        Bundle broken = start(library(BundleJar.of(DemoBackend.class), "2.1.0")
+                .file("libdemo.so", Files.writeString(work.resolve("broken"), "text")));
+        settle();
+
+        log.expectWarning("is text");
+        assertThat(consumer.getAsInt()).isEqualTo(200);
+        assertThat(service(BackendRuntime.class).status("demo").versions)
+                .filteredOn(each -> each.failure != null)
+                .extracting(each -> each.bundle)
+                .containsExactly(broken.getBundleId());
+    }
+
+    @Test
+    public void consumerThatStartsBeforeALibraryThatIsAddedGetsThat() throws Exception {
+        release("1.0.0");
+        settle();
+        Bundle added = context.installBundle(
+                "added", library(BundleJar.of(DemoBackend.class), "2.0.0").open());
+        context.getBundle(0).adapt(FrameworkWiring.class).resolveBundles(List.of(added));
+
+        startConsumer();
+
+        assertThat(journal).containsExactly("activated with 200");
+    }
+
+    @Test
+    public void rollbackTakesADropInFromARangeAndLeavesItItsOwnFix() throws Exception {
+        release("1.0.0");
+        start(BundleJar.of(RangedConsumer.class));
+        LongSupplier ranged = service(LongSupplier.class);
+        BackendRuntime runtime = service(BackendRuntime.class);
+        release("2.0.0");
+        settle();
+        release("1.0.1");
+        settle();
+
+        runtime.rollback("demo");
+        settle();
+        assertThat(runtime.status("demo").version).isEqualTo("1.0.0");
+        assertThat(ranged.getAsLong()).isEqualTo(101);
+
+        runtime.reload("demo");
+        settle();
+        Fixture.answering(7, dropIn());
+        await("the drop-in").until(() -> ranged.getAsLong() == 7);
+        runtime.rollback("demo");
+        settle();
+        assertThat(ranged.getAsLong()).isEqualTo(101);
+    }
+
+    @Test
+    public void consumerWaitsForTheBundleThatItIsWiredTo() throws Exception {
+        Bundle wiredTo = start(library(new BundleJar("plain"), "1.1.0")
+                .header("Provide-Capability", "berth.backend;name=demo;version:Version=1.1"));
+        Bundle consumer = wired("consumer", "(version>=1)");
+        Answers answers = bindFor(consumer);
+        release("1.0.0");
+
+        wiredTo.stop();
+        await("the withdrawal")
+                .until(() -> consumer.getBundleContext()
+                        .getServiceReferences(BackendProvider.class, "(name=demo)")
+                        .isEmpty());
+        wiredTo.start();
+        settle();
+
+        assertThat(answers.answer()).isEqualTo(110);
     }
 
     @Test

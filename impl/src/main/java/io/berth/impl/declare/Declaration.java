@@ -46,7 +46,7 @@ public record Declaration(String name, Keys.Values values) {
     private static final Key<Boolean> NAME = KEYS.text(
             "name", "", "The backend's name, if the PID does not end in ~name.", entry -> true, ALSO_FOR_AN_ALIAS);
 
-    static final Key<Optional<Version>> VERSION = KEYS.text(
+    public static final Key<Optional<Version>> VERSION = KEYS.text(
             "version", "", "Its OSGi version, for consumers that ask for a range.", Entry::version, ALSO_FOR_AN_ALIAS);
 
     private static final Key<List<String>> LIBRARY = KEYS.list(

@@ -44,6 +44,10 @@ public record Declared(
                 .or(() -> Optional.ofNullable(bundle).map(Declarer::version));
     }
 
+    public boolean carries(Path file) {
+        return carried.stream().anyMatch(file::startsWith);
+    }
+
     Declared carrying(List<Path> prefixes) {
         return new Declared(name, origin, declaration, problem, prefixes, dropIn, prefixes, bundle);
     }

@@ -6,7 +6,6 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
-import org.osgi.framework.Version;
 
 /** The ranges that consumers want now. Any thread may use it. */
 public final class Needs {
@@ -31,7 +30,7 @@ public final class Needs {
                 holder,
                 (unused, held) -> new Held(
                         held.needs().stream()
-                                .map(need -> new Need(need.key(), Version.emptyVersion, need.consumers()))
+                                .map(need -> Need.unwired(need.key(), need.consumers()))
                                 .toList(),
                         isOver));
         changed.run();

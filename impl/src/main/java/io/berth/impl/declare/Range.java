@@ -13,7 +13,7 @@ import org.osgi.framework.Version;
  * @param text such as {@code [1.2,2)}, or a filter that no interval stands for
  */
 public record Range(String text, Predicate<Version> includes) {
-    private static final Pattern INTERVAL = Pattern.compile("\\[([^,]+),([^,]*)\\)");
+    private static final Pattern INTERVAL = Pattern.compile("\\[([^,]+),([^,]*)([)\\]])");
 
     /** Returns the versions from one up to another, which is left out. With no ceiling, there is no end. */
     public static Range between(Version floor, @Nullable Version ceiling) {
@@ -22,12 +22,22 @@ public record Range(String text, Predicate<Version> includes) {
                 version -> version.compareTo(floor) >= 0 && (ceiling == null || version.compareTo(ceiling) < 0));
     }
 
-    /** Reads an interval as {@link #between} writes it, or a version, which stands for all that begin with its parts. */
+    /** Returns the versions from one to another, with both. */
+    public static Range through(Version floor, Version last) {
+        return new Range(
+                "[" + shortest(floor) + "," + shortest(last) + "]",
+                version -> version.compareTo(floor) >= 0 && version.compareTo(last) <= 0);
+    }
+
+    /** Reads an interval as it is written here, or a version, which stands for all that begin with its parts. */
     static Optional<Range> parse(String text) {
         try {
             Matcher interval = INTERVAL.matcher(text);
             if (interval.matches()) {
                 String ceiling = interval.group(2);
+                if (interval.group(3).equals("]")) {
+                    return Optional.of(through(new Version(interval.group(1).strip()), new Version(ceiling.strip())));
+                }
                 return Optional.of(between(
                         new Version(interval.group(1).strip()),
                         ceiling.isBlank() ? null : new Version(ceiling.strip())));

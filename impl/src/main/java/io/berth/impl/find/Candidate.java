@@ -37,4 +37,9 @@ public record Candidate(
     Candidate behindPinOf(String pinning) {
         return new Candidate(path, declaration, origin, prefix, blockedBy, carried, version, pinning);
     }
+
+    /** What has no version is neither older nor newer than anything. */
+    public boolean isOlderThan(Candidate other) {
+        return version != null && other.version != null && version.compareTo(other.version) < 0;
+    }
 }

@@ -21,6 +21,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Version;
@@ -73,12 +74,16 @@ public final class Finder {
                 }
             } else if (declaration != null && !declaration.isAlias()) {
                 wanted.addAll(declaration.libraries());
-                for (Place found : search(
+                List<Place> places = search(
                         declaration.libraries(),
                         new Own(declared.homes(), declaration.get(Declaration.VARIABLES)),
-                        searched::add)) {
-                    if (isNew(found.path(), seen)) {
-                        boolean carried = declared.carried().stream().anyMatch(found.path()::startsWith);
+                        searched::add);
+                // A bundle that states the version of what it carries does not vouch for a namesake on the machine.
+                boolean onlyCarried = declaration.get(Declaration.VERSION).isPresent()
+                        && places.stream().anyMatch(each -> declared.carries(each.path()));
+                for (Place found : places) {
+                    boolean carried = declared.carries(found.path());
+                    if ((carried || !onlyCarried) && isNew(found.path(), seen)) {
                         candidates.add(new Candidate(
                                 found.path(),
                                 declaration,
@@ -102,12 +107,12 @@ public final class Finder {
 
     /** Those in the range keep their order, but for versions below what a consumer was wired to, which go last. */
     private static List<Declared> meeting(Need need, List<Declared> all) {
-        return all.stream()
+        Predicate<Declared> isBelow = each -> need.isAbove(versionOf(each, all).orElse(null));
+        List<Declared> inRange = all.stream()
                 .filter(each -> need.key().admits(versionOf(each, all).orElse(null)))
-                .sorted(Comparator.comparing(each -> versionOf(each, all)
-                        .filter(version -> version.compareTo(need.wired()) < 0)
-                        .isPresent()))
+                .sorted(Comparator.comparing(isBelow::test))
                 .toList();
+        return inRange.stream().allMatch(isBelow) && need.wireHolds().getAsBoolean() ? List.of() : inRange;
     }
 
     /** A drop-in has no version, unless the declaration file beside it gives one. */

@@ -3,6 +3,7 @@ package io.berth.impl.osgi;
 import io.berth.api.BackendDeclaration;
 import io.berth.impl.declare.BackendKey;
 import io.berth.impl.declare.Need;
+import java.lang.ref.WeakReference;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -56,27 +57,34 @@ final class BundleNeeds {
                                 .add(filter)));
         Map<String, Need> needs = new HashMap<>();
         filters.forEach((name, all) -> {
-            Map<String, Object> wired = wiredTo(name, wiring);
+            Optional<BundleWire> wire = wireFor(name, wiring);
+            Map<String, Object> wired = wire.map(
+                            each -> Map.copyOf(each.getCapability().getAttributes()))
+                    .orElse(Map.of());
+            // A wiring leads to its consumers, which are this map's weak keys.
+            WeakReference<BundleWiring> provider =
+                    new WeakReference<>(wire.map(BundleWire::getProviderWiring).orElse(null));
             RangeFilter.of(all.size() == 1 ? all.iterator().next() : "(&" + String.join("", all) + ")", name, wired)
                     .ifPresent(range -> needs.put(
                             name,
                             new Need(
                                     new BackendKey(name, Optional.of(range)),
                                     wired.get("version") instanceof Version version ? version : Version.emptyVersion,
+                                    () -> Optional.ofNullable(provider.get())
+                                            .filter(BundleWiring::isCurrent)
+                                            .isPresent(),
                                     List.of(Bundles.nameOf(wiring.getBundle())))));
         });
         return needs;
     }
 
-    /** Returns the attributes of the capability, or none if there is no wire. */
-    private static Map<String, Object> wiredTo(String name, BundleWiring wiring) {
+    private static Optional<BundleWire> wireFor(String name, BundleWiring wiring) {
         return orNone(wiring.getRequiredWires(BackendDeclaration.NAMESPACE))
-                .map(wire -> wire.getCapability().getAttributes())
-                .filter(attributes ->
-                        name.equals(attributes.getOrDefault("name", attributes.get(BackendDeclaration.NAMESPACE))))
-                .findFirst()
-                .map(Map::copyOf)
-                .orElse(Map.of());
+                .filter(wire -> {
+                    Map<String, Object> attributes = wire.getCapability().getAttributes();
+                    return name.equals(attributes.getOrDefault("name", attributes.get(BackendDeclaration.NAMESPACE)));
+                })
+                .findFirst();
     }
 
     private static Stream<BundleWire> orNone(@Nullable List<BundleWire> wires) {

@@ -9,11 +9,13 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleEvent;
 import org.osgi.framework.SynchronousBundleListener;
+import org.osgi.framework.startlevel.BundleStartLevel;
 import org.osgi.framework.wiring.BundleCapability;
 import org.osgi.framework.wiring.BundleWire;
 import org.osgi.framework.wiring.BundleWiring;
@@ -34,6 +36,9 @@ final class ManifestDeclarations implements BundleTrackerCustomizer<Bundle>, Syn
     private final Deployment deployment;
     private final Predicate<String> isServed;
     private final BundleTracker<Bundle> tracker;
+
+    /** The bundles that have been installed, and have not been resolved yet. */
+    private final Set<Bundle> justInstalled = ConcurrentHashMap.newKeySet();
 
     /** The bundles that have been taken before their start. */
     private final Set<Bundle> early = ConcurrentHashMap.newKeySet();
@@ -60,18 +65,29 @@ final class ManifestDeclarations implements BundleTrackerCustomizer<Bundle>, Syn
             return null;
         }
         if (!(early.remove(bundle) && registry.confirm(bundle))) {
+            // While the framework starts, another version of it may be about to follow, with consumers in between.
+            Stream.of(context.getBundles())
+                    .filter(other -> other.getState() == Bundle.RESOLVED
+                            && Bundles.nameOf(other).equals(Bundles.nameOf(bundle))
+                            && isToBeStarted(other))
+                    .forEach(other -> takeEarly(other, names -> true));
             registry.put(bundle, Bundles.sourceOf(bundle, Bundles.nameOf(bundle), 0), given);
         }
         return bundle;
     }
 
-    private void takeEarly(Bundle bundle, boolean starting) {
+    /** A deployer resolves what it has installed before it starts any of it. */
+    private boolean isToBeStarted(Bundle bundle) {
+        return justInstalled.contains(bundle)
+                || bundle.adapt(BundleStartLevel.class).isPersistentlyStarted();
+    }
+
+    private void takeEarly(Bundle bundle, Predicate<Stream<String>> isAnUpgrade) {
         List<Registry.Given> given = early.contains(bundle) ? List.of() : givenBy(bundle);
         String origin = Bundles.nameOf(bundle);
         if (!given.isEmpty()
                 && tracker.getObject(bundle) == null
-                && (registry.awaits(origin)
-                        || (starting && given.stream().map(Registry.Given::name).anyMatch(isServed)))) {
+                && isAnUpgrade.test(given.stream().map(Registry.Given::name))) {
             early.add(bundle);
             registry.put(bundle, Bundles.sourceOf(bundle, origin, 0), given, deployment.end());
         }
@@ -116,13 +132,18 @@ final class ManifestDeclarations implements BundleTrackerCustomizer<Bundle>, Syn
     public void bundleChanged(BundleEvent event) {
         Bundle bundle = event.getBundle();
         int type = event.getType();
-        if (type == BundleEvent.RESOLVED || type == BundleEvent.STARTING) {
-            takeEarly(bundle, type == BundleEvent.STARTING);
+        if (type == BundleEvent.INSTALLED) {
+            justInstalled.add(bundle);
+        } else if (type == BundleEvent.RESOLVED || type == BundleEvent.STARTING) {
+            boolean soon = type == BundleEvent.STARTING || isToBeStarted(bundle);
+            justInstalled.remove(bundle);
+            takeEarly(bundle, names -> registry.awaits(Bundles.nameOf(bundle)) || (soon && names.anyMatch(isServed)));
         } else if (type != BundleEvent.STARTED && type != BundleEvent.LAZY_ACTIVATION && early.remove(bundle)) {
             // It has failed to start, or has changed again.
             registry.leave(bundle, deployment.end());
         }
         if (type == BundleEvent.UNINSTALLED || type == BundleEvent.UPDATED) {
+            justInstalled.remove(bundle);
             registry.prolong(bundle.getBundleId(), deployment.end());
         }
     }

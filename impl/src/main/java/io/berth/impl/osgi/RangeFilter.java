@@ -19,6 +19,7 @@ final class RangeFilter {
     private static final Pattern NAME = Pattern.compile("\\(\\s*(?:name|berth\\.backend)\\s*=([\\w+.-]+)\\)");
     private static final Pattern VERSION = Pattern.compile("\\(\\s*version\\s*[<>~]?=");
     private static final Pattern CEILING = Pattern.compile("\\(!\\(version>=([\\w.-]+)\\)\\)");
+    private static final Pattern LAST = Pattern.compile("\\(version<=([\\w.-]+)\\)");
     private static final Pattern FLOOR = Pattern.compile("\\(version>=([\\w.-]+)\\)");
 
     /** How {@code @RequireBackend} lets in a capability without a version. Every version that is judged here has one. */
@@ -61,16 +62,21 @@ final class RangeFilter {
     /** Nearly every filter is an interval. Consumers that spell the same one in two ways then have one service. */
     private static Optional<Range> interval(String filter) {
         String withoutCeilings = CEILING.matcher(filter).replaceAll("");
-        String rest = FLOOR.matcher(withoutCeilings).replaceAll("");
+        String rest =
+                LAST.matcher(FLOOR.matcher(withoutCeilings).replaceAll("")).replaceAll("");
         if (rest.contains("|") || rest.contains("!") || VERSION.matcher(rest).find()) {
             return Optional.empty();
         }
         try {
-            return Optional.of(Range.between(
-                    bounds(FLOOR, withoutCeilings)
-                            .max(Comparator.naturalOrder())
-                            .orElse(Version.emptyVersion),
-                    bounds(CEILING, filter).min(Comparator.naturalOrder()).orElse(null)));
+            Version floor = bounds(FLOOR, withoutCeilings)
+                    .max(Comparator.naturalOrder())
+                    .orElse(Version.emptyVersion);
+            Optional<Version> ceiling = bounds(CEILING, filter).min(Comparator.naturalOrder());
+            return bounds(LAST, filter)
+                    .min(Comparator.naturalOrder())
+                    .filter(last -> ceiling.isEmpty() || last.compareTo(ceiling.get()) < 0)
+                    .map(last -> Range.through(floor, last))
+                    .or(() -> Optional.of(Range.between(floor, ceiling.orElse(null))));
         } catch (IllegalArgumentException noVersion) {
             return Optional.empty();
         }

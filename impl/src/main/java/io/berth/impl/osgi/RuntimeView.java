@@ -37,7 +37,6 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.osgi.framework.Version;
 
 /** The runtime as one bundle sees it. */
 public final class RuntimeView implements BackendRuntime {
@@ -100,7 +99,7 @@ public final class RuntimeView implements BackendRuntime {
         core.needs()
                 .put(
                         key,
-                        List.of(new Need(key, Version.emptyVersion, List.of())),
+                        List.of(Need.unwired(key, List.of())),
                         () -> stay.hasPassed()
                                 && backendOf(key).filter(Backend::isInUse).isEmpty());
         return Optional.of(key);
@@ -196,6 +195,9 @@ public final class RuntimeView implements BackendRuntime {
     @Override
     public void rollback(String name) throws InterruptedException {
         Slot slot = declared(name);
+        if (slot.active().isEmpty() && slot.key().range().isPresent()) {
+            throw unavailable(name, ": ");
+        }
         await(slot.requestRollback(), name);
         awaitRanges(slot.key().name());
     }
@@ -300,6 +302,10 @@ public final class RuntimeView implements BackendRuntime {
                 .slots()
                 .meant(name)
                 .map(slot -> statusOf(slot, report))
+                .or(() -> reconciler
+                        .slots()
+                        .named(BackendKey.parse(name).name())
+                        .map(alone -> Report.ofUnusedVersion(name, statusOf(alone, report))))
                 .orElseGet(() -> report.ofUndeclared(
                         name,
                         reconciler.slots().listed().stream()

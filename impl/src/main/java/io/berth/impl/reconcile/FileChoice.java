@@ -80,7 +80,18 @@ final class FileChoice {
             return Optional.of(Deadline.in(Duration.ZERO));
         }
         Optional<Deadline> later = Optional.empty();
+        Candidate released = failure == null
+                ? active.flatMap(FileChoice::ownCandidate)
+                        .filter(Candidate::carried)
+                        .orElse(null)
+                : null;
+        boolean releaseHasFailed = false;
         for (Candidate candidate : plan.candidates()) {
+            if (releaseHasFailed
+                    && released != null
+                    && !(isOfTheSameProduct(candidate, released) && !candidate.isOlderThan(released))) {
+                continue;
+            }
             Attempt attempt = attempts.of(candidate)
                     .filter(known -> known.candidate().equals(candidate))
                     .orElse(null);
@@ -121,6 +132,9 @@ final class FileChoice {
                 }
             } else if (active.isPresent() && failure == null && (isServing || attempt.isHeld())) {
                 return later;
+            } else {
+                // The library that a broken release was to replace is better than an older one, or the system's.
+                releaseHasFailed |= released != null && isOfTheSameProduct(candidate, released);
             }
         }
         Optional<Deadline> last = active.flatMap(served -> keepOrWithdraw(served, failure, plan, pipeline));
@@ -129,12 +143,7 @@ final class FileChoice {
 
     /** No candidate works. The last good generation keeps serving while its declaration and some file are there. */
     private Optional<Deadline> keepOrWithdraw(Served active, @Nullable Refusal failure, Plan plan, Pipeline pipeline) {
-        // A range may share a generation that the name alone has left behind.
-        Candidate last = serving()
-                .or(() -> active.target()
-                        .filter(shared -> shared.name().equals(active.name()))
-                        .map(shared -> shared.build().candidate()))
-                .orElse(null);
+        Candidate last = serving().or(() -> ownCandidate(active)).orElse(null);
         if (last == null
                 || plan.declarations().stream().noneMatch(each -> each.origin().equals(last.origin()))) {
             return withdraw((last == null ? "its declaration" : last.origin()) + " has gone");
@@ -146,6 +155,17 @@ final class FileChoice {
             return recovery.restartAsLastResort(active, last, failure, pipeline);
         }
         return failure == null ? Optional.empty() : withdraw("it " + failure.getMessage());
+    }
+
+    /** Returns what a generation was made from, unless it is another name's. A range may share one of its own name. */
+    private static Optional<Candidate> ownCandidate(Served active) {
+        return Optional.of(active.origin())
+                .filter(origin -> origin.name().equals(active.name()))
+                .map(origin -> origin.build().candidate());
+    }
+
+    private static boolean isOfTheSameProduct(Candidate candidate, Candidate released) {
+        return candidate.carried() && candidate.origin().equals(released.origin());
     }
 
     private Optional<Deadline> withdraw(String why) {

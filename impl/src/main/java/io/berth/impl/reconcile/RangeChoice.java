@@ -13,7 +13,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Version;
 
 /**
@@ -71,7 +70,21 @@ final class RangeChoice {
             // Only one that comes earlier is waited for, so that two ranges never wait for each other.
             mayYetSuit |= other.key().compareTo(key) < 0 && other.isAtWork();
         }
-        return mayYetSuit && succession.own().isEmpty() ? Jobs.waitForIt() : files.next(plan, pipeline);
+        return mayYetSuit && succession.own().isEmpty()
+                ? Jobs.waitForIt()
+                : files.next(withoutHeldOnes(plan), pipeline);
+    }
+
+    /** What an operator holds back from the name alone, or has rolled back, serves a range only if nothing else can. */
+    private Plan withoutHeldOnes(Plan plan) {
+        List<Candidate> free = plan.candidates().stream()
+                .filter(each -> peers.named(key.name())
+                        .filter(alone -> alone.holdsBack(each))
+                        .isEmpty())
+                .toList();
+        return free.isEmpty()
+                ? plan
+                : new Plan(plan.declarations(), free, plan.wanted(), plan.searched(), plan.unready(), plan.need());
     }
 
     private boolean suits(Served target, Slot owner, Plan plan, Need need) {
@@ -89,17 +102,20 @@ final class RangeChoice {
                             .filter(first -> !first.path().equals(served) && !owner.hasRuledOut(first))
                             .isEmpty();
         }
+        Optional<Candidate> newerOfItsOwn = files.serving()
+                .filter(own -> plan.candidates().contains(own) && !owner.hasRuledOut(own))
+                .filter(target.build().candidate()::isOlderThan);
+        if (newerOfItsOwn.isPresent()) {
+            return false;
+        }
         // A version below the wired one serves while that is being tried, and after it has failed or been rolled back.
-        return !isBelow(version, need)
+        return !need.isAbove(version)
                 || (owner.isAtWork()
                         && follower.current()
                                 .filter(now -> now.key().equals(owner.key()))
                                 .isPresent())
-                || hopeful.filter(each -> !isBelow(each.version(), need)).allMatch(owner::hasRuledOut);
-    }
-
-    private static boolean isBelow(@Nullable Version version, Need need) {
-        return version != null && version.compareTo(need.wired()) < 0;
+                || (!(plan.declarations().isEmpty() && need.wireHolds().getAsBoolean())
+                        && hopeful.filter(each -> !need.isAbove(each.version())).allMatch(owner::hasRuledOut));
     }
 
     /** Returns why its consumers have stayed behind the generation that they shared. */

@@ -271,6 +271,10 @@ public final class Slot {
                 .isPresent();
     }
 
+    boolean holdsBack(Candidate candidate) {
+        return attempts.of(candidate).filter(Attempt::isHeld).isPresent();
+    }
+
     /** Tells whether it only stands for the active generation of another slot of its name. */
     boolean sharesAGeneration() {
         return follower.current()

@@ -110,6 +110,15 @@ public final class Report {
         return Mappings.sinceLastUnload().hasAnyOf(kept);
     }
 
+    /** Takes the status of the name alone. */
+    public static BackendDTO ofUnusedVersion(String name, BackendDTO alone) {
+        BackendDTO dto = new BackendDTO();
+        dto.name = name;
+        dto.reason = "no such version is loaded; one is when a consumer or a call needs it";
+        dto.versions = alone.versions;
+        return dto;
+    }
+
     public BackendDTO ofUndeclared(String name, Collection<String> declared, List<Path> ofSources) {
         BackendDTO dto = new BackendDTO();
         dto.name = name;

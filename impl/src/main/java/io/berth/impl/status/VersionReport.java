@@ -55,7 +55,8 @@ final class VersionReport {
         return dto;
     }
 
-    /** A candidate that has failed does not count if a later one of the same declaration serves. */
+    /** A candidate that has failed does not count if a later one of the same declaration serves, unless that is the system's
+     * in place of a carried one. */
     private static Stream<String> failures(Declared declared, Predicate<Candidate> isItsOwn, BackendState state) {
         List<Candidate> own =
                 state.plan().candidates().stream().filter(isItsOwn).toList();
@@ -69,7 +70,9 @@ final class VersionReport {
                     && state.plan().declarations().contains(declared);
             return missed ? new Reasons(state).forStatus().stream() : Stream.empty();
         }
+        boolean carries = own.stream().anyMatch(Candidate::carried);
         if (own.stream()
+                .filter(each -> each.carried() || !carries)
                 .anyMatch(each -> state.attempts()
                         .apply(each)
                         .filter(tried -> tried.outcome() instanceof Attempt.Accepted)

@@ -36,7 +36,8 @@ class RangeTest {
                 "x@1.2.3 | x@[1.2.3,1.2.4)",
                 "x@1.2.3.a | x@1.2.3.a",
                 "x@[1.0, 2.0.0) | x@[1,2)",
-                "x@[10,) | x@[10,)"
+                "x@[10,) | x@[10,)",
+                "x@[1.0,2] | x@[1,2]"
             })
     void versionInANameStandsForAllThatBeginWithIt(String typed, String meant) {
         assertThat(BackendKey.parse(typed).range()).isPresent();
@@ -44,7 +45,7 @@ class RangeTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"x", "x@", "x@one", "x@1.", "x@2147483647", "x@[1,2]"})
+    @ValueSource(strings = {"x", "x@", "x@one", "x@1.", "x@2147483647", "x@[1,]"})
     void anythingElseIsOnlyAName(String typed) {
         assertThat(BackendKey.parse(typed)).isEqualTo(BackendKey.of(typed));
     }

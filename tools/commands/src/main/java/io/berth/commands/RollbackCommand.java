@@ -22,6 +22,10 @@ final class RollbackCommand extends BerthCommand {
         BackendRuntime runtime = invocation.runtimeToUse(name).runtime();
         runtime.rollback(name);
         invocation.streams().out().println(Explanation.headline(runtime.status(name)));
+        // A range that the earlier version does not fit stays where it was.
+        runtime.status().backends.stream()
+                .filter(range -> range.name.startsWith(name + "@"))
+                .forEach(range -> invocation.streams().out().println(Explanation.headline(range)));
         return ExitCode.OK;
     }
 }

@@ -77,9 +77,9 @@ final class RuntimeClient {
         waiting(() -> runtime.awaitSettled(BRIEF_WAIT));
     }
 
-    /** Gives the work on one backend a moment to end. */
+    /** Gives the work on one backend a moment to end. This loads no version, so a report may use it. */
     void settleBriefly(String name) {
-        waiting(() -> runtime.awaitSettled(name, BRIEF_WAIT));
+        waiting(() -> runtime.awaitSettled(withoutVersion(name), BRIEF_WAIT));
     }
 
     /** Returns an active backend, and warns if it is on a fallback. Otherwise it throws with the explanation. */
@@ -124,8 +124,7 @@ final class RuntimeClient {
 
     private static List<SourceDTO> sources(RuntimeDTO status, @Nullable String name) {
         return status.sources.stream()
-                .filter(source ->
-                        name == null || source.backend == null || source.backend.equals(name.replaceFirst("@.*", "")))
+                .filter(source -> name == null || source.backend == null || source.backend.equals(withoutVersion(name)))
                 .toList();
     }
 
@@ -154,5 +153,9 @@ final class RuntimeClient {
 
     void warn(String message) {
         streams.err().println("warning: " + Printable.line(message));
+    }
+
+    private static String withoutVersion(String name) {
+        return name.replaceFirst("@.*", "");
     }
 }

@@ -1,16 +1,16 @@
 package io.berth.impl;
-import java.util.Map;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.berth.api.Lease;
-import io.berth.fixtures.Fixture;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.berth.api.Lease;
 import io.berth.api.bind.Pointer;
+import io.berth.fixtures.Fixture;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A record lock belongs to a process, so two copies of a library in the container would not exclude each other by themselves. */
 class FileLocksTest {

@@ -1,5 +1,4 @@
 package io.berth.impl.kind;
-import java.util.function.LongSupplier;
 
 import io.berth.impl.declare.Isolation;
 import io.berth.impl.find.Candidate;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

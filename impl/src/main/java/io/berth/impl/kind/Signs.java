@@ -1,7 +1,7 @@
 package io.berth.impl.kind;
-import io.berth.impl.inspect.LocaleUse;
 
 import io.berth.impl.inspect.Library;
+import io.berth.impl.inspect.LocaleUse;
 import io.berth.impl.inspect.Malformed;
 import io.berth.impl.inspect.Tree;
 import io.berth.impl.load.Clash;

@@ -1,7 +1,8 @@
 package io.berth.impl.load;
-import java.util.Set;
+
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**

@@ -72,6 +72,8 @@ public class SourcesIT extends InFramework {
         declaring.start();
         consumer = awaitAnswer(3);
 
+        configure(Map.of("grace", "100ms"));
+        settle();
         declaring.uninstall();
         awaitLoss(consumer);
     }

@@ -175,7 +175,9 @@ public final class Finder {
         List<Place> found = new ArrayList<>();
         for (String library : libraries) {
             boolean isPath = library.contains("/");
-            FileNames names = FileNames.of(library.substring(library.lastIndexOf('/') + 1), machine.platform());
+            FileNames names = isPath
+                    ? FileNames.endOfPath(library.substring(library.lastIndexOf('/') + 1), machine.platform())
+                    : FileNames.of(library, machine.platform());
             for (Stop stop : isPath ? routeOfPath(Path.of(library), own) : routes.computeIfAbsent(own, this::route)) {
                 searched.accept(stop.place().path());
                 for (Path directory : stop.directories()) {

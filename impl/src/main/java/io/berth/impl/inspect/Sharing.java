@@ -35,7 +35,7 @@ public enum Sharing {
     private static final Pattern CXX_RUNTIME = Pattern.compile("lib(stdc\\+\\+|c\\+\\+|c\\+\\+abi|gcc_s)\\.so[\\d.]*");
 
     /** Tells whether the system's copy is the only one that a process can use. */
-    static boolean isCRuntime(String name, boolean ownProcess) {
+    public static boolean isCRuntime(String name, boolean ownProcess) {
         return C_RUNTIME.matcher(name).matches() || (!ownProcess && name.equals(UNWINDER));
     }
 

@@ -2,6 +2,7 @@ package io.berth.impl.load;
 
 import io.berth.impl.find.Machine;
 import io.berth.impl.inspect.Library;
+import io.berth.impl.inspect.Sharing;
 import io.berth.impl.os.Mappings;
 import io.berth.impl.stage.Staged;
 import java.nio.file.Path;
@@ -80,6 +81,8 @@ public final class RuntimeOpens {
         return Mappings.read().regions().stream()
                 .filter(region -> region.executable()
                         && LIBRARY.matcher(region.fileName()).find())
+                // The guard links to parts of the C library that a JVM may not have loaded.
+                .filter(region -> !Sharing.isCRuntime(region.fileName(), false))
                 .filter(region ->
                         !region.isUnder(java) && !region.isUnder(copies) && !EXPLAINED.contains(region.file()));
     }

@@ -35,7 +35,7 @@ class BlasChecksIT {
         assertThat(new Account(home)
                         .berth("why", "blas", "--prefix", home.resolve("prefix"))
                         .quietOutput())
-                .startsWith("blas: active, serving " + blas.library().toRealPath() + " as generation 1\n");
+                .startsWith("blas: active, serving " + blas.library().toRealPath() + " as generation 1, version ");
     }
 
     @Test

@@ -3,6 +3,7 @@ package io.berth.itest;
 import static io.berth.itest.rig.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.berth.api.BackendProvider;
 import io.berth.api.BackendRuntime;
@@ -19,7 +20,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntSupplier;
 import java.util.function.LongSupplier;
 import org.junit.Test;
@@ -256,11 +259,10 @@ public class VersionsIT extends InFramework {
         Answers answers = bindFor(consumer);
         release("1.0.0");
 
+        Set<Integer> seen = new HashSet<>();
         wiredTo.stop();
-        await("the withdrawal")
-                .until(() -> consumer.getBundleContext()
-                        .getServiceReferences(BackendProvider.class, "(name=demo)")
-                        .isEmpty());
+        await("the withdrawal").until(() -> catchThrowable(() -> seen.add(answers.answer())) != null);
+        assertThat(seen).doesNotContain(100);
         wiredTo.start();
         settle();
 

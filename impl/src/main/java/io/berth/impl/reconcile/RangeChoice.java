@@ -109,13 +109,17 @@ final class RangeChoice {
             return false;
         }
         // A version below the wired one serves while that is being tried, and after it has failed or been rolled back.
+        boolean awaitsItsBundle =
+                plan.declarations().isEmpty() && need.wireHolds().getAsBoolean();
+        boolean isBeingTried = owner.isAtWork()
+                && follower.current()
+                        .filter(now -> now.key().equals(owner.key()))
+                        .isPresent();
         return !need.isAbove(version)
-                || (owner.isAtWork()
-                        && follower.current()
-                                .filter(now -> now.key().equals(owner.key()))
-                                .isPresent())
-                || (!(plan.declarations().isEmpty() && need.wireHolds().getAsBoolean())
-                        && hopeful.filter(each -> !need.isAbove(each.version())).allMatch(owner::hasRuledOut));
+                || (!awaitsItsBundle
+                        && (isBeingTried
+                                || hopeful.filter(each -> !need.isAbove(each.version()))
+                                        .allMatch(owner::hasRuledOut)));
     }
 
     /** Returns why its consumers have stayed behind the generation that they shared. */

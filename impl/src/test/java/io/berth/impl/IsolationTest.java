@@ -31,6 +31,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A backend in a process of its own. */
 class IsolationTest {
@@ -325,14 +327,15 @@ class IsolationTest {
         assertThat(rig.settled("demo").reason).contains("call.timeout is '30 secs'", "asks for isolation");
     }
 
-    @Test
-    void slipInAChecksumKeepsUnpinnedContentOut() {
-        rig.sh("echo 'sha256 = abc' > prefix/lib/berth/demo.properties");
+    @ParameterizedTest
+    @ValueSource(strings = {"sha256 = abc", "library = other\nswapp = manual"})
+    void slipInADeclarationThatChoosesContentKeepsOtherContentOut(String text) throws IOException {
+        Files.writeString(rig.prefix.resolve("lib/berth/demo.properties"), text);
         rig.declare("demo", Map.of());
         Fixture.answering(1, rig.prefix.resolve("lib/libdemo.so"));
 
         assertThat(rig.settled("demo").state).isEqualTo(BackendDTO.State.FAILED);
-        assertThat(rig.settled("demo").reason).contains("pins a checksum");
+        assertThat(rig.settled("demo").reason).contains("no other declaration of the name stands in");
     }
 
     @Test

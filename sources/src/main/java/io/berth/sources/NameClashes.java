@@ -5,10 +5,13 @@ import io.berth.api.source.Source;
 import io.berth.sources.support.Problem;
 import io.berth.sources.support.Trees;
 import java.io.IOException;
+import java.net.URL;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -64,10 +67,19 @@ final class NameClashes {
 
     /** The file's own name has to differ, because a number in a directory's name may be that of a project. */
     private static boolean differInVersion(String from, String to) {
-        return !fileName(from).equals(fileName(to))
-                && VERSION.matcher(from)
-                        .replaceAll("0")
-                        .equals(VERSION.matcher(to).replaceAll("0"));
+        return !fileName(from).equals(fileName(to)) && withoutOwnVersion(from).equals(withoutOwnVersion(to));
+    }
+
+    /** Blanks each number that the file's name has too, whole or as its beginning, as in {@code 1.2/acme-1.2.3.tar.gz}. */
+    private static String withoutOwnVersion(String source) {
+        List<String> own = VERSION.matcher(fileName(source))
+                .results()
+                .map(MatchResult::group)
+                .toList();
+        return VERSION.matcher(source)
+                .replaceAll(number -> own.stream().anyMatch(each -> (each + ".").startsWith(number.group() + "."))
+                        ? "N"
+                        : number.group());
     }
 
     private static String fileName(String source) {

@@ -275,4 +275,13 @@ class InstallingTest extends Workbench {
         assertThat(contents(prefix)).isEqualTo(Map.of("lib/libx.so", "1"));
         assertThat(prefix.resolve(".berth/work")).doesNotExist();
     }
+
+    @Test
+    void otherNumberInADirectoryIsNoSignOfAnUpgrade() throws Exception {
+        install(archive(Files.createDirectory(root.resolve("17")), "main-1.0", "touch lib/libone.so lib/libz.so.1"));
+        Path other =
+                archive(Files.createDirectory(root.resolve("42")), "main-2.3", "touch lib/libtwo.so lib/libz.so.1");
+
+        assertThat(refusal(other)).hasMessageContaining("may be another project");
+    }
 }

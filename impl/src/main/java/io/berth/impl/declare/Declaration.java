@@ -129,15 +129,22 @@ public record Declaration(String name, Keys.Values values) {
             }
             return declaration;
         } catch (InvalidInput e) {
-            // A slip must not let the library into the JVM, or let in content that nobody has approved.
-            boolean pins = given.stream()
-                    .anyMatch(entry -> entry.key().equals(SHA256.name())
-                            && !Entry.unquoted(entry.value().toString()).isEmpty());
-            String asks = Isolation.isAskedFor(given) ? "asks for isolation" : "pins a checksum";
-            throw pins || Isolation.isAskedFor(given)
-                    ? e.blockingItsName("; it " + asks + ", so no other declaration of the name stands in for it")
-                    : e;
+            // A slip must not let the library into the JVM, or let in another library than was meant.
+            Optional<String> asks = Isolation.isAskedFor(given)
+                    ? Optional.of("asks for isolation")
+                    : isGiven(SHA256, given)
+                            ? Optional.of("pins a checksum")
+                            : isGiven(LIBRARY, given) ? Optional.of("chooses a library") : Optional.empty();
+            throw asks.map(what -> e.blockingItsName(
+                            "; it " + what + ", so no other declaration of the name stands in for it"))
+                    .orElse(e);
         }
+    }
+
+    private static boolean isGiven(Key<?> key, List<Entry> given) {
+        return given.stream()
+                .anyMatch(entry -> entry.key().equals(key.name())
+                        && !Entry.unquoted(entry.value().toString()).isEmpty());
     }
 
     /** Checks an entry against the name and the other keys. */
@@ -169,6 +176,10 @@ public record Declaration(String name, Keys.Values values) {
     /** Returns the libraries to look for. The name itself is the default. */
     public List<String> libraries() {
         return get(LIBRARY).isEmpty() ? List.of(name) : get(LIBRARY);
+    }
+
+    public Declaration withChecksOf(Declaration other) {
+        return new Declaration(name, values.with(CHECKS, other.get(CHECKS)));
     }
 
     public boolean isLazy() {

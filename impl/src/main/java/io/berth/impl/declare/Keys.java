@@ -24,6 +24,12 @@ public final class Keys {
         <T> T get(Key<T> key) {
             return (T) Objects.requireNonNull(byKey.get(key.name()));
         }
+
+        <T> Values with(Key<T> key, T value) {
+            Map<String, Object> changed = new HashMap<>(byKey);
+            changed.put(key.name(), value);
+            return new Values(Map.copyOf(changed));
+        }
     }
 
     private final Map<String, Key<?>> byName = new LinkedHashMap<>();

@@ -65,7 +65,9 @@ public final class Finder {
         Set<Path> searched = new LinkedHashSet<>();
         Set<Path> seen = new HashSet<>();
         for (Declared declared : declarations) {
-            Declaration declaration = declared.declaration();
+            Declaration declaration = declared.declaration() == null || declared.bundle() != null
+                    ? declared.declaration()
+                    : withChecks(declared.declaration(), declarations);
             Path dropIn = declared.dropIn();
             if (declaration != null && dropIn != null) {
                 searched.add(dropIn.resolveSibling(""));
@@ -152,12 +154,21 @@ public final class Finder {
                 .findFirst();
         return new Candidate(
                 file,
-                keys,
+                withChecks(keys, all),
                 dropIn.origin(),
                 dropIn.homes().get(0),
                 broken.map(Declared::problem).map(InvalidInput::getMessage).orElse(blockingProblem(all)),
                 false,
                 versionOf(dropIn, all).orElse(null));
+    }
+
+    /** An operator who sets some other key of a name must not lose the checks that it comes with. */
+    private static Declaration withChecks(Declaration own, List<Declared> all) {
+        return Stream.concat(Stream.of(own), all.stream().flatMap(each -> Stream.ofNullable(each.declaration())))
+                .filter(each -> !each.get(Declaration.CHECKS).isEmpty())
+                .findFirst()
+                .map(own::withChecksOf)
+                .orElse(own);
     }
 
     private static @Nullable String blockingProblem(List<Declared> declarations) {

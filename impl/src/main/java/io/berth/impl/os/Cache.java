@@ -173,7 +173,7 @@ public final class Cache implements AutoCloseable {
         Optional<String> flaw =
                 trustAnyone ? Optional.empty() : FileAccess.current().flaw(directory);
         if (flaw.isPresent()) {
-            throw new IOException(flaw.get());
+            throw new IOException(flaw.get() + " (run chmod +t or chmod o-w on that, or set trust = any)");
         }
         FileAccess.current().restrict(directory);
         return directory.toRealPath();

@@ -37,7 +37,13 @@ final class TypeNames {
 
     static {
         spell(Scalar.BOOL, "bool", "_Bool");
-        spell(Scalar.INT8, "char", "signed char", "int8_t");
+        spell(Scalar.INT8, "signed char", "int8_t");
+        spell(
+                System.getProperty("os.name").equals("Linux")
+                                && System.getProperty("os.arch").equals("aarch64")
+                        ? Scalar.UINT8
+                        : Scalar.INT8,
+                "char");
         spell(Scalar.UINT8, "unsigned char", "uint8_t");
         spell(Scalar.INT16, "short", "short int", "signed short", "signed short int", "int16_t");
         spell(Scalar.UINT16, "unsigned short", "unsigned short int", "uint16_t");

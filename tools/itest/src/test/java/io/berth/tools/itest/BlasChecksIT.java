@@ -7,10 +7,10 @@ import io.berth.fixtures.Fixture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The checks that the bundled {@code blas} comes with. */
 class BlasChecksIT {
@@ -38,9 +38,11 @@ class BlasChecksIT {
                 .startsWith("blas: active, serving " + blas.library().toRealPath() + " as generation 1, version ");
     }
 
-    @Test
-    void buildWith64BitIntegersGivesWayToTheSystems(@TempDir Path home) throws IOException {
+    @ParameterizedTest
+    @ValueSource(strings = {"other.txt", "blas.properties"})
+    void buildWith64BitIntegersGivesWayToTheSystems(String file, @TempDir Path home) throws IOException {
         Fixture.compile("wide.c", WIDE, home.resolve("prefix/lib/berth/libblas.so"));
+        Files.writeString(home.resolve("prefix/lib/berth").resolve(file), "swap = manual");
 
         assertThat(new Account(home)
                         .berth("why", "blas", "--prefix", home.resolve("prefix"))

@@ -1,16 +1,17 @@
 /* The kernel cannot run a program for aarch64, so the emulated JVM starts Berth's hosts through the emulator too. */
 #define _GNU_SOURCE
+#include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
-int execve(const char *path, char *const arguments[], char *const environment[]) {
+int execvp(const char *path, char *const arguments[]) {
     char *emulated[32] = {EMULATOR, (char *) path};
     if (!strstr(path, "/berth-host")) {
-        return (int) syscall(SYS_execve, path, arguments, environment);
+        return execvpe(path, arguments, environ);
     }
     for (int i = 1; i < 30 && arguments[i]; i++) {
         emulated[i + 1] = arguments[i];
     }
-    return (int) syscall(SYS_execve, EMULATOR, emulated, environment);
+    unsetenv("LD_PRELOAD");
+    return execv(EMULATOR, emulated);
 }

@@ -34,7 +34,16 @@ record RemoteLoader(HostProcess process, RemoteMemory memory) implements OpenLib
 
     @Override
     public Mappings mappings(Staged opened) {
-        return Mappings.ofProcess(process.id());
+        Mappings all = Mappings.ofProcess(process.id());
+        if (all.under(opened.directory()).regions().stream().anyMatch(Mappings.Region::executable)) {
+            return all;
+        }
+        // An emulator, as in a container for another processor, only reads its guest's code. Any of it may then be a
+        // function.
+        return new Mappings(all.regions().stream()
+                .map(each ->
+                        new Mappings.Region(each.start(), each.end(), each.offset(), each.inode(), true, each.file()))
+                .toList());
     }
 
     private long withText(String text, LongUnaryOperator use) {

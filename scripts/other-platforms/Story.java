@@ -109,7 +109,8 @@ public final class Story implements BundleActivator {
         check("loads with its dependency, and runs init", 11, demo.answer());
         Carried carried = runtime.await("carried", LIMIT).bind(Carried.class);
         check("a library that the bundle carries", 7, carried.answer());
-        callEachWay(provider);
+        callEachWay();
+        refuseAVariable(provider);
 
         AtomicLong calls = new AtomicLong();
         try (Traffic traffic = Traffic.start(2, () -> calls.addAndGet(requireSound(demo.answer())))) {
@@ -134,7 +135,7 @@ public final class Story implements BundleActivator {
             return;
         }
         await("moves to a process of its own", () -> "process".equals(status().isolation));
-        callEachWay(provider);
+        callEachWay();
         check("it opens that one there too", 1, provider.bind(Opener.class).open_library(opened.toString()));
         install("demo-1", library);
         awaitAnswer("is upgraded all the same", 21);
@@ -147,7 +148,7 @@ public final class Story implements BundleActivator {
         return 1;
     }
 
-    private void callEachWay(BackendProvider provider) {
+    private void callEachWay() {
         double[] values = {1, 2};
         demo.scale(values, 2, 1.5f);
         check("arrays and floats", "[1.5, 3.0]", Arrays.toString(values));
@@ -156,6 +157,10 @@ public final class Story implements BundleActivator {
         check("callbacks", 42, demo.apply(value -> value * 2, 21));
         check("structs by value", new Mixed(115, 0.75), demo.add(0.5, 1, 2, 3, 4, 5, new Mixed(100, 0.25)));
         check("variadic calls", 15.5, demo.sum(5, 1.0, 2.0, 3.0, 4.0, 5.5));
+    }
+
+    /** An emulator hides which memory of a host is code, so this is asked only of the JVM's copy. */
+    private void refuseAVariable(BackendProvider provider) {
         boolean refused = false;
         try {
             provider.bind(Variable.class);

@@ -2,6 +2,7 @@ package story;
 
 import io.berth.api.BackendProvider;
 import io.berth.api.BackendRuntime;
+import io.berth.api.Lease;
 import io.berth.api.MissingSymbolException;
 import io.berth.api.bind.CLong;
 import io.berth.api.dto.BackendDTO;
@@ -128,7 +129,7 @@ public final class Story implements BundleActivator {
         install("dep-10", opened);
         install("demo-opens", library);
         awaitAnswer("swaps to a build that opens a library by itself", 26);
-        check("it opens one of its prefix", 1, provider.bind(Opener.class).open_library(opened.toString()));
+        check("it opens one of its prefix", 1, open(provider, opened));
         if (System.getProperty("os.name").startsWith("Windows")) {
             install("demo-1", library);
             awaitRefusal("waits for a restart");
@@ -136,9 +137,16 @@ public final class Story implements BundleActivator {
         }
         await("moves to a process of its own", () -> "process".equals(status().isolation));
         callEachWay();
-        check("it opens that one there too", 1, provider.bind(Opener.class).open_library(opened.toString()));
+        check("it opens that one there too", 1, open(provider, opened));
         install("demo-1", library);
         awaitAnswer("is upgraded all the same", 21);
+    }
+
+    /** A binding on the provider would refuse the next build, which lacks this function. */
+    private static int open(BackendProvider provider, Path library) {
+        try (Lease lease = provider.acquire()) {
+            return lease.bind(Opener.class).open_library(library.toString());
+        }
     }
 
     private static int requireSound(int answer) {

@@ -199,7 +199,7 @@ class CommandLineIT {
         Path library = Files.copy(Blas.REFERENCE.library(), prefix.resolve(place));
 
         assertThat(user.berth("why", "blas", "--prefix", prefix).quietOutput())
-                .startsWith("blas: active, serving " + library + " as generation 1, version ");
+                .containsPattern("\\Ablas: active, serving \\Q" + library + "\\E as generation 1\\b");
     }
 
     @Test

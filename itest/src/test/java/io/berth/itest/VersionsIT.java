@@ -246,6 +246,8 @@ public class VersionsIT extends InFramework {
         settle();
         Fixture.answering(7, dropIn());
         await("the drop-in").until(() -> ranged.getAsLong() == 7);
+        // The range may have loaded it before the name alone has.
+        settle();
         runtime.rollback("demo");
         settle();
         assertThat(ranged.getAsLong()).isEqualTo(101);

@@ -15,8 +15,10 @@
     <!-- The JDK that compiles the FFM linker: a home, auto or none. -->
     <ffm.jdk>auto</ffm.jdk>
     <ffm.required>false</ffm.required>
-    <!-- What make builds of the host program and the guard: all is for this processor, and both for x86-64 and aarch64. -->
+    <!-- What make builds of the host program, the guard and the JNI stub: all is for this platform, and cross for every one. -->
     <native.goal>all</native.goal>
+    <!-- The contract suite, which every linker passes. -->
+    <linker.tests>ArraysTest, BindErrorsTest, BuffersAndCallbacksTest, CallGuardTest, LeaseTest, LinkersTest, PointerTest, SharedPointersTest, SignaturesTest, StructTest, TableTest, ValuesTest</linker.tests>
   </properties>
 
   <dependencies>
@@ -121,6 +123,23 @@
           <!-- A directory is never read as multi-release. -->
           <additionalClasspathElements>${project.build.outputDirectory}/META-INF/versions/22</additionalClasspathElements>
         </configuration>
+        <executions>
+          <execution>
+            <id>jna-linker</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <reportsDirectory>${project.build.directory}/surefire-reports/jna-linker</reportsDirectory>
+              <includes>
+                <include>${linker.tests}</include>
+              </includes>
+              <systemPropertyVariables>
+                <berth.linker>jna</berth.linker>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
@@ -211,7 +230,7 @@
                 </goals>
                 <configuration>
                   <executable>make</executable>
-                  <commandlineArgs>-s -j2 -f src/main/c/Makefile ARCH=${os.arch} ${native.goal}</commandlineArgs>
+                  <commandlineArgs>-s -j2 -f src/main/c/Makefile ARCH=${os.arch} "JDK=${java.home}" ${native.goal}</commandlineArgs>
                 </configuration>
               </execution>
             </executions>
@@ -259,7 +278,7 @@
         </plugins>
       </build>
     </profile>
-    <!-- -Dother.jdk=HOME runs the tests of the binding rules on that JDK too, and so on the other linker. -->
+    <!-- -Dother.jdk=HOME runs the tests of the binding rules on that JDK too, and so on FFM. -->
     <profile>
       <id>other-jdk</id>
       <activation>
@@ -281,8 +300,8 @@
                   <jvm>${other.jdk}/bin/java</jvm>
                   <reportsDirectory>${project.build.directory}/surefire-reports/other-jdk</reportsDirectory>
                   <includes>
-                    <include>BindErrorsTest, CallGuardTest, LeaseTest, LinkersTest, PointerTest, StructTest, ValuesTest</include>
-                    <include>BuffersAndCallbacksTest, SharedPointersTest, OpContractTest, HostTest, SqlitePoolIT</include>
+                    <include>${linker.tests}</include>
+                    <include>OpContractTest, HostTest, SqlitePoolIT</include>
                   </includes>
                   <argLine>${argLine} --enable-native-access=ALL-UNNAMED</argLine>
                 </configuration>

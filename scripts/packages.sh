@@ -30,7 +30,7 @@ need_build_tools() {
 }
 
 # For the one of x86-64 and aarch64 that this machine is not.
-need_cross_compiler() {
+need_cross_compilers() {
   case $(uname -m) in
     aarch64) need_packages gcc-x86-64-linux-gnu libc6-dev-amd64-cross ;;
     *) need_packages gcc-aarch64-linux-gnu libc6-dev-arm64-cross ;;

@@ -7,8 +7,8 @@ cd "$(dirname "$0")/.."
 # The jar carries the host program and the guard for both processors.
 # shellcheck source=scripts/packages.sh
 . scripts/packages.sh
-need_cross_compiler
-set -- -Dnative.goal=both "$@"
+need_cross_compilers
+set -- -Dnative.goal=cross "$@"
 
 # Each module is installed as soon as it is built, so a missing JDK 22 must show before the first is.
 if ! log=$(mvn -B -q -Dffm.required=true "$@" -pl impl -am compile 2>&1); then

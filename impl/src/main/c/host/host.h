@@ -24,14 +24,4 @@ extern void *const services[SERVICES];
 /* Notes the signal handlers that the library starts with. */
 void note_handlers(void);
 
-/* amd64.S and aarch64.S */
-
-/* Calls a function with these registers and words on the stack, and stores its results in the registers. */
-void invoke(struct registers *registers, void *function, const uint64_t *stack, size_t words);
-
-/* A thunk is a copy of this code whose last word holds the address of callback_entry. It passes its own address on. */
-#define THUNK_BYTES 32
-extern const char thunk_code[THUNK_BYTES];
-void callback_entry(void);
-
 #endif

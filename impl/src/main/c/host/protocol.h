@@ -11,6 +11,8 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
+#include "call/call.h"
+
 /* The container hands out the first half to its callers, and the library's own threads claim the second. */
 #define MAILBOXES 16384
 
@@ -29,12 +31,6 @@ enum { FIND_MODULE };
 
 /* An order on the host's standard input is the number of a mailbox that needs a thread, or this. */
 enum { ORDER_TO_EXIT = -1 };
-
-/* The registers for arguments, and then for results. The ninth integer is where aarch64 writes a large result. */
-struct registers {
-    uint64_t integers[9];
-    uint64_t floats[8];
-};
 
 struct mailbox {
     _Atomic uint32_t turn;

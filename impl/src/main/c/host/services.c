@@ -39,18 +39,17 @@ static void *open_now(const char *path) {
     return real_dlopen()(path, RTLD_NOW);
 }
 
+void on_callback(uint64_t thunk, struct registers *registers, const uint64_t *stack) {
+    call_container(thunk, registers, stack);
+}
+
 /* Returns a block of C functions that each call the container, or NULL. They last as long as the process. */
 static char *new_thunks(size_t bytes) {
     char *block = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (block == MAP_FAILED) {
         return NULL;
     }
-    void (*entry)(void) = callback_entry;
-    for (char *thunk = block; thunk < block + bytes; thunk += THUNK_BYTES) {
-        memcpy(thunk, thunk_code, THUNK_BYTES);
-        memcpy(thunk + THUNK_BYTES - sizeof entry, &entry, sizeof entry);
-    }
-    __builtin___clear_cache(block, block + bytes);
+    write_thunks(block, bytes);
     return mprotect(block, bytes, PROT_READ | PROT_EXEC) ? NULL : block;
 }
 

@@ -21,6 +21,9 @@ import io.berth.impl.serve.Publisher;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.System.Logger.Level;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -30,6 +33,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import javax.tools.ToolProvider;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 
@@ -125,6 +129,14 @@ public final class Rig implements AutoCloseable {
     /** Runs a script in the rig's directory. */
     public String sh(String script) {
         return Shell.sh(root, script);
+    }
+
+    /** Compiles one Java file against the API, and returns a loader of its classes. */
+    public URLClassLoader compile(String name, String source) throws IOException, URISyntaxException {
+        Path file = Files.writeString(root.resolve(name + ".java"), source);
+        String api = Path.of(BackendProvider.class.getProtectionDomain().getCodeSource().getLocation().toURI()).toString();
+        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", "-cp", api, "-d", root.toString(), file.toString())).isZero();
+        return new URLClassLoader(new URL[] {root.toUri().toURL()}, Rig.class.getClassLoader());
     }
 
     public BackendProvider provider(String name) {

@@ -6,18 +6,15 @@ import io.berth.api.Lease;
 import io.berth.api.bind.Pointer;
 import io.berth.fixtures.Fixture;
 import io.berth.fixtures.Rounds;
+import io.berth.fixtures.StructShape;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
-import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
-import javax.tools.ToolProvider;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -82,19 +79,8 @@ class StructTest {
                             .replace("$S", shape.name()));
         }
         try (Rig rig = new Rig();
-                URLClassLoader loader = new URLClassLoader(
-                        new URL[] {rig.root.toUri().toURL()}, getClass().getClassLoader())) {
+                URLClassLoader loader = rig.compile("Structs", java + "}")) {
             Fixture.compile("structs.c", c.toString(), rig.dropIn("structs"));
-            Path source = Files.writeString(rig.root.resolve("Structs.java"), java + "}");
-            String api = Path.of(Pointer.class
-                            .getProtectionDomain()
-                            .getCodeSource()
-                            .getLocation()
-                            .toURI())
-                    .toString();
-            assertThat(ToolProvider.getSystemJavaCompiler()
-                            .run(null, null, null, "-proc:none", "-cp", api, source.toString()))
-                    .isZero();
             Class<?> type = loader.loadClass("Structs");
             for (String isolation : List.of("none", "process")) {
                 rig.declare("structs", Map.of("isolation", isolation));

@@ -11,8 +11,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** A process without native code. Its memory is Java arrays at made-up addresses, shared by all fakes as a real heap is. */
 final class HeapLinker implements Linker, Memory {
@@ -40,7 +38,7 @@ final class HeapLinker implements Linker, Memory {
 
     /** A fake calls the Java object, so the address is never used. */
     @Override
-    public Upcall upcall(Signature signature, Function<Object[], @Nullable Object> target) {
+    public Upcall upcall(Signature signature, Target target) {
         return () -> FIRST_ADDRESS;
     }
 

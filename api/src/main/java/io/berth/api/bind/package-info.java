@@ -29,7 +29,7 @@
  */
 @Export
 @NullMarked
-@Version("1.1.0")
+@Version("1.2.0")
 package io.berth.api.bind;
 
 import org.jspecify.annotations.NullMarked;

@@ -24,7 +24,7 @@ final class Guard {
     private static final long LOCKS_A_FILE = 3;
 
     private static final Signature LISTENER =
-            new Signature(Scalar.INT64, Collections.nCopies(4, Scalar.INT64), false, false);
+            new Signature(Scalar.INT64, Collections.nCopies(4, Scalar.INT64));
 
     private final String backend;
     private final Staged staged;
@@ -53,7 +53,7 @@ final class Guard {
         modules = new ModuleRequests(
                 supplies.linker().memory(), true, line -> supplies.log().warn(backend + ": " + line));
         modules.add(staged);
-        listener = supplies.linker().upcall(LISTENER, this::hear);
+        listener = supplies.linker().upcall(LISTENER, (event, first, second, third, e, f, more) -> hear(event, first, second, third));
         Libc.call(
                 Libc.symbol(handle, "berth_guard_start"),
                 Libc.terminated(backend),
@@ -62,12 +62,12 @@ final class Guard {
                 listener.address());
     }
 
-    private Object hear(Object[] arguments) {
+    private long hear(long event, long first, long second, long third) {
         try {
-            return answer((Long) arguments[0], (Long) arguments[1], (Long) arguments[2], (Long) arguments[3]) ? 1L : 0L;
+            return answer(event, first, second, third) ? 1 : 0;
         } catch (RuntimeException | Error e) {
             supplies.log().failed("guarding " + backend, e);
-            return 0L;
+            return 0;
         }
     }
 

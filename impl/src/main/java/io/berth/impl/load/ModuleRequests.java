@@ -5,8 +5,6 @@ import io.berth.impl.os.Libc;
 import io.berth.impl.stage.Modules;
 import io.berth.impl.stage.Staged;
 import io.berth.impl.support.Refusal;
-import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -40,8 +38,8 @@ public final class ModuleRequests {
 
     /** Takes the addresses of two strings and of a {@code struct module}. Tells whether that has been filled in. */
     public boolean answer(long nameAddress, long openerAddress, boolean mayLoad, long found) {
-        String name = text(nameAddress);
-        String opener = text(openerAddress);
+        String name = memory.readText(nameAddress, PATH_BYTES);
+        String opener = memory.readText(openerAddress, PATH_BYTES);
         Staged copy = Stream.concat(
                         copies.stream().filter(each -> opener.startsWith(each.directory() + "/")), copies.stream())
                 .findFirst()
@@ -68,14 +66,5 @@ public final class ModuleRequests {
                                 Libc.terminated(files.stub().map(Path::toString).orElse("")))
                         .put(PATH_BYTES, Libc.terminated(files.file().toString()))));
         return answer.isPresent();
-    }
-
-    private String text(long address) {
-        ByteBuffer bytes = memory.readText(address, PATH_BYTES);
-        int length = 0;
-        while (length < bytes.limit() && bytes.get(length) != 0) {
-            length++;
-        }
-        return StandardCharsets.UTF_8.decode(bytes.slice(0, length)).toString();
     }
 }

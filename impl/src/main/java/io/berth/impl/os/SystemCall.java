@@ -3,7 +3,8 @@ package io.berth.impl.os;
 /** The calls of Linux for which glibc may have no function, with their numbers on x86-64 and on the newer processors. */
 public enum SystemCall {
     FUTEX(202, 98),
-    MEMFD_CREATE(319, 279);
+    MEMFD_CREATE(319, 279),
+    MEMBARRIER(324, 283);
 
     private static final long SYSCALL = Libc.symbol(0, "syscall");
 

@@ -20,6 +20,7 @@ import io.berth.impl.load.Adapters;
 import io.berth.impl.load.DeviceSigns;
 import io.berth.impl.load.LearntSigns;
 import io.berth.impl.load.Leftovers;
+import io.berth.impl.os.Membarrier;
 import io.berth.impl.os.Platform;
 import io.berth.impl.reconcile.Reconciler;
 import io.berth.impl.reconcile.Releases;
@@ -55,10 +56,13 @@ public final class Core {
         if (machine.platform() == Platform.LINUX) {
             Linkers.tellSystemDirectories(machine.systemDirectories());
         }
-        Linker linker = Linkers.best();
+        Linker linker = Linkers.best(log);
         SharedHeap shared = new SharedHeap(linker.memory());
         tensors = new CpuTensors(machine.platform() == Platform.LINUX ? shared : new PlainHeap(linker.memory()));
         Background background = new Background(log);
+        if (machine.platform() == Platform.LINUX) {
+            background.execute(Membarrier::offer);
+        }
         registry = new Registry(background, this::rescan, name -> releases().announce(name));
         adapters = new Adapters(this::grace, this::rescan, log);
         discovery = new Discovery(machine, configuration, registry, needs, sources, log);

@@ -18,14 +18,17 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Open, it lets anyone in. Closed, it lets nobody in. It is drained once it is closed and empty, and stays so.
  *
- * <p>Calls come in by a {@link Lane}, and leave the count alone. A visitor leaves by what it was given, so nothing depends on
- * which thread leaves, or on how often one thread has entered.
+ * <p>Calls come in by a {@link Lane}, and leave the count alone. A thread takes a {@link CommonLane} with one atomic
+ * operation. One that calls very often gets a {@link ReservedLane}, which needs none.
  */
 public final class Gate {
     private static final long CLOSED = Long.MIN_VALUE;
 
     /** A call that finds so many lanes taken is counted instead. */
     private static final int LANES_TRIED = 4;
+
+    /** A power of two. A thread's id decides its place, and one whose place another has stays on the common lanes. */
+    private static final int RESERVED_LANES = Math.max(64, Seats.COUNT);
 
     private static final long FIRST_PAUSE_NANOS = 100_000;
     private static final long LONGEST_PAUSE_NANOS = 100_000_000;
@@ -35,15 +38,20 @@ public final class Gate {
 
     private static final AtomicLongFieldUpdater<Gate> STATE = AtomicLongFieldUpdater.newUpdater(Gate.class, "state");
 
-    private static final AtomicReferenceFieldUpdater<Gate, Lane[]> LANES =
-            AtomicReferenceFieldUpdater.newUpdater(Gate.class, Lane[].class, "lanes");
+    private static final AtomicReferenceFieldUpdater<Gate, CommonLane[]> COMMON =
+            AtomicReferenceFieldUpdater.newUpdater(Gate.class, CommonLane[].class, "common");
+    private static final AtomicReferenceFieldUpdater<Gate, ReservedLane[]> RESERVED =
+            AtomicReferenceFieldUpdater.newUpdater(Gate.class, ReservedLane[].class, "reserved");
     private static final VarHandle LANE = MethodHandles.arrayElementVarHandle(Lane[].class);
 
     /** The number inside, and the sign bit once closed. */
     private volatile long state;
 
     /** By seat. It and each element are set at most once. */
-    private volatile @Nullable Lane @Nullable [] lanes;
+    private volatile @Nullable CommonLane @Nullable [] common;
+
+    /** By thread. It is set at most once, and an element is replaced only when its thread has ended. */
+    private volatile @Nullable ReservedLane @Nullable [] reserved;
 
     private volatile @Nullable Lane shared;
 
@@ -60,58 +68,100 @@ public final class Gate {
 
     /** Enters for a call, without writing to a cache line that another busy thread uses. Returns null if it has closed. */
     public @Nullable Lane tryEnterLane() {
-        @Nullable Lane[] all = lanes();
-        Lane lane = tryUsualLane(all);
-        return lane != null ? lane : tryOtherLanes(all);
+        @Nullable ReservedLane[] all = reserved;
+        Lane lane = all == null ? null : tryReservedLane(all);
+        return lane != null ? lane : tryCommonLanes();
     }
 
-    /** The quick part of that, for a caller that has kept the result of {@link #lanes}. Null tells nothing. */
-    public static @Nullable Lane tryUsualLane(@Nullable Lane[] all) {
-        int thread = Seats.id();
-        Lane lane = all[Seats.of(thread)];
+    /** The quick part of that, for a caller that has kept the result of {@link #reservedLanes}. Null tells nothing. */
+    public static @Nullable Lane tryReservedLane(@Nullable ReservedLane[] all) {
+        Thread thread = Thread.currentThread();
+        ReservedLane lane = all[placeOf(thread, all)];
         return lane != null && lane.take(thread) ? lane : null;
     }
 
-    public @Nullable Lane[] lanes() {
-        if (lanes == null) {
-            LANES.compareAndSet(this, null, new Lane[Seats.COUNT]);
-        }
-        return Objects.requireNonNull(lanes);
+    private static int placeOf(Thread thread, @Nullable ReservedLane[] all) {
+        return (int) thread.getId() & (all.length - 1);
     }
 
-    private @Nullable Lane tryOtherLanes(@Nullable Lane[] all) {
+    public @Nullable ReservedLane[] reservedLanes() {
+        if (reserved == null) {
+            RESERVED.compareAndSet(this, null, new ReservedLane[RESERVED_LANES]);
+        }
+        return Objects.requireNonNull(reserved);
+    }
+
+    private @Nullable Lane tryCommonLanes() {
+        if (common == null) {
+            COMMON.compareAndSet(this, null, new CommonLane[Seats.COUNT]);
+        }
+        @Nullable CommonLane[] all = Objects.requireNonNull(common);
         int thread = Seats.id();
         int first = Seats.of(thread);
         for (int i = 0; i < LANES_TRIED && isOpen(); i++) {
             int seat = (first + i) % Seats.COUNT;
-            Lane lane = (Lane) LANE.getVolatile(all, seat);
+            CommonLane lane = (CommonLane) LANE.getVolatile(all, seat);
             if (lane == null) {
-                return tryEnter() ? addLane(all, seat) : refuse();
+                return addLane(all, seat);
             } else if (lane.take(thread)) {
+                if (lane.isBusyAgain()) {
+                    reserveLane();
+                }
                 return lane;
             } else if (i == 0 && !lane.isTakenBy(thread)) {
                 Seats.move(thread);
             }
         }
-        return tryEnter() ? sharedLane() : refuse();
+        Lane way = sharedLane();
+        return tryEnter() ? way : refuse();
+    }
+
+    private @Nullable Lane addLane(@Nullable CommonLane[] all, int seat) {
+        // What needs memory comes first, so that a full heap leaves nobody inside.
+        Lane lane = new CommonLane(this, false);
+        Lane otherwise = sharedLane();
+        if (!tryEnter()) {
+            return refuse();
+        }
+        return publish(all, seat, null, lane) ? lane : otherwise;
     }
 
     /** The caller is inside. Either it sees that the gate has closed, or whoever closes it sees the lane. */
-    private Lane addLane(@Nullable Lane[] all, int seat) {
-        Lane lane = new Lane(this, false);
-        if (!LANE.compareAndSet(all, seat, null, lane)) {
-            return sharedLane();
+    private boolean publish(@Nullable Lane[] all, int place, @Nullable Lane before, Lane lane) {
+        if (!LANE.compareAndSet(all, place, before, lane)) {
+            return false;
         }
         if (!isOpen()) {
             lane.tryClose();
         }
-        return lane;
+        return true;
+    }
+
+    /** Gives this thread's later calls a lane of their own, if its place is free. The caller is inside. */
+    private void reserveLane() {
+        if (!ProcessFence.isAvailable()) {
+            return;
+        }
+        try {
+            @Nullable ReservedLane[] all = reservedLanes();
+            int place = placeOf(Thread.currentThread(), all);
+            ReservedLane before = (ReservedLane) LANE.getVolatile(all, place);
+            if (before == null || (before.isAbandoned() && before.tryClose())) {
+                Lane lane = new ReservedLane(this);
+                retain();
+                if (!publish(all, place, before, lane)) {
+                    exit();
+                }
+            }
+        } catch (OutOfMemoryError fullHeap) {
+            // The call has its lane, and must not fail for want of a better one.
+        }
     }
 
     private Lane sharedLane() {
         Lane lane = shared;
         if (lane == null) {
-            lane = new Lane(this, true);
+            lane = new CommonLane(this, true);
             shared = lane;
         }
         return lane;
@@ -160,10 +210,14 @@ public final class Gate {
     }
 
     private boolean tryCloseLanes() {
-        @Nullable Lane[] all = lanes;
+        boolean closed = tryClose(common);
+        return tryClose(reserved) && closed;
+    }
+
+    private static boolean tryClose(@Nullable Lane @Nullable [] all) {
         boolean closed = true;
-        for (int seat = 0; all != null && seat < Seats.COUNT; seat++) {
-            Lane lane = (Lane) LANE.getVolatile(all, seat);
+        for (int place = 0; all != null && place < all.length; place++) {
+            Lane lane = (Lane) LANE.getVolatile(all, place);
             closed &= lane == null || lane.tryClose();
         }
         return closed;

@@ -1,10 +1,14 @@
 package io.berth.impl.support;
 
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Method;
 
-/** Method handles for constants. */
+/** Method handles whose absence would be a fault of Berth's own. */
 public final class Handles {
     private Handles() {}
 
@@ -14,6 +18,27 @@ public final class Handles {
             return lookup.findStatic(lookup.lookupClass(), name, MethodType.methodType(result, parameters));
         } catch (ReflectiveOperationException e) {
             throw new LinkageError(name, e);
+        }
+    }
+
+    /** Returns an instance method of the class that made the lookup. */
+    public static MethodHandle virtual(Lookup lookup, String name, Class<?> result, Class<?>... parameters) {
+        try {
+            return lookup.findVirtual(lookup.lookupClass(), name, MethodType.methodType(result, parameters));
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(name, e);
+        }
+    }
+
+    /** Returns a method or a constructor that has been made accessible, with {@code Object} for each type of reference. */
+    public static MethodHandle erased(Executable accessible) {
+        try {
+            MethodHandle handle = accessible instanceof Method method
+                    ? MethodHandles.lookup().unreflect(method)
+                    : MethodHandles.lookup().unreflectConstructor((Constructor<?>) accessible);
+            return handle.asFixedArity().asType(handle.type().erase());
+        } catch (IllegalAccessException e) {
+            throw new LinkageError(accessible.toString(), e);
         }
     }
 }

@@ -1,70 +1,30 @@
 package io.berth.impl.support;
 
-import java.util.concurrent.atomic.AtomicLongFieldUpdater;
+import org.jspecify.annotations.Nullable;
 
-/**
- * A place for one call at a time, on a cache line of its own. It counts as inside its gate until it has closed.
- *
- * <p>Taking it and closing it are both a compare-and-set from {@code FREE}, so it never closes on a call. Leaving is a plain
- * store. The price is that a call can leave just as the gate closes with neither seeing the other, so the gate looks again.
- */
-@SuppressWarnings({"UnusedVariable", "MultiVariableDeclaration"})
-public final class Lane {
-    /** Not zero, which is what a thread may see of a lane that has just been made. */
-    private static final long FREE = -1;
+/** A call's way into a {@link Gate}, on a cache line of its own. A lane counts as inside its gate until it has closed. */
+public abstract sealed class Lane permits CommonLane, ReservedLane {
+    final Gate gate;
+    volatile boolean closing;
+    private @Nullable Object kept;
 
-    private static final long CLOSED = -2;
-
-    private static final AtomicLongFieldUpdater<Lane> HOLDER = AtomicLongFieldUpdater.newUpdater(Lane.class, "holder");
-
-    private final Gate gate;
-    private final boolean shared;
-    private volatile boolean closing;
-
-    // Padded on both sides: the collector may put something that every thread reads on either.
-    private long a, b, c, d, e, f, g, h, i, j, k, l, m, n, o;
-    private volatile long holder = Seats.id();
-    private long p, q, r, s, t, u, v, w, x, y, z, aa, ab, ac, ad;
-
-    /**
-     * Starts out taken, by a caller who has entered the gate for it.
-     *
-     * @param shared whether it is only the way out for any number of calls that the gate has counted
-     */
-    Lane(Gate gate, boolean shared) {
+    Lane(Gate gate) {
         this.gate = gate;
-        this.shared = shared;
-        closing = shared;
     }
 
-    boolean take(int thread) {
-        return !closing && HOLDER.compareAndSet(this, FREE, thread);
-    }
-
-    boolean isTakenBy(int thread) {
-        return holder == thread;
-    }
-
-    /** Ends a call, on any thread. */
-    public void exit() {
-        // In the order that the processor may use anyway, so that a model checker sees the race.
-        boolean last = closing;
-        HOLDER.lazySet(this, FREE);
-        if (last) {
-            if (shared) {
-                gate.exit();
-            } else {
-                tryClose();
-            }
-        }
-    }
+    /** Ends a call, on the thread that began it. */
+    public abstract void exit();
 
     /** Lets no more calls in, and tells whether the last has left. */
-    boolean tryClose() {
-        closing = true;
-        if (HOLDER.compareAndSet(this, FREE, CLOSED)) {
-            gate.exit();
-        }
-        return holder == CLOSED;
+    abstract boolean tryClose();
+
+    /** Returns what an earlier call has left here. No other thread can have it until this call has ended. */
+    public final @Nullable Object kept() {
+        return kept;
+    }
+
+    /** Leaves something for later calls to use again. The lane may decline it. */
+    public void keep(Object state) {
+        kept = state;
     }
 }

@@ -28,7 +28,7 @@ class ServiceQueueTest {
         FILL_THE_HEAP_ONCE
     }
 
-    private static final Linker LINKER = Linkers.best();
+    private static final Linker LINKER = Linkers.best(Log.SYSTEM);
 
     private final Background background = new Background(Log.SYSTEM);
 

@@ -24,6 +24,8 @@ class GateModelIT {
     private static final String PACKAGE = "io/berth/impl/support/";
     private static final List<Path> SOURCES = List.of(
             Path.of("src/main/java", PACKAGE, "Lane.java"),
+            Path.of("src/main/java", PACKAGE, "CommonLane.java"),
+            Path.of("src/main/java", PACKAGE, "ReservedLane.java"),
             Path.of("src/main/java", PACKAGE, "Gate.java"),
             Path.of("src/test/java", PACKAGE, "GateRace.java"));
 

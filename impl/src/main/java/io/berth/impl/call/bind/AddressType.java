@@ -1,6 +1,5 @@
 package io.berth.impl.call.bind;
 
-import io.berth.impl.call.link.Layout;
 import io.berth.impl.call.link.Memory;
 import io.berth.impl.call.link.Scalar;
 import java.nio.Buffer;
@@ -11,14 +10,13 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A Java reference that is a pointer in C. Null is {@code NULL}, where the site allows it. */
 interface AddressType extends ParameterType {
     Site site();
 
-    long addressOf(Object value, Frame frame);
+    long addressOf(Frame frame, Object value);
 
     @Override
     default Scalar layout() {
@@ -26,24 +24,12 @@ interface AddressType extends ParameterType {
     }
 
     @Override
-    default Object lower(@Nullable Object value, Frame frame) {
-        return value == null ? site().nullAddress() : addressOf(value, frame);
-    }
-
-    /** Returns a shortcut that lets the linker take the address of an array or a buffer. */
-    default Shortcut contents(Class<?> carrier, UnaryOperator<Object> conversion) {
-        return new Shortcut(new Layout.Contents(carrier), value -> {
-            if (value == null) {
-                site().nullAddress();
-                return null;
-            }
-            return conversion.apply(value);
-        });
+    default long lower(Frame frame, @Nullable Object value) {
+        return value == null ? site().nullAddress() : addressOf(frame, value);
     }
 
     /** One that can come from C as well. */
     interface Returnable extends AddressType, ScalarType {
-        @Nullable
         Object at(long address, Source source);
 
         @Override
@@ -52,32 +38,26 @@ interface AddressType extends ParameterType {
         }
 
         @Override
-        default @Nullable Object lift(Object carrier, Source source) {
-            long address = (Long) carrier;
+        default @Nullable Object lift(Source source, long address) {
             return address == 0 ? null : at(address, source);
         }
     }
 
     record Text(@Override Site site) implements Returnable {
         @Override
-        public long addressOf(Object value, Frame frame) {
-            return frame.copyOf(Utf8.terminated((String) value, site));
+        public long addressOf(Frame frame, Object value) {
+            return frame.copyOf((String) value, site);
         }
 
         @Override
-        public @Nullable Object at(long address, Source source) {
-            return Utf8.beforeNul(source.memory().readText(address, Integer.MAX_VALUE));
-        }
-
-        @Override
-        public Shortcut shortcut() {
-            return contents(byte[].class, value -> Utf8.terminated((String) value, site));
+        public Object at(long address, Source source) {
+            return source.memory().readText(address, Integer.MAX_VALUE);
         }
     }
 
     record Opaque(@Override Site site) implements Returnable {
         @Override
-        public long addressOf(Object value, Frame frame) {
+        public long addressOf(Frame frame, Object value) {
             if (value instanceof GuardedPointer pointer) {
                 return pointer.lendTo(frame, site);
             }
@@ -97,13 +77,13 @@ interface AddressType extends ParameterType {
 
     record StructReference(StructType struct, @Override Site site) implements Returnable {
         @Override
-        public long addressOf(Object value, Frame frame) {
+        public long addressOf(Frame frame, Object value) {
             return frame.copyOf(struct, value);
         }
 
         @Override
         public Object at(long address, Source source) {
-            return struct.read(source.memory().read(address, struct.size()), 0, source);
+            return struct.read(source, source.memory().read(address, struct.size()), 0);
         }
 
         @Override
@@ -113,15 +93,10 @@ interface AddressType extends ParameterType {
     }
 
     record ArrayCopy(
-            Class<?> type, Elements elements, @Override Site site) implements AddressType {
+Elements elements, @Override Site site) implements AddressType {
         @Override
-        public long addressOf(Object value, Frame frame) {
+        public long addressOf(Frame frame, Object value) {
             return frame.copyOf(elements, value);
-        }
-
-        @Override
-        public @Nullable Shortcut shortcut() {
-            return elements.type() instanceof ScalarType.Plain ? contents(type, UnaryOperator.identity()) : null;
         }
 
         @Override
@@ -132,25 +107,25 @@ interface AddressType extends ParameterType {
 
     record TextList(@Override Site site) implements AddressType {
         @Override
-        public long addressOf(Object value, Frame frame) {
+        public long addressOf(Frame frame, Object value) {
             String[] texts = (String[]) value;
             int bytes = Math.multiplyExact(texts.length + 1, Long.BYTES);
             long address = frame.allocate(bytes);
             ByteBuffer pointers = frame.memory().view(address, bytes);
             for (int i = 0; i < texts.length; i++) {
                 Site element = new Site(site.name() + ", element " + i, null);
-                pointers.putLong(frame.copyOf(Utf8.terminated(element.required(texts[i]), element)));
+                pointers.putLong(frame.copyOf(element.required(texts[i]), element));
             }
             return address;
         }
     }
 
-    record DirectBuffer(Class<?> type, @Override Site site) implements AddressType {
+    record DirectBuffer(@Override Site site) implements AddressType {
         @Override
-        public long addressOf(Object value, Frame frame) {
+        public long addressOf(Frame frame, Object value) {
             Buffer buffer = (Buffer) value;
             frame.keepReachable(buffer);
-            return frame.inBuffer(rangeOf(buffer, frame.memory()).start());
+            return frame.inBuffer((long) elementBytes(buffer) * buffer.position() + frame.memory().addressOf(buffer));
         }
 
         BufferCopies.Range rangeOf(Buffer buffer, Memory memory) {
@@ -158,14 +133,6 @@ interface AddressType extends ParameterType {
             long first = memory.addressOf(buffer);
             return new BufferCopies.Range(
                     first + buffer.position() * bytes, first + buffer.capacity() * bytes, !buffer.isReadOnly());
-        }
-
-        @Override
-        public Shortcut shortcut() {
-            return contents(type, value -> {
-                elementBytes((Buffer) value);
-                return value;
-            });
         }
 
         /** Returns the size of an element, once it is clear that C can use the buffer as it lies. */

@@ -59,7 +59,9 @@ import org.objectweb.asm.Type;
  * }
  * try {
  *     handle = guard.call();
- *     result = handle == SHARED ? SHARED.invokeExact(guard, arguments...) : handle.invokeExact(guard, arguments...);
+ *     result = handle == SHARED
+ *             ? SHARED.invokeExact(guard, entered, arguments...)
+ *             : handle.invokeExact(guard, entered, arguments...);
  * } catch (Throwable e) {
  *     guard.accept(e, entered);
  *     throw e;
@@ -95,7 +97,7 @@ final class BindingClass {
     private BindingClass() {}
 
     static MethodType handleType(Method method) {
-        return Contract.typeOf(method).erase().insertParameterTypes(0, Object.class);
+        return Contract.typeOf(method).erase().insertParameterTypes(0, Object.class, Object.class);
     }
 
     /** Returns a constructor that takes the source of its guards. */
@@ -217,6 +219,7 @@ final class BindingClass {
     /** Calls the handle on top of the stack. */
     private static void invoke(MethodVisitor code, Method method, int guard) {
         code.visitVarInsn(ALOAD, guard);
+        code.visitVarInsn(ALOAD, guard + 1);
         int local = 1;
         for (Type parameter : Type.getArgumentTypes(method)) {
             code.visitVarInsn(parameter.getOpcode(ILOAD), local);

@@ -5,6 +5,10 @@ import io.berth.api.bind.Critical;
 import io.berth.api.bind.Errno;
 import io.berth.api.bind.Slot;
 import io.berth.api.bind.Symbol;
+import io.berth.api.bind.Variadic;
+import io.berth.impl.call.link.Layout;
+import io.berth.impl.call.link.Linker;
+import io.berth.impl.call.link.Scalar;
 import io.berth.impl.call.link.Signature;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
@@ -14,29 +18,32 @@ import java.nio.Buffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One abstract method as a C function. */
 public final class BoundMethod {
-    /** A Java parameter by its position. */
-    record Argument(int index, Site site) {}
+    /** A Java parameter that goes to C, by its position. */
+    record Passed(int index, ParameterType type) {}
 
-    /** A parameter that C declares too. */
-    record Fixed(int index, ParameterType type) {}
+    record ErrnoCell(int index, Site site) {}
 
-    /** What a method handle can take beside the guard, with a {@code long} counting twice. */
-    private static final int MAX_PARAMETERS = 120;
+    /** What a method handle can take beside a few arguments of Berth's own, with a {@code long} counting twice. */
+    static final int MAX_PARAMETERS = 120;
+
+    /** C promotes these in its {@code ...}. */
+    private static final Set<Layout> PROMOTED = Set.of(Scalar.INT8, Scalar.INT16, Scalar.FLOAT);
 
     private final Method method;
     private final String name;
     private final String symbol;
     private final int slot;
     private final boolean optional;
-    private final List<Fixed> fixed = new ArrayList<>();
+    private final List<Passed> passed = new ArrayList<>();
     private final @Nullable ResultType result;
     private final Signature signature;
-    private @Nullable Argument variadic;
-    private @Nullable Argument errno;
+    private int firstVariadic = Signature.NOT_VARIADIC;
+    private @Nullable ErrnoCell errno;
 
     BoundMethod(Class<?> type, Method method, boolean inTable) {
         this.method = method;
@@ -57,13 +64,14 @@ public final class BoundMethod {
         result = Types.result(method.getReturnType(), site.inside("result", method));
         signature = new Signature(
                 result == null ? null : result.layout(),
-                fixed.stream().map(parameter -> parameter.type().layout()).toList(),
-                variadic != null,
-                errno != null);
-        if (signature.passesStructs() && (signature.variadic() || signature.errno())) {
+                passed.stream().map(Passed::type).filter(each -> !(each instanceof Variadics)).map(ParameterType::layout).toList(),
+                firstVariadic,
+                errno != null,
+                method.isAnnotationPresent(Critical.class));
+        if (signature.passesStructs() && (signature.isVariadic() || signature.errno())) {
             throw site.unmappable("a function with a struct by value cannot be variadic or have @Errno");
         }
-        if (isCritical() && fixed.stream().anyMatch(each -> each.type() instanceof CallbackType)) {
+        if (signature.critical() && passed.stream().anyMatch(each -> each.type() instanceof CallbackType)) {
             throw site.unmappable("a @Critical function must not call Java, so it cannot take a callback");
         }
     }
@@ -88,16 +96,34 @@ public final class BoundMethod {
                 if (type != int[].class || errno != null) {
                     throw at.unmappable("@Errno is for one int[]");
                 }
-                errno = new Argument(i, at);
-            } else if (parameters[i].isVarArgs() && type == Object[].class) {
-                if (fixed.isEmpty()) {
-                    throw at.unmappable("C needs a fixed parameter before the variadic ones");
+                if (at.has(Variadic.class)) {
+                    throw at.unmappable("@Errno is not passed to C, so it cannot be @Variadic");
                 }
-                variadic = new Argument(i, at);
+                errno = new ErrnoCell(i, at);
+            } else if (parameters[i].isVarArgs() && type == Object[].class) {
+                startVariadic(at);
+                passed.add(new Passed(i, new Variadics(at)));
             } else {
-                fixed.add(new Fixed(i, Types.parameter(type, at)));
+                if (at.has(Variadic.class)) {
+                    startVariadic(at);
+                }
+                ParameterType mapped = Types.parameter(type, at);
+                if (firstVariadic != Signature.NOT_VARIADIC && PROMOTED.contains(mapped.layout())) {
+                    throw at.unmappable("C promotes a variadic " + type.getSimpleName() + ", so declare "
+                            + (type == float.class ? "double" : "int"));
+                }
+                passed.add(new Passed(i, mapped));
             }
         }
+    }
+
+    private void startVariadic(Site at) {
+        if (passed.isEmpty()) {
+            throw at.unmappable("C needs a fixed parameter before the variadic ones");
+        } else if (firstVariadic != Signature.NOT_VARIADIC) {
+            throw at.unmappable("the variadic values have begun already: use one @Variadic, or Object...");
+        }
+        firstVariadic = passed.size();
     }
 
     public Method method() {
@@ -117,16 +143,17 @@ public final class BoundMethod {
         return BindingClass.handleType(method);
     }
 
-    boolean isCritical() {
-        return method.isAnnotationPresent(Critical.class);
-    }
-
     int slot() {
         return slot;
     }
 
-    List<Fixed> fixed() {
-        return fixed;
+    List<Passed> passed() {
+        return passed;
+    }
+
+    @Nullable
+    ErrnoCell errno() {
+        return errno;
     }
 
     @Nullable
@@ -134,64 +161,50 @@ public final class BoundMethod {
         return result;
     }
 
-    Signature signature() {
-        return signature;
+    /** Returns the signature with its arrays of numbers in place, if the function and the linker allow that. */
+    Signature signatureOn(Linker linker) {
+        // What C hands back may point into an array, and is read when that is no longer pinned.
+        boolean readsPointers = result instanceof AddressType
+                || passed.stream().anyMatch(each -> each.type() instanceof AddressType.ArrayCopy array && !array.elements().areNumbers());
+        if (!signature.critical() || signature.passesStructs() || signature.takesList() || readsPointers) {
+            return signature;
+        }
+        Signature inPlace = signature.withParameters(passed.stream()
+                .map(each -> each.type() instanceof AddressType.ArrayCopy ? new Layout.InPlace() : each.type().layout())
+                .toList());
+        return linker.pins(inPlace) ? inPlace : signature;
     }
 
     Optional<String> whyLeaseOnly() {
-        if (fixed.stream().anyMatch(each -> each.type() instanceof CallbackType callback && callback.retained())) {
+        if (passed.stream().anyMatch(each -> each.type() instanceof CallbackType callback && callback.retained())) {
             return Optional.of(name + " keeps a callback");
         }
         boolean pointers =
-                fixed.stream().anyMatch(each -> each.type().needsLease()) || (result != null && result.needsLease());
+                passed.stream().anyMatch(each -> each.type().needsLease()) || (result != null && result.needsLease());
         return pointers ? Optional.of(name + " passes a Pointer") : Optional.empty();
     }
 
-    boolean takesBuffers() {
-        return fixed.stream().anyMatch(each -> each.type() instanceof AddressType.DirectBuffer);
+    boolean mayTakeBuffers() {
+        return signature.takesList() || passed.stream().anyMatch(each -> each.type() instanceof AddressType.DirectBuffer);
     }
 
-    private void copyBuffers(@Nullable Object[] arguments, Frame frame) {
+    void copyBuffers(Frame frame, @Nullable Object[] arguments) {
         List<BufferCopies.Range> ranges = new ArrayList<>();
-        for (Fixed parameter : fixed) {
-            if (parameter.type() instanceof AddressType.DirectBuffer type
-                    && arguments[parameter.index()] instanceof Buffer buffer) {
+        for (Passed parameter : passed) {
+            Object argument = arguments[parameter.index()];
+            if (parameter.type() instanceof AddressType.DirectBuffer type && argument instanceof Buffer buffer) {
                 ranges.add(type.rangeOf(buffer, frame.memory()));
-            }
-        }
-        if (variadic != null && arguments[variadic.index()] instanceof Object[] values) {
-            for (Object value : values) {
-                if (value instanceof Buffer buffer) {
-                    ranges.add(new AddressType.DirectBuffer(Buffer.class, variadic.site())
-                            .rangeOf(buffer, frame.memory()));
+            } else if (parameter.type() instanceof Variadics list && argument instanceof Object[] values) {
+                for (Object value : values) {
+                    if (value instanceof Buffer buffer) {
+                        ranges.add(new AddressType.DirectBuffer(list.site()).rangeOf(buffer, frame.memory()));
+                    }
                 }
             }
         }
         if (!ranges.isEmpty()) {
             frame.copyBuffers(ranges);
         }
-    }
-
-    /** Returns the arguments of the linker's handle, or throws if C cannot be given one of them. */
-    Object[] lower(@Nullable Object[] arguments, Frame frame) {
-        if (frame.memory().isRemote()) {
-            copyBuffers(arguments, frame);
-        }
-        List<Object> carriers = new ArrayList<>(arguments.length);
-        for (Fixed parameter : fixed) {
-            carriers.add(parameter.type().lower(arguments[parameter.index()], frame));
-        }
-        if (variadic != null) {
-            carriers.add(Variadics.lower(arguments[variadic.index()], variadic.site(), frame));
-        }
-        if (errno != null) {
-            int[] cell = (int[]) errno.site().required(arguments[errno.index()]);
-            if (cell.length == 0) {
-                throw errno.site().unrepresentable("is empty, so there is nowhere to store errno");
-            }
-            carriers.add(cell);
-        }
-        return carriers.toArray();
     }
 
     /** Java code in the place of the C function. */
@@ -203,7 +216,10 @@ public final class BoundMethod {
     /** Checks and holds the arguments as for a call into C, and runs something else. */
     public @Nullable Object standIn(CallGuard guard, @Nullable Object[] arguments, StandIn function) throws Throwable {
         try (Frame frame = new Frame(guard.owner())) {
-            lower(arguments, frame);
+            passed.forEach(parameter -> parameter.type().lower(frame, arguments[parameter.index()]));
+            if (errno != null) {
+                Invokers.errnoCell(errno.site(), arguments[errno.index()]);
+            }
             return function.call(frame);
         }
     }

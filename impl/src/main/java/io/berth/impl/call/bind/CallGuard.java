@@ -2,6 +2,7 @@ package io.berth.impl.call.bind;
 
 import io.berth.impl.support.Gate;
 import io.berth.impl.support.Lane;
+import io.berth.impl.support.ReservedLane;
 import java.lang.invoke.MethodHandle;
 import java.util.concurrent.Callable;
 import java.util.function.BiConsumer;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class CallGuard
         implements Supplier<@Nullable Lane>, Callable<MethodHandle>, BiConsumer<@Nullable Throwable, Lane> {
 
-    private final @Nullable Lane[] lanes;
+    private final @Nullable ReservedLane[] reserved;
     private final Owner owner;
     private final MethodHandle handle;
     private final long address;
@@ -26,7 +27,7 @@ public final class CallGuard
     /** Takes the gate that the owner would try first. */
     public CallGuard(Gate gate, Owner owner, Linkage linkage, int method) {
         this.owner = owner;
-        lanes = gate.lanes();
+        reserved = gate.reservedLanes();
         handle = linkage.handles()[method];
         address = linkage.address(method);
         failures = owner.context().failures();
@@ -43,7 +44,7 @@ public final class CallGuard
     /** Starts a call. Returns null if the generation takes no more. */
     @Override
     public @Nullable Lane get() {
-        Lane lane = Gate.tryUsualLane(lanes);
+        Lane lane = Gate.tryReservedLane(reserved);
         return lane != null ? lane : owner.tryEnter();
     }
 

@@ -12,6 +12,7 @@ import java.util.Queue;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.LongPredicate;
 
 /** One generation as the binding rules see it: whose pointers these are, and the function pointers it was given. */
@@ -20,7 +21,7 @@ public final class GenerationContext {
     private final long generation;
     private final Linker linker;
     private final GenerationContext[] withDependencies;
-    private final Map<Signature, Queue<Trampoline>> idle = new ConcurrentHashMap<>();
+    private final Map<Signature, List<Trampoline>> shared = new ConcurrentHashMap<>();
     private final Queue<Trampoline> retained = new ConcurrentLinkedQueue<>();
     private final CallbackFailures failures = new CallbackFailures();
 
@@ -91,27 +92,29 @@ public final class GenerationContext {
         pointerUsers.putAll(earlier.pointerUsers());
     }
 
-    /** Lends a trampoline for one call; making one costs far more than the call. */
-    Trampoline borrow(Signature signature) {
-        Trampoline spare = idle(signature).poll();
-        return spare != null ? spare : new Trampoline(signature, linker);
-    }
-
-    void giveBack(Signature signature, Trampoline trampoline) {
-        trampoline.disconnect();
-        idle(signature).add(trampoline);
+    /** Connects a trampoline that no running call has. Calls share them, since making one costs far more than a call. */
+    Trampoline connect(Signature signature, Linker.Target target) {
+        List<Trampoline> known = shared.computeIfAbsent(signature, unused -> new CopyOnWriteArrayList<>());
+        for (int i = 0; i < known.size(); i++) {
+            if (known.get(i).tryConnect(target)) {
+                return known.get(i);
+            }
+        }
+        Trampoline made = new Trampoline(signature, linker, target);
+        known.add(made);
+        return made;
     }
 
     /** Returns a trampoline that is never used for anything else, since C may call it at any later time. */
-    Trampoline retain(Signature signature) {
-        Trampoline trampoline = new Trampoline(signature, linker);
+    Trampoline retain(Signature signature, Linker.Target target) {
+        Trampoline trampoline = new Trampoline(signature, linker, target);
         retained.add(trampoline);
         return trampoline;
     }
 
     /** Drops the function pointers, except the retained ones that native code may still call. */
     public void close(LongPredicate mayCallBack) {
-        idle.clear();
+        shared.clear();
         retained.removeIf(trampoline -> !mayCallBack.test(trampoline.address()));
         if (!retained.isEmpty()) {
             Retry.untilDone(() -> keepForever(List.copyOf(retained)));
@@ -128,10 +131,6 @@ public final class GenerationContext {
         } catch (IllegalStateException exiting) {
             // The process is ending already.
         }
-    }
-
-    private Queue<Trampoline> idle(Signature signature) {
-        return idle.computeIfAbsent(signature, unused -> new ConcurrentLinkedQueue<>());
     }
 
     @Override

@@ -31,6 +31,11 @@ final class GuardedPointer implements Pointer {
 
     /** Returns the address, which stays valid until the frame closes. */
     long lendTo(Frame frame, Site site) {
+        // A call holds its own lease open, and what it returns belongs to that lease anyway.
+        return owner == frame.owner() && scope == null ? address : lendHeld(frame, site);
+    }
+
+    private long lendHeld(Frame frame, Site site) {
         GenerationContext target = frame.owner().context();
         if (owner.context().isOtherGenerationOf(target)) {
             throw new StalePointerException(site.name() + " is a pointer from " + owner.context()
@@ -67,12 +72,12 @@ final class GuardedPointer implements Pointer {
         if (lease == null) {
             throw new StalePointerException(subject + " belongs to a lease on " + owner.context() + " that has closed");
         }
-        frame.onClose(lease::exit);
+        frame.leaveOnClose(lease);
         if (scope != null) {
             if (!scope.tryEnter()) {
                 throw new StalePointerException(subject + " belongs to a memory scope that has closed");
             }
-            frame.onClose(scope::exit);
+            frame.leaveOnClose(scope);
         }
     }
 
@@ -120,7 +125,7 @@ final class GuardedPointer implements Pointer {
     private @Nullable Object read(long offset, Class<?> type) {
         ValueType value = owner.contracts().ofValue(type);
         try (Frame frame = openFrame()) {
-            return value.read(frame.memory().read(held(frame, offset, value.size()), value.size()), 0, owner);
+            return value.read(owner, frame.memory().read(held(frame, offset, value.size()), value.size()), 0);
         }
     }
 
@@ -129,12 +134,13 @@ final class GuardedPointer implements Pointer {
         checkBounds(offset, 1);
         try (Frame frame = openFrame()) {
             int limit = (int) Math.min(length - offset, Integer.MAX_VALUE);
-            String text = Utf8.beforeNul(frame.memory().readText(held(frame, offset, limit), limit));
-            if (text == null) {
+            long start = held(frame, offset, limit);
+            int bytes = frame.memory().textLength(start, limit);
+            if (bytes == limit) {
                 throw new IndexOutOfBoundsException(
                         this + " has no NUL from offset " + offset + " to its stated length");
             }
-            return text;
+            return frame.memory().readText(start, bytes);
         }
     }
 
@@ -150,7 +156,7 @@ final class GuardedPointer implements Pointer {
                     .write(
                             held(frame, offset, type.size()),
                             type.size(),
-                            memory -> type.write(memory, 0, value, frame));
+                            memory -> type.write(frame, memory, 0, value));
         }
     }
 

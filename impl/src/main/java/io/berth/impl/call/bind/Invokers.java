@@ -1,7 +1,11 @@
 package io.berth.impl.call.bind;
 
+import static java.lang.invoke.MethodHandles.collectArguments;
 import static java.lang.invoke.MethodHandles.dropArguments;
+import static java.lang.invoke.MethodHandles.filterArguments;
+import static java.lang.invoke.MethodHandles.foldArguments;
 import static java.lang.invoke.MethodHandles.insertArguments;
+import static java.lang.invoke.MethodHandles.permuteArguments;
 import static java.lang.invoke.MethodType.methodType;
 
 import io.berth.api.MissingSymbolException;
@@ -14,65 +18,65 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds the handle behind a bound method.
+ * Builds the handle behind a bound method, out of its types' own handles, so that nothing is boxed. In effect it is:
  *
- * <p>Numbers, strings, primitive arrays and buffers go straight to the linker. Anything else is converted in a
- * {@link Frame}, which costs boxing and allocation.
+ * <pre>{@code
+ * Frame frame = Frame.open(guard, lane);
+ * try {
+ *     long word = downcall(lower(frame, first), lower(frame, second), ...);
+ *     frame.returned();
+ *     return lift(frame, word);
+ * } finally {
+ *     frame.close();
+ * }
+ * }</pre>
+ *
+ * <p>A method whose arguments borrow nothing has no frame.
  */
 final class Invokers {
-    private static final MethodHandle IN_FRAME =
-            find("callInFrame", Object.class, BoundMethod.class, MethodHandle.class, Object.class, Object[].class);
-    private static final MethodHandle LIFT = find("lift", Object.class, ResultType.class, Object.class, Object.class);
-    private static final MethodHandle SAME = find("same", boolean.class, Object.class, Object.class);
-    private static final MethodHandle CONVERT = find("convert", Object.class, Function.class, Object.class);
-    private static final MethodHandle REFUSE = find("refuse", Object.class, String.class);
-    private static final MethodHandle ADDRESS = find("address", long.class, Object.class);
+    private static final MethodHandle OPEN = own("open", Frame.class, Object.class, Object.class);
+    private static final MethodHandle RETURNED = own("returned", long.class, Frame.class, long.class);
+    private static final MethodHandle CLOSE = own("close", void.class, Frame.class);
+    private static final MethodHandle RESULT_MEMORY = own("resultMemory", long.class, int.class, Frame.class);
+    private static final MethodHandle COPY_BUFFERS =
+            own("copyBuffers", void.class, BoundMethod.class, Frame.class, Object[].class);
+    private static final MethodHandle NON_NULL = own("nonNull", Object.class, Site.class, Object.class);
+    private static final MethodHandle ERRNO_CELL = own("errnoCell", int[].class, Site.class, Object.class);
+    private static final MethodHandle OWNER = own("owner", Source.class, Object.class);
+    private static final MethodHandle ADDRESS = own("address", long.class, Object.class);
+    private static final MethodHandle REFUSE = own("refuse", Object.class, String.class);
 
-    /** Links one function, as a handle that takes the guard and then the carriers. */
-    private interface Target {
-        MethodHandle link(Signature signature);
+    // The positions in a handle that has been given its frame.
+    private static final int FRAME = 0;
+    private static final int GUARD = 1;
+    private static final int FIRST_ARGUMENT = 3;
+
+    /** Makes one argument of the downcall from the Java argument with an index, or from none. It may take the frame first. */
+    private record Step(MethodHandle handle, int argument) {
+        static final int NO_ARGUMENT = -1;
+
+        boolean takesFrame() {
+            return handle.type().parameterType(0) == Frame.class;
+        }
     }
 
     private Invokers() {}
 
-    /** Returns a handle for one generation. Another process needs copies of buffers, which a frame makes. */
-    static MethodHandle at(BoundMethod method, long address, Linker.Downcalls downcalls, boolean remote) {
-        Target target = signature -> dropArguments(downcalls.link(address, signature), 0, Object.class);
-        return remote && method.takesBuffers() ? inFrame(method, target) : of(method, target);
+    /** Returns a handle for one generation. */
+    static MethodHandle at(BoundMethod method, long address, Linker linker, Linker.Downcalls downcalls) {
+        Signature signature = method.signatureOn(linker);
+        MethodHandle downcall = dropArguments(downcalls.link(address, signature), 0, Object.class);
+        return around(downcall, method, signature, linker.memory().isRemote());
     }
 
     /** Returns a handle that takes the address from its guard, or null if the linker cannot make one. */
     static @Nullable MethodHandle shared(BoundMethod method, Linker linker) {
-        if (!(linker instanceof Linker.Indirect indirect && indirect.covers(method.signature()))) {
-            return null;
-        }
-
-        return of(method, signature -> MethodHandles.filterArguments(indirect.link(signature), 0, ADDRESS));
-    }
-
-    private static MethodHandle of(BoundMethod method, Target target) {
-        Signature signature = method.signature();
-        List<ParameterType.Shortcut> shortcuts = new ArrayList<>();
-        for (BoundMethod.Fixed parameter : method.fixed()) {
-            ParameterType.Shortcut shortcut = parameter.type().shortcut();
-            if (shortcut == null) {
-                return inFrame(method, target);
-            }
-            shortcuts.add(shortcut);
-        }
-        // A result that points into an argument must be read while the copy of that argument exists.
-        boolean copies = method.fixed().stream().anyMatch(each -> each.type() instanceof AddressType);
-        if (signature.variadic()
-                || signature.errno()
-                || signature.passesStructs()
-                || (copies && method.result() instanceof AddressType)) {
-            return inFrame(method, target);
-        }
-        return guardedAgainstAliases(straight(method, shortcuts, target), method, target);
+        Signature signature = method.signatureOn(linker);
+        MethodHandle downcall = linker.linkAnyAddress(signature);
+        return downcall == null ? null : around(filterArguments(downcall, 0, ADDRESS), method, signature, false);
     }
 
     static MethodHandle absent(BoundMethod method, String message) {
@@ -81,84 +85,124 @@ final class Invokers {
                 .asType(type);
     }
 
-    private static MethodHandle straight(BoundMethod method, List<ParameterType.Shortcut> shortcuts, Target target) {
-        List<Layout> layouts =
-                shortcuts.stream().map(ParameterType.Shortcut::layout).toList();
-        MethodHandle call =
-                target.link(new Signature(method.signature().result(), layouts, false, false, method.isCritical()));
+    /** Takes a downcall whose first argument is the guard. */
+    private static MethodHandle around(MethodHandle downcall, BoundMethod method, Signature signature, boolean remote) {
+        List<Step> steps = stepsOf(method, signature);
+        // The last step is attached first, so that the steps run from left to right.
+        MethodHandle call = downcall;
+        for (int i = steps.size() - 1; i >= 0; i--) {
+            call = collectArguments(call, 1 + i, steps.get(i).handle());
+        }
+        List<Integer> order = new ArrayList<>(List.of(GUARD));
+        for (Step step : steps) {
+            if (step.takesFrame()) {
+                order.add(FRAME);
+            }
+            if (step.argument() != Step.NO_ARGUMENT) {
+                order.add(FIRST_ARGUMENT + step.argument());
+            }
+        }
         MethodType type = method.handleType();
-        for (int i = 0; i < shortcuts.size(); i++) {
-            var conversion = shortcuts.get(i).conversion();
-            if (conversion != null) {
-                MethodType step = methodType(layouts.get(i).carrier(), type.parameterType(i + 1));
-                call = MethodHandles.filterArguments(
-                        call, i + 1, CONVERT.bindTo(conversion).asType(step));
-            }
-        }
         ResultType result = method.result();
-        if (result == null || result.isPlain()) {
-            return call.asType(type);
+        MethodHandle lift = result == null
+                ? MethodHandles.empty(methodType(void.class, Source.class, long.class))
+                : result.lifting();
+        if (steps.stream().noneMatch(Step::takesFrame)) {
+            order.add(0, GUARD);
+            return permuteArguments(
+                    collectArguments(filterArguments(lift, 0, OWNER), 1, call),
+                    type,
+                    order.stream().mapToInt(position -> position - 1).toArray());
         }
-        MethodHandle boxed = call.asType(call.type().changeReturnType(Object.class));
-        MethodHandle lift = dropArguments(
-                LIFT.bindTo(result), 2, boxed.type().dropParameterTypes(0, 1).parameterList());
-        return MethodHandles.foldArguments(lift, boxed).asType(type);
+        lift = lift.asType(lift.type().changeParameterType(0, Frame.class));
+        order.addAll(0, List.of(FRAME, FRAME));
+        MethodHandle body = permuteArguments(
+                collectArguments(lift, 1, collectArguments(RETURNED, 1, call)),
+                type.insertParameterTypes(0, Frame.class),
+                order.stream().mapToInt(Integer::intValue).toArray());
+        return inFrame(remote && method.mayTakeBuffers() ? copyingBuffers(body, method) : body);
     }
 
-    /**
-     * The linker copies each array argument apart, so with one array passed twice C would not read through one
-     * pointer what it has written through the other. Such a call takes the frame, where it is one copy.
-     */
-    private static MethodHandle guardedAgainstAliases(MethodHandle straight, BoundMethod method, Target target) {
-        Class<?>[] parameters = method.method().getParameterTypes();
-        MethodType test = straight.type().changeReturnType(boolean.class);
-        MethodHandle framed = null;
-        MethodHandle call = straight;
-        for (int first = 0; first < parameters.length; first++) {
-            for (int second = first + 1; second < parameters.length; second++) {
-                if (parameters[first].isArray() && parameters[first] == parameters[second]) {
-                    framed = framed != null ? framed : inFrame(method, target);
-                    MethodHandle aliased = MethodHandles.permuteArguments(SAME, test, first + 1, second + 1);
-                    call = MethodHandles.guardWithTest(aliased, framed, call);
-                }
-            }
+    private static List<Step> stepsOf(BoundMethod method, Signature signature) {
+        List<Step> steps = new ArrayList<>();
+        if (method.result() instanceof StructType struct) {
+            steps.add(new Step(insertArguments(RESULT_MEMORY, 0, struct.size()), Step.NO_ARGUMENT));
         }
-        return call;
-    }
-
-    private static MethodHandle inFrame(BoundMethod method, Target target) {
-        MethodHandle call = target.link(method.signature());
-        MethodHandle spread = call.asType(call.type().generic())
-                .asSpreader(Object[].class, call.type().parameterCount() - 1);
-        return insertArguments(IN_FRAME, 0, method, spread)
-                .asCollector(Object[].class, method.method().getParameterCount())
-                .asType(method.handleType());
-    }
-
-    static @Nullable Object callInFrame(
-            BoundMethod method, MethodHandle call, Object guard, @Nullable Object[] arguments) throws Throwable {
-        try (Frame frame = new Frame(((CallGuard) guard).owner())) {
-            Object carrier = (Object) call.invokeExact(guard, method.lower(arguments, frame));
-            frame.returned();
-            ResultType result = method.result();
-            return result == null ? null : result.lift(carrier, frame);
+        List<BoundMethod.Passed> passed = method.passed();
+        for (int i = 0; i < passed.size(); i++) {
+            ParameterType type = passed.get(i).type();
+            boolean inPlace = type instanceof AddressType && signature.parameters().get(i) instanceof Layout.InPlace;
+            steps.add(new Step(
+                    inPlace ? NON_NULL.bindTo(((AddressType) type).site()) : type.lowering(),
+                    passed.get(i).index()));
         }
+        BoundMethod.ErrnoCell errno = method.errno();
+        if (errno != null) {
+            steps.add(new Step(ERRNO_CELL.bindTo(errno.site()), errno.index()));
+        }
+        return steps;
     }
 
-    static @Nullable Object lift(ResultType type, Object carrier, Object guard) {
-        return type.lift(carrier, ((CallGuard) guard).owner());
+    private static MethodHandle inFrame(MethodHandle body) {
+        Class<?> result = body.type().returnType();
+        MethodHandle close =
+                result == void.class ? CLOSE : collectArguments(MethodHandles.identity(result), 1, CLOSE);
+        return foldArguments(MethodHandles.tryFinally(body, dropArguments(close, 0, Throwable.class)), OPEN);
     }
 
-    static @Nullable Object convert(Function<@Nullable Object, @Nullable Object> conversion, @Nullable Object value) {
-        return conversion.apply(value);
+    /** Another process needs copies of the buffers, and those that overlap share one. So they are looked at together. */
+    private static MethodHandle copyingBuffers(MethodHandle body, BoundMethod method) {
+        MethodHandle copy = COPY_BUFFERS
+                .bindTo(method)
+                .asCollector(Object[].class, method.method().getParameterCount());
+        return foldArguments(
+                body,
+                dropArguments(copy, GUARD, Object.class, Object.class)
+                        .asType(body.type().changeReturnType(void.class)));
+    }
+
+    static Frame open(Object guard, @Nullable Object lane) {
+        return Frame.open(guard, lane);
+    }
+
+    static long returned(Frame frame, long word) {
+        frame.returned();
+        return word;
+    }
+
+    static void close(Frame frame) {
+        frame.close();
+    }
+
+    static long resultMemory(int bytes, Frame frame) {
+        return frame.allocateUninitialised(bytes);
+    }
+
+    static void copyBuffers(BoundMethod method, Frame frame, @Nullable Object[] arguments) {
+        method.copyBuffers(frame, arguments);
+    }
+
+    static @Nullable Object nonNull(Site site, @Nullable Object array) {
+        if (array == null) {
+            site.nullAddress();
+        }
+        return array;
+    }
+
+    static int[] errnoCell(Site site, @Nullable Object argument) {
+        int[] cell = (int[]) site.required(argument);
+        if (cell.length == 0) {
+            throw site.unrepresentable("is empty, so there is nowhere to store errno");
+        }
+        return cell;
+    }
+
+    static Source owner(Object guard) {
+        return ((CallGuard) guard).owner();
     }
 
     static long address(Object guard) {
         return ((CallGuard) guard).address();
-    }
-
-    static boolean same(@Nullable Object first, @Nullable Object second) {
-        return first == second;
     }
 
     @SuppressWarnings("DoNotCallSuggester") // It is the body of an absent function.
@@ -166,7 +210,7 @@ final class Invokers {
         throw new MissingSymbolException(message);
     }
 
-    private static MethodHandle find(String name, Class<?> result, Class<?>... parameters) {
+    private static MethodHandle own(String name, Class<?> result, Class<?>... parameters) {
         return Handles.ownStatic(MethodHandles.lookup(), name, result, parameters);
     }
 }

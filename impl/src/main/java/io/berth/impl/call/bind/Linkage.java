@@ -10,7 +10,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
-/** A contract linked to one generation: for each method, a handle that takes a {@link CallGuard} and the arguments. */
+/** A contract linked to one generation: for each method, a handle that takes a {@link CallGuard}, the lane that it gave, and the arguments. */
 public final class Linkage implements AutoCloseable {
 
     private final MethodHandle[] handles;
@@ -33,11 +33,7 @@ public final class Linkage implements AutoCloseable {
         try {
             Function<Integer, MethodHandle> link = index -> Objects.requireNonNullElseGet(
                     contract.sharedHandle(index, context.linker()),
-                    () -> Invokers.at(
-                            methods.get(index),
-                            addresses[index],
-                            downcalls,
-                            context.linker().memory().isRemote()));
+                    () -> Invokers.at(methods.get(index), addresses[index], context.linker(), downcalls));
             return new Linkage(handles(methods, present, link, context), addresses, downcalls::close);
         } catch (RuntimeException | Error e) {
             downcalls.close();

@@ -1,21 +1,23 @@
 package io.berth.impl.call.bind;
 
 import io.berth.impl.call.link.Layout;
-import java.util.function.UnaryOperator;
+import io.berth.impl.support.Handles;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
 
 /** How a Java argument reaches C. */
 interface ParameterType {
-    /** A way to pass an argument with no frame, and so with no boxing where there is nothing to convert. */
-    record Shortcut(Layout layout, @Nullable UnaryOperator<@Nullable Object> conversion) {}
+    MethodHandle LOWER = Handles.virtual(MethodHandles.lookup(), "lower", long.class, Frame.class, Object.class);
 
     Layout layout();
 
-    /** Returns the boxed carrier of {@link #layout}, or throws if C cannot be given this value. */
-    Object lower(@Nullable Object value, Frame frame);
+    /** Returns the {@linkplain Linker word} of a value, or throws if C cannot be given it. */
+    long lower(Frame frame, @Nullable Object value);
 
-    default @Nullable Shortcut shortcut() {
-        return null;
+    /** Returns {@link #lower} as a handle that boxes nothing. If it has no use for the frame, it takes the value alone. */
+    default MethodHandle lowering() {
+        return LOWER.bindTo(this);
     }
 
     /** Tells whether values of this type belong to one generation. */

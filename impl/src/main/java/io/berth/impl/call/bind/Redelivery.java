@@ -50,12 +50,13 @@ public final class Redelivery {
                 handle, Undelivered.class, MethodHandles.dropArguments(again, 0, Undelivered.class));
     }
 
-    /** The first argument is the guard. */
-    static @Nullable Object again(Successor successor, int method, Object[] arguments) throws Throwable {
+    /** The first arguments are the guard and its lane. This way in has no lane. */
+    static @Nullable Object again(Successor successor, int method, @Nullable Object[] arguments) throws Throwable {
         while (true) {
             try {
                 return successor.make(method, guard -> {
                     arguments[0] = guard;
+                    arguments[1] = null;
                     return guard.call().invokeWithArguments(arguments);
                 });
             } catch (Undelivered diedToo) {

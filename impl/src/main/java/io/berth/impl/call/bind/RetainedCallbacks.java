@@ -1,13 +1,14 @@
 package io.berth.impl.call.bind;
 
 import io.berth.impl.support.Gate;
+import io.berth.impl.support.Lane;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The callbacks that C keeps on one lease. An object passed twice has one address, by which C can unregister it. */
 public final class RetainedCallbacks {
-    private record Key(CallbackType.Shape shape, Object callback) {
+    private record Key(CallbackShape shape, Object callback) {
         @Override
         public boolean equals(Object other) {
             return other instanceof Key key && key.shape.type() == shape.type() && key.callback == callback;
@@ -29,23 +30,25 @@ public final class RetainedCallbacks {
         this.life = life;
     }
 
-    long addressOf(CallbackType.Shape shape, Object callback) {
+    long addressOf(CallbackShape shape, Object callback) {
         Key key = new Key(shape, callback);
         Trampoline known = trampolines.get(key);
         if (known != null) {
             return known.address();
         }
         GenerationContext context = owner.context();
-        Trampoline made = context.retain(shape.signature());
-        made.connect(arguments -> {
-            if (!life.tryEnter()) {
-                return null;
+        Trampoline made = context.retain(shape.signature(), (a, b, c, d, e, f, more) -> {
+            Lane lane = life.tryEnterLane();
+            if (lane == null) {
+                return 0;
             }
             try {
-                return shape.invoke(
-                        callback, arguments, owner, e -> context.failures().add(owner, e));
+                return shape.invoke(callback, owner, a, b, c, d, e, f, more);
+            } catch (Throwable failure) {
+                context.failures().add(owner, failure);
+                return 0;
             } finally {
-                life.exit();
+                lane.exit();
             }
         });
         known = trampolines.putIfAbsent(key, made);

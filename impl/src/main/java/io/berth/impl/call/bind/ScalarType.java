@@ -1,11 +1,23 @@
 package io.berth.impl.call.bind;
 
+import static java.lang.invoke.MethodHandles.collectArguments;
+import static java.lang.invoke.MethodHandles.dropArguments;
+import static java.lang.invoke.MethodHandles.filterArguments;
+import static java.lang.invoke.MethodHandles.filterReturnValue;
+import static java.lang.invoke.MethodHandles.insertArguments;
+
 import io.berth.api.BackendException;
 import io.berth.api.bind.CEnum;
 import io.berth.impl.call.link.Scalar;
+import io.berth.impl.call.link.Words;
+import io.berth.impl.support.Handles;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.nio.ByteBuffer;
-import java.util.HashMap;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A value that is one scalar in C, and so lies in memory as it is passed. */
@@ -19,99 +31,139 @@ interface ScalarType extends ResultType, ValueType {
     }
 
     @Override
-    default @Nullable Object read(ByteBuffer memory, int offset, Source source) {
-        return lift(layout().get(memory, offset), source);
+    default @Nullable Object read(Source source, ByteBuffer memory, int offset) {
+        return lift(source, Scalar.wordAt(size(), memory, offset));
     }
 
     @Override
-    default void write(ByteBuffer memory, int offset, @Nullable Object value, Frame frame) {
-        layout().put(memory, offset, lower(value, frame));
+    default void write(Frame frame, ByteBuffer memory, int offset, @Nullable Object value) {
+        Scalar.putWord(size(), memory, offset, lower(frame, value));
+    }
+
+    /** One of Java's primitives. Its lowering takes no frame. */
+    interface Primitive extends ScalarType {
+        /** Returns a handle that makes the value of a word. */
+        MethodHandle fromWord();
+
+        @Override
+        default MethodHandle lifting() {
+            return dropArguments(fromWord(), 0, Source.class);
+        }
+
+        @Override
+        default MethodHandle reader() {
+            return collectArguments(lifting(), 1, insertArguments(Words.READ, 0, size()));
+        }
+
+        @Override
+        default MethodHandle writer() {
+            return dropArguments(filterArguments(insertArguments(Words.WRITE, 0, size()), 2, lowering()), 0, Frame.class);
+        }
     }
 
     /** A number that Java and C hold alike. */
-    record Plain(@Override Scalar layout, Site site) implements ScalarType {
+    record Plain(@Override Scalar layout, Site site) implements Primitive {
         @Override
-        public Object lower(@Nullable Object value, Frame frame) {
-            return site.required(value);
+        public long lower(Frame frame, @Nullable Object value) {
+            return Scalar.unbox(site.required(value));
         }
 
         @Override
-        public Object lift(Object carrier, Source source) {
-            return carrier;
+        public Object lift(Source source, long word) {
+            return layout.box(word);
         }
 
         @Override
-        public Shortcut shortcut() {
-            return new Shortcut(layout, null);
+        public MethodHandle lowering() {
+            return Words.of(layout.carrier());
         }
 
         @Override
-        public boolean isPlain() {
-            return true;
-        }
-    }
-
-    /** A value whose conversion borrows nothing. */
-    interface Converted extends ScalarType {
-        Object convert(@Nullable Object value);
-
-        @Override
-        default Object lower(@Nullable Object value, Frame frame) {
-            return convert(value);
-        }
-
-        @Override
-        default Shortcut shortcut() {
-            return new Shortcut(layout(), this::convert);
+        public MethodHandle fromWord() {
+            return Words.to(layout.carrier());
         }
     }
 
-    record Bool(Site site) implements Converted {
+    record Bool(Site site) implements Primitive {
         @Override
         public Scalar layout() {
             return Scalar.INT8;
         }
 
-        @Override
-        public Object convert(@Nullable Object value) {
-            return (byte) ((Boolean) site.required(value) ? 1 : 0);
+        static long wordOf(boolean value) {
+            return value ? 1 : 0;
+        }
+
+        static boolean valueOf(long word) {
+            return (byte) word != 0;
         }
 
         @Override
-        public Object lift(Object carrier, Source source) {
-            return (Byte) carrier != 0;
+        public long lower(Frame frame, @Nullable Object value) {
+            return wordOf((Boolean) site.required(value));
+        }
+
+        @Override
+        public Object lift(Source source, long word) {
+            return valueOf(word);
+        }
+
+        @Override
+        public MethodHandle lowering() {
+            return Handles.ownStatic(MethodHandles.lookup(), "wordOf", long.class, boolean.class);
+        }
+
+        @Override
+        public MethodHandle fromWord() {
+            return Handles.ownStatic(MethodHandles.lookup(), "valueOf", boolean.class, long.class);
         }
     }
 
     /** C's {@code long} where it has 32 bits. */
-    record NarrowLong(Site site) implements Converted {
+    record NarrowLong(Site site) implements Primitive {
         @Override
         public Scalar layout() {
             return Scalar.INT32;
         }
 
-        @Override
-        public Object convert(@Nullable Object value) {
-            long wide = (Long) site.required(value);
+        long wordOf(long wide) {
             if ((int) wide != wide) {
                 throw site.unrepresentable("is " + wide + ", which does not fit this platform's long");
             }
-            return (int) wide;
+            return wide;
         }
 
         @Override
-        public Object lift(Object carrier, Source source) {
-            return (long) (Integer) carrier;
+        public long lower(Frame frame, @Nullable Object value) {
+            return wordOf((Long) site.required(value));
+        }
+
+        @Override
+        public Object lift(Source source, long word) {
+            return (long) (int) word;
+        }
+
+        @Override
+        public MethodHandle lowering() {
+            return Handles.virtual(MethodHandles.lookup(), "wordOf", long.class, long.class).bindTo(this);
+        }
+
+        @Override
+        public MethodHandle fromWord() {
+            return filterReturnValue(Words.to(int.class), Words.of(int.class));
         }
     }
 
-    record Enumeration(Class<?> type, Map<Integer, Object> constants, Site site) implements Converted {
+    /** Has the values in ascending order, and beside each the first constant that has it. */
+    @SuppressWarnings("ArrayRecordComponent") // A map would box the values.
+    record Enumeration(Class<?> type, int[] values, List<Object> constants, Site site) implements ScalarType {
         static Enumeration of(Class<?> type, Site site) {
-            Map<Integer, Object> constants = new HashMap<>();
+            Map<Integer, Object> constants = new TreeMap<>();
             for (Object constant : type.getEnumConstants()) {
                 constants.putIfAbsent(valueOf(constant), constant);
             }
-            return new Enumeration(type, constants, site);
+            int[] values = constants.keySet().stream().mapToInt(Integer::intValue).toArray();
+            return new Enumeration(type, values, List.copyOf(constants.values()), site);
         }
 
         @SuppressWarnings("EnumOrdinal") // C numbers its constants the same way.
@@ -124,19 +176,28 @@ interface ScalarType extends ResultType, ValueType {
             return Scalar.INT32;
         }
 
-        @Override
-        public Object convert(@Nullable Object value) {
+        long wordOf(@Nullable Object value) {
             return valueOf(site.required(value));
         }
 
         @Override
-        public Object lift(Object carrier, Source source) {
-            Object constant = constants.get((Integer) carrier);
-            if (constant == null) {
+        public long lower(Frame frame, @Nullable Object value) {
+            return wordOf(value);
+        }
+
+        @Override
+        public MethodHandle lowering() {
+            return Handles.virtual(MethodHandles.lookup(), "wordOf", long.class, Object.class).bindTo(this);
+        }
+
+        @Override
+        public Object lift(Source source, long word) {
+            int index = Arrays.binarySearch(values, (int) word);
+            if (index < 0) {
                 throw new BackendException(
-                        site.name() + " is " + carrier + ", which no constant of " + type.getSimpleName() + " has");
+                        site.name() + " is " + (int) word + ", which no constant of " + type.getSimpleName() + " has");
             }
-            return constant;
+            return constants.get(index);
         }
     }
 }

@@ -37,8 +37,12 @@ public final class Scope implements MemoryScope {
 
     @Override
     public Pointer copyOf(String text) {
-        byte[] bytes = Utf8.terminated(text, new Site("the text", null));
-        return filled(bytes.length, frame -> frame.copyOf(bytes));
+        byte[] bytes = Utf8.toArray(text, new Site("the text", null));
+        return filled(bytes.length, frame -> {
+            long address = frame.allocate(bytes.length);
+            memory.view(address, bytes.length).put(bytes);
+            return address;
+        });
     }
 
     @Override
@@ -59,7 +63,7 @@ public final class Scope implements MemoryScope {
     }
 
     private long newBlock(long bytes) {
-        long address = Frame.allocate(memory, bytes);
+        long address = FrameMemory.required(memory.allocate(bytes), bytes);
         blocks.add(address);
         return address;
     }

@@ -1,39 +1,37 @@
 package io.berth.impl.call.bind;
 
 import io.berth.impl.call.link.Linker;
-import io.berth.impl.call.link.Scalar;
 import io.berth.impl.call.link.Signature;
-import java.util.function.Function;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** A C function pointer that stays callable after its Java target has gone, and then returns zero. */
-final class Trampoline {
-    private final @Nullable Object zero;
+final class Trampoline implements Linker.Target {
+    private final AtomicReference<Linker.@Nullable Target> target;
     private final Linker.Upcall upcall;
-    private volatile @Nullable Function<Object[], @Nullable Object> target;
 
-    Trampoline(Signature signature, Linker linker) {
-        zero = signature.result() instanceof Scalar scalar ? scalar.zero() : null;
-        upcall = linker.upcall(signature, this::run);
+    /** Starts out connected. */
+    Trampoline(Signature signature, Linker linker, Linker.Target first) {
+        target = new AtomicReference<>(first);
+        upcall = linker.upcall(signature, this);
     }
 
-    /** Points it at a target that never throws, and returns null for zero. Returns the function pointer. */
-    long connect(Function<Object[], @Nullable Object> to) {
-        target = to;
-        return address();
+    /** Points it at a target, unless it has one. */
+    boolean tryConnect(Linker.Target to) {
+        return target.compareAndSet(null, to);
     }
 
     void disconnect() {
-        target = null;
+        target.setRelease(null);
     }
 
     long address() {
         return upcall.address();
     }
 
-    private @Nullable Object run(Object[] arguments) {
-        Function<Object[], @Nullable Object> current = target;
-        Object result = current == null ? null : current.apply(arguments);
-        return result == null ? zero : result;
+    @Override
+    public long run(long a, long b, long c, long d, long e, long f, long @Nullable [] more) {
+        Linker.Target current = target.get();
+        return current == null ? 0 : current.run(a, b, c, d, e, f, more);
     }
 }

@@ -6,7 +6,6 @@ import io.berth.api.bind.Length;
 import io.berth.api.bind.Pointer;
 import io.berth.api.bind.Retained;
 import io.berth.api.bind.SizeT;
-import io.berth.impl.call.link.Layout;
 import io.berth.impl.call.link.Scalar;
 import io.berth.impl.call.link.Signature;
 import io.berth.impl.os.Platform;
@@ -53,10 +52,10 @@ final class Types {
             return new AddressType.TextList(site);
         }
         if (type.isArray()) {
-            return new AddressType.ArrayCopy(type, new Elements(value(type.componentType(), site)), site);
+            return new AddressType.ArrayCopy(new Elements(value(type.componentType(), site)), site);
         }
         if (Buffer.class.isAssignableFrom(type) && type != CharBuffer.class) {
-            return new AddressType.DirectBuffer(type, site);
+            return new AddressType.DirectBuffer(site);
         }
         return passed(type, site);
     }
@@ -154,10 +153,7 @@ final class Types {
         Class<?>[] parameters =
                 Arrays.stream(components).map(RecordComponent::getType).toArray(Class<?>[]::new);
         try {
-            Layout.Struct layout =
-                    Layout.Struct.of(fields.stream().map(ValueType::layout).toList());
-            return new StructType(
-                    opened(type.getDeclaredConstructor(parameters), site), accessors, fields, layout, site);
+            return StructType.of(opened(type.getDeclaredConstructor(parameters), site), accessors, fields, site);
         } catch (NoSuchMethodException e) {
             throw site.unmappable(type.getSimpleName() + " has no canonical constructor");
         }
@@ -185,7 +181,7 @@ final class Types {
         return new StructType.FixedArray(type.componentType(), elements, length.value(), site);
     }
 
-    private static CallbackType.Shape callbackShape(Class<?> type, Site site) {
+    private static CallbackShape callbackShape(Class<?> type, Site site) {
         List<Method> methods = Contract.abstractMethods(type);
         if (methods.size() != 1) {
             throw site.unmappable(type.getTypeName()
@@ -204,13 +200,11 @@ final class Types {
         }
         Signature signature = new Signature(
                 result == null ? null : result.layout(),
-                parameters.stream().map(ResultType::layout).toList(),
-                false,
-                false);
+                parameters.stream().map(ResultType::layout).toList());
         if (signature.passesStructs()) {
             throw site.unmappable("a callback cannot take or return a struct by value");
         }
-        return new CallbackType.Shape(type, method, parameters, result, signature);
+        return new CallbackShape(type, method, parameters, result, signature);
     }
 
     private static <T extends AccessibleObject> T opened(T member, Site site) {

@@ -1,15 +1,34 @@
 package io.berth.impl.call.bind;
 
 import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
-/** C strings. */
+/** Makes C strings. Short ones are encoded in buffers that it keeps, so one thread uses it at a time. */
 final class Utf8 {
-    private Utf8() {}
+    private static final int KEPT_CHARS = 256;
+    private static final int MAX_BYTES_PER_CHAR = 3;
 
-    static byte[] terminated(String text, Site site) {
+    private final CharsetEncoder encoder = StandardCharsets.UTF_8.newEncoder();
+    private final CharBuffer keptChars = CharBuffer.allocate(KEPT_CHARS);
+    private final ByteBuffer keptBytes = ByteBuffer.allocate(KEPT_CHARS * MAX_BYTES_PER_CHAR + 1);
+
+    /** Returns a buffer with an array, from whose start to its limit lie the text and a NUL. It is valid until the next call. */
+    ByteBuffer terminated(String text, Site site) {
+        int length = text.length();
+        if (length > KEPT_CHARS || text.indexOf(0) >= 0) {
+            return ByteBuffer.wrap(toArray(text, site));
+        }
+        text.getChars(0, length, keptChars.array(), 0);
+        return encoder.reset().encode(keptChars.clear().limit(length), keptBytes.clear(), true).isUnderflow()
+                ? keptBytes.put((byte) 0).flip()
+                : ByteBuffer.wrap(toArray(text, site));
+    }
+
+    /** Returns the text and a NUL, or says why C cannot be given it. */
+    static byte[] toArray(String text, Site site) {
         for (int i = 0; i < text.length(); ) {
             int point = text.codePointAt(i);
             if (point == 0) {
@@ -21,19 +40,5 @@ final class Utf8 {
         }
         byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
         return Arrays.copyOf(bytes, bytes.length + 1);
-    }
-
-    /** Returns the text before the first NUL, or null if there is none. Bytes after the NUL may not be mapped. */
-    static @Nullable String beforeNul(ByteBuffer memory) {
-        for (int i = 0; i < memory.limit(); i++) {
-            if (memory.get(i) == 0) {
-                return whole(memory.slice(0, i));
-            }
-        }
-        return null;
-    }
-
-    static String whole(ByteBuffer memory) {
-        return StandardCharsets.UTF_8.decode(memory).toString();
     }
 }

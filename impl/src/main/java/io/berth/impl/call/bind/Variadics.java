@@ -2,32 +2,67 @@ package io.berth.impl.call.bind;
 
 import io.berth.api.BindException;
 import io.berth.api.bind.Pointer;
+import io.berth.impl.call.link.Layout;
+import io.berth.impl.call.link.Scalar;
+import io.berth.impl.call.link.VariadicList;
 import java.lang.invoke.MethodType;
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
 
-/** The arguments in C's {@code ...}, whose types only their values tell. */
-final class Variadics {
-    /** Each takes a slot of the native stack. */
-    private static final int MAX_ARGUMENTS = 127;
+/** The arguments in C's {@code ...} that come as an {@code Object[]}, so that only their values tell their types. */
+final class Variadics implements ParameterType {
+    private record Known(Class<?> valueClass, ParameterType type) {}
 
-    private Variadics() {}
+    private final Site site;
 
-    static Object[] lower(@Nullable Object list, Site site, Frame frame) {
+    /** What each position had last. Threads that race here only decide a type twice. */
+    private final @Nullable Known[] known = new Known[VariadicList.MAX_VALUES];
+
+    Variadics(Site site) {
+        this.site = site;
+    }
+
+    Site site() {
+        return site;
+    }
+
+    @Override
+    public Layout layout() {
+        return Scalar.POINTER;
+    }
+
+    /** Returns the address of a {@link VariadicList}. */
+    @Override
+    public long lower(Frame frame, @Nullable Object array) {
         // That is how Java passes a lone null.
-        @Nullable Object[] values = list == null ? new Object[1] : (Object[]) list;
-        if (values.length > MAX_ARGUMENTS) {
-            throw site.unrepresentable("has " + values.length + " values, and the limit is " + MAX_ARGUMENTS);
+        @Nullable Object[] values = array == null ? new Object[1] : (Object[]) array;
+        if (values.length > VariadicList.MAX_VALUES) {
+            throw site.unrepresentable("has " + values.length + " values, and the limit is " + VariadicList.MAX_VALUES);
         }
-        Object[] carriers = new Object[values.length];
+        long list = frame.allocateUninitialised(VariadicList.bytesFor(values.length));
+        VariadicList.setCount(frame.memory(), list, values.length);
         for (int i = 0; i < values.length; i++) {
             Object value = values[i];
-            Site element = new Site(site.name() + ", value " + (i + 1), null);
-            carriers[i] = value == null
-                    ? (Object) 0L
-                    : promoted(typeOf(value, element).lower(value, frame));
+            if (value instanceof Double || value instanceof Float) {
+                VariadicList.set(frame.memory(), list, i, Double.doubleToRawLongBits(((Number) value).doubleValue()), true);
+            } else {
+                VariadicList.set(frame.memory(), list, i, value == null ? 0 : typeAt(i, value).lower(frame, value), false);
+            }
         }
-        return carriers;
+        return list;
+    }
+
+    private ParameterType typeAt(int position, Object value) {
+        Known last = known[position];
+        if (last != null && last.valueClass() == value.getClass()) {
+            return last.type();
+        }
+        ParameterType type = typeOf(value, new Site(site.name() + ", value " + (position + 1), null));
+        // Any other class may be a third bundle's, whose loader this must not keep.
+        if (value.getClass().getClassLoader() == null || value instanceof GuardedPointer) {
+            known[position] = new Known(value.getClass(), type);
+        }
+        return type;
     }
 
     private static ParameterType typeOf(Object value, Site site) {
@@ -49,12 +84,5 @@ final class Variadics {
         return value instanceof Enum<?> constant
                 ? constant.getDeclaringClass()
                 : MethodType.methodType(value.getClass()).unwrap().returnType();
-    }
-
-    private static Object promoted(Object carrier) {
-        if (carrier instanceof Byte || carrier instanceof Short) {
-            return ((Number) carrier).intValue();
-        }
-        return carrier instanceof Float single ? (Object) single.doubleValue() : carrier;
     }
 }

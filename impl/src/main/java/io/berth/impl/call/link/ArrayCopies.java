@@ -1,8 +1,6 @@
 package io.berth.impl.call.link;
 
-import io.berth.api.BackendException;
 import java.lang.reflect.Array;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The copy of an array of numbers that C gets for one call.
@@ -16,18 +14,16 @@ public final class ArrayCopies {
 
     private ArrayCopies() {}
 
-    /** Returns a copy of an argument, or {@code NULL} for null. The caller frees it. */
-    public static long lend(Memory memory, @Nullable Object array) {
-        if (array == null) {
-            return 0;
-        }
+    /** Returns the size of the block for an array. */
+    public static long bytesFor(Object array) {
+        return 2 * inWholeWords(PrimitiveArrays.sizeOf(array, elementBytes(array)));
+    }
+
+    /** Fills a block. C's copy is at its start. */
+    public static void lend(Memory memory, long copy, Object array) {
         int size = elementBytes(array);
         int length = Array.getLength(array);
-        long bytes = inWholeWords(PrimitiveArrays.sizeOf(array, size));
-        long copy = memory.allocateUninitialised(Math.max(2 * bytes, Long.BYTES));
-        if (copy == 0) {
-            throw new BackendException("cannot allocate " + 2 * bytes + " bytes of native memory");
-        }
+        long bytes = inWholeWords((long) length * size);
         int shift = Integer.numberOfTrailingZeros(size);
         for (long done = 0; done < bytes; done += STEP_BYTES) {
             int step = (int) Math.min(bytes - done, STEP_BYTES);
@@ -38,14 +34,10 @@ public final class ArrayCopies {
             // The array may have changed already, so the second copy is made from the first.
             memory.window(at + bytes, step).copy(at + bytes, lent, at, step);
         }
-        return copy;
     }
 
     /** Stores in the array what C has changed in a copy from {@link #lend}. */
-    public static void writeBack(Memory memory, long copy, @Nullable Object array) {
-        if (array == null) {
-            return;
-        }
+    public static void writeBack(Memory memory, long copy, Object array) {
         int size = elementBytes(array);
         int shift = Integer.numberOfTrailingZeros(size);
         long bytes = inWholeWords(PrimitiveArrays.sizeOf(array, size));

@@ -1,23 +1,22 @@
 package io.berth.impl.call.link;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import io.berth.impl.os.Platform;
+import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where the arguments and the result of one C function lie on Linux: by the System V ABI on x86-64, and by the AAPCS64 on
- * aarch64. Neither treats a variadic argument differently from a fixed one.
+ * Where the arguments and the result of one C function lie: by the System V ABI on x86-64, by the AAPCS64 on aarch64, and by the
+ * x64 convention on Windows. Only that treats a variadic argument differently, and {@code windows.S} sees to it.
  *
- * <p>A call is an array of words: nine integer registers, eight floating-point registers, and then the stack. The result comes
- * back in the same registers. A large struct goes by the address of a copy, which lies in a block of scratch memory.
+ * <p>A call is a row of words: nine integer registers, eight floating-point registers, and then the stack. The result comes
+ * back in the same registers. The methods take that row as a buffer and the index at which it starts.
  */
 public final class CallPlan {
     public static final int REGISTERS = 17;
@@ -31,19 +30,20 @@ public final class CallPlan {
     private static final int X8 = 8;
 
     private static final boolean AARCH64 = System.getProperty("os.arch").equals("aarch64");
-    private static final int INTEGERS = AARCH64 ? 8 : 6;
+    private static final boolean WINDOWS = Platform.current() == Platform.WINDOWS;
+    private static final int INTEGERS = AARCH64 ? 8 : WINDOWS ? 4 : 6;
 
     /** Some bytes of a value, in the low end of a word. */
     private record Piece(int offset, int bytes, int word) {}
 
-    /** A value lies in its pieces, or else at an offset in the scratch memory, whose address is then its one piece. */
-    private record Place(Layout layout, List<Piece> pieces, int scratchOffset) {
-        boolean isIndirect() {
-            return scratchOffset >= 0;
-        }
-
+    /** A value lies in its pieces, unless it is indirect: then its address is its one piece. */
+    private record Place(Layout layout, List<Piece> pieces, boolean indirect) {
         int word() {
             return pieces.get(0).word();
+        }
+
+        boolean isOneWord() {
+            return indirect || !(layout instanceof Layout.Struct);
         }
     }
 
@@ -52,23 +52,26 @@ public final class CallPlan {
     private int integers;
     private int floats;
     private int words = REGISTERS;
-    private int scratchBytes;
 
-    /** Takes scalars and structs. */
-    public CallPlan(@Nullable Layout result, List<? extends Layout> parameters) {
-        this.result = result == null ? null : placeResult(result);
-        this.parameters = parameters.stream().map(this::placeParameter).toArray(Place[]::new);
+    public CallPlan(Signature signature) {
+        Layout returned = signature.result();
+        result = returned == null ? null : placeResult(returned);
+        parameters = signature.parameters().stream()
+                .map(each -> placeParameter(each instanceof Layout.InPlace ? Scalar.POINTER : each))
+                .toArray(Place[]::new);
     }
 
+    /** Returns the length of a call, without any list of variadic values. */
     public int words() {
         return words;
     }
 
-    public int scratchBytes() {
-        return scratchBytes;
-    }
-
     private Place placeResult(Layout layout) {
+        if (WINDOWS) {
+            return fitsAWindowsRegister(layout)
+                    ? cut(layout, Long.BYTES, piece -> layout.isFloatingPoint() ? FIRST_FLOAT : 0)
+                    : indirect(layout, integers++);
+        }
         Place inRegisters = inRegisters(layout);
         integers = 0;
         floats = 0;
@@ -76,6 +79,10 @@ public final class CallPlan {
     }
 
     private Place placeParameter(Layout layout) {
+        if (WINDOWS) {
+            int word = integers < INTEGERS ? integers++ : words++;
+            return fitsAWindowsRegister(layout) ? cut(layout, Long.BYTES, piece -> word) : indirect(layout, word);
+        }
         Place inRegisters = inRegisters(layout);
         if (inRegisters != null) {
             return inRegisters;
@@ -117,13 +124,15 @@ public final class CallPlan {
             pieces.add(new Piece(
                     offset, (int) Math.min(pieceBytes, layout.size() - offset), wordOfPiece.applyAsInt(pieces.size())));
         }
-        return new Place(layout, pieces, -1);
+        return new Place(layout, List.copyOf(pieces), false);
     }
 
-    private Place indirect(Layout layout, int word) {
-        Place place = new Place(layout, List.of(new Piece(0, Long.BYTES, word)), scratchBytes);
-        scratchBytes += (int) (layout.size() + Long.BYTES - 1) & -Long.BYTES;
-        return place;
+    private static Place indirect(Layout layout, int word) {
+        return new Place(layout, List.of(new Piece(0, Long.BYTES, word)), true);
+    }
+
+    private static boolean fitsAWindowsRegister(Layout layout) {
+        return layout.size() <= Long.BYTES && Long.bitCount(layout.size()) == 1;
     }
 
     /** Tells whether it is up to four floating-point numbers of one type. */
@@ -137,7 +146,7 @@ public final class CallPlan {
     static int integerHalves(Layout layout) {
         int bits = 0;
         for (Map.Entry<Long, Scalar> each : scalarsOf(layout, 0).entrySet()) {
-            bits |= each.getValue() == Scalar.FLOAT || each.getValue() == Scalar.DOUBLE
+            bits |= each.getValue().isFloatingPoint()
                     ? 0
                     : 1 << (each.getKey() / Long.BYTES);
         }
@@ -163,78 +172,91 @@ public final class CallPlan {
         return scalars;
     }
 
-    /** Returns the words of a call, given the carriers of its arguments and a block of {@link #scratchBytes}. */
-    public long[] lower(Object[] arguments, Memory memory, long scratch) {
-        long[] call = new long[words];
-        if (result != null && result.isIndirect()) {
-            call[result.word()] = scratch + result.scratchOffset();
-        }
-        for (int i = 0; i < parameters.length; i++) {
-            Place place = parameters[i];
-            if (!(arguments[i] instanceof byte[] struct)) {
-                call[place.word()] = wordOf(arguments[i]);
-            } else if (place.isIndirect()) {
-                call[place.word()] = scratch + place.scratchOffset();
-                memory.view(call[place.word()], struct.length).put(struct);
-            } else {
-                for (Piece piece : place.pieces()) {
-                    call[piece.word()] =
-                            word().put(struct, piece.offset(), piece.bytes()).getLong(0);
-                }
-            }
-        }
-        return call;
+    /** Returns the place of a parameter that is not a struct. */
+    int wordOf(int parameter) {
+        return parameters[parameter].word();
     }
 
-    /** Returns the carrier of the result of a call that has returned. */
-    public @Nullable Object lift(long[] call, Memory memory, long scratch) {
-        if (result == null) {
-            return null;
-        } else if (result.layout() instanceof Scalar scalar) {
-            return carrierOf(call[result.word()], scalar);
-        }
-        byte[] struct = new byte[(int) result.layout().size()];
-        if (result.isIndirect()) {
-            memory.view(scratch + result.scratchOffset(), struct.length).get(struct);
-        } else {
-            result.pieces()
-                    .forEach(piece -> word().putLong(0, call[piece.word()]).get(struct, piece.offset(), piece.bytes()));
-        }
-        return struct;
-    }
-
-    /** Returns the carriers of a callback's arguments, which are scalars. */
-    public Object[] argumentsOf(long[] call) {
+    /** Returns the places of a callback's arguments, which are scalars. */
+    public int[] wordsOfACallback() {
         return Stream.of(parameters)
-                .map(place -> carrierOf(call[place.word()], (Scalar) place.layout()))
+                .mapToInt(place -> WINDOWS && place.layout().isFloatingPoint() && place.word() < INTEGERS
+                        ? FIRST_FLOAT + place.word()
+                        : place.word())
                 .toArray();
     }
 
-    /** Stores the carrier of a callback's result. */
-    public void storeResult(Object carrier, long[] call) {
-        call[Objects.requireNonNull(result).word()] = wordOf(carrier);
+    /** Stores a callback's result in the first register of each kind. */
+    public static void putCallbackResult(long word, long[] registers) {
+        registers[0] = word;
+        registers[FIRST_FLOAT] = word;
     }
 
-    private static ByteBuffer word() {
-        return ByteBuffer.allocate(Long.BYTES).order(ByteOrder.nativeOrder());
-    }
-
-    private static long wordOf(Object carrier) {
-        if (carrier instanceof Float value) {
-            return Float.floatToRawIntBits(value);
+    public void putArgument(int parameter, long argument, LongBuffer call, int first, Memory memory) {
+        Place place = parameters[parameter];
+        if (place.isOneWord()) {
+            call.put(first + place.word(), argument);
+            return;
         }
-        return carrier instanceof Double value ? Double.doubleToRawLongBits(value) : ((Number) carrier).longValue();
+        Window struct = memory.window(argument, padded(place));
+        for (int i = 0; i < place.pieces().size(); i++) {
+            Piece piece = place.pieces().get(i);
+            call.put(
+                    first + piece.word(),
+                    Scalar.wordAt(accessBytes(piece), struct.bytes(), struct.offsetOf(argument) + piece.offset()));
+        }
     }
 
-    /** What a register holds above a narrow value is undefined. */
-    private static Object carrierOf(long word, Scalar scalar) {
-        return switch (scalar) {
-            case INT8 -> (byte) word;
-            case INT16 -> (short) word;
-            case INT32 -> (int) word;
-            case INT64, POINTER -> word;
-            case FLOAT -> Float.intBitsToFloat((int) word);
-            case DOUBLE -> Double.longBitsToDouble(word);
-        };
+    /** Tells the function where a struct that it returns is to go, if it stores that itself. */
+    public void putResultAddress(long address, LongBuffer call, int first) {
+        if (result != null && result.indirect()) {
+            call.put(first + result.word(), address);
+        }
+    }
+
+    /** Stores a {@link VariadicList} after the arguments, and returns the length of the call with it. */
+    public int putList(long list, LongBuffer call, int first, Memory memory) {
+        int nextInteger = integers;
+        int nextFloat = floats;
+        int end = words;
+        for (int i = 0, count = VariadicList.count(memory, list); i < count; i++) {
+            int word;
+            if (!WINDOWS && VariadicList.isDouble(memory, list, i)) {
+                word = nextFloat < FLOATS ? FIRST_FLOAT + nextFloat++ : end++;
+            } else {
+                word = nextInteger < INTEGERS ? nextInteger++ : end++;
+            }
+            call.put(first + word, VariadicList.word(memory, list, i));
+        }
+        return end;
+    }
+
+    /** Returns the word of the result of a call that has returned. For a struct, it takes the address at which to store that. */
+    public long result(long address, LongBuffer call, int first, Memory memory) {
+        if (result == null) {
+            return 0;
+        } else if (result.layout() instanceof Scalar) {
+            return call.get(first + result.word());
+        } else if (!result.indirect()) {
+            Window struct = memory.window(address, padded(result));
+            for (int i = 0; i < result.pieces().size(); i++) {
+                Piece piece = result.pieces().get(i);
+                Scalar.putWord(
+                        accessBytes(piece),
+                        struct.bytes(),
+                        struct.offsetOf(address) + piece.offset(),
+                        call.get(first + piece.word()));
+            }
+        }
+        return address;
+    }
+
+    private static int padded(Place struct) {
+        return (int) (struct.layout().size() + Long.BYTES - 1) & -Long.BYTES;
+    }
+
+    /** A struct's memory is padded to whole words, so a piece of an odd size may be taken with what follows it. */
+    private static int accessBytes(Piece piece) {
+        return piece.bytes() <= Integer.BYTES ? Integer.BYTES : Long.BYTES;
     }
 }

@@ -1,5 +1,6 @@
 package io.berth.impl.call.link;
 
+import static java.lang.invoke.MethodHandles.insertArguments;
 import static java.lang.invoke.MethodType.methodType;
 
 import com.sun.jna.Function;
@@ -13,11 +14,9 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
 
@@ -55,29 +54,12 @@ final class JnaDowncalls implements Linker.Downcalls {
             if (signature.passesStructs()) {
                 call = withStructs(address, signature);
             } else {
-                call = signature.variadic() ? variadic(address, signature) : withArrays(address, signature.carriers());
+                call = signature.isVariadic() ? variadic(address, signature) : Words.inPlaceOfNumbers(direct(address, signature.carriers()));
             }
             return signature.errno() ? withErrno(call) : call;
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("cannot link " + signature, e);
         }
-    }
-
-    /** JNA is given only addresses, because it would copy an array back whole. */
-    private MethodHandle withArrays(long address, MethodType type) throws ReflectiveOperationException {
-        MethodHandle call = direct(
-                address,
-                methodType(
-                        type.returnType(),
-                        type.parameterList().stream()
-                                .<Class<?>>map(each -> each.isArray() ? long.class : each)
-                                .toList()));
-        for (int i = 0; i < type.parameterCount(); i++) {
-            if (type.parameterType(i).isArray()) {
-                call = CopyingCall.of(memory, call, i, type.parameterType(i));
-            }
-        }
-        return call;
     }
 
     private MethodHandle direct(long address, MethodType type) throws ReflectiveOperationException {
@@ -98,45 +80,48 @@ final class JnaDowncalls implements Linker.Downcalls {
         StructCall call = new StructCall(address, signature, memory);
         structCalls.add(call);
         return MethodHandles.lookup()
-                .bind(call, "invoke", methodType(Object.class, Object[].class))
-                .asCollector(Object[].class, signature.parameters().size())
-                .asType(signature.carriers());
+                .bind(call, "invoke", methodType(long.class, long[].class))
+                .asCollector(long[].class, signature.handleType().parameterCount());
     }
 
-    private static MethodHandle variadic(long address, Signature signature) {
-        int fixed = signature.parameters().size();
-        Function function = Function.getFunction(new Pointer(address), fixed << FIXED_ARGUMENTS_SHIFT);
-        MethodType type = signature.carriers();
-        MethodHandle call =
-                own("callVariadic", Object.class, Function.class, Class.class, Object[].class, Object[].class);
-        return MethodHandles.insertArguments(call, 0, function, type.returnType())
-                .asCollector(0, Object[].class, fixed)
-                .asType(type.appendParameterTypes(Object[].class));
+    private MethodHandle variadic(long address, Signature signature) {
+        Function function =
+                Function.getFunction(new Pointer(address), signature.firstVariadic() << FIXED_ARGUMENTS_SHIFT);
+        MethodHandle call = own("callVariadic", long.class, Function.class, Signature.class, Memory.class, long[].class);
+        return insertArguments(call, 0, function, signature, memory)
+                .asCollector(long[].class, signature.parameters().size() + (signature.takesList() ? 1 : 0));
     }
 
     private static MethodHandle withErrno(MethodHandle call) {
-        MethodType type = call.type();
-        int count = type.parameterCount();
-        MethodHandle spread = call.asType(type.generic()).asSpreader(Object[].class, count);
-        return own("callWithErrno", Object.class, MethodHandle.class, Object[].class, int[].class)
-                .bindTo(spread)
-                .asCollector(0, Object[].class, count)
-                .asType(type.appendParameterTypes(int[].class));
+        int count = call.type().parameterCount();
+        return own("callWithErrno", long.class, MethodHandle.class, long[].class, int[].class)
+                .bindTo(call.asSpreader(long[].class, count))
+                .asCollector(0, long[].class, count);
     }
 
     private static MethodHandle own(String name, Class<?> result, Class<?>... parameters) {
         return Handles.ownStatic(MethodHandles.lookup(), name, result, parameters);
     }
 
-    static @Nullable Object callVariadic(Function function, Class<?> result, Object[] fixed, Object[] rest) {
-        Object[] all = Arrays.copyOf(fixed, fixed.length + rest.length);
-        System.arraycopy(rest, 0, all, fixed.length, rest.length);
-        return function.invoke(result, all);
+    static long callVariadic(Function function, Signature signature, Memory memory, long[] words) {
+        List<Object> values = new ArrayList<>();
+        for (Layout parameter : signature.parameters()) {
+            values.add(((Scalar) parameter).box(words[values.size()]));
+        }
+        if (signature.takesList()) {
+            long list = words[words.length - 1];
+            for (int i = 0; i < VariadicList.count(memory, list); i++) {
+                Scalar type = VariadicList.isDouble(memory, list, i) ? Scalar.DOUBLE : Scalar.INT64;
+                values.add(type.box(VariadicList.word(memory, list, i)));
+            }
+        }
+        Object result = function.invoke(signature.carriers().returnType(), values.toArray());
+        return result == null ? 0 : Scalar.unbox(result);
     }
 
-    static @Nullable Object callWithErrno(MethodHandle call, Object[] arguments, int[] errno) throws Throwable {
+    static long callWithErrno(MethodHandle call, long[] words, int[] errno) throws Throwable {
         Native.setLastError(0);
-        Object result = (Object) call.invokeExact(arguments);
+        long result = (long) call.invokeExact(words);
         // JNA saved it for this thread before the JVM could change it.
         errno[0] = Native.getLastError();
         return result;

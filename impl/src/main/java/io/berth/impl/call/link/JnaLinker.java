@@ -2,15 +2,14 @@ package io.berth.impl.call.link;
 
 import com.sun.jna.CallbackProxy;
 import com.sun.jna.CallbackReference;
-import com.sun.jna.Native;
 import com.sun.jna.Pointer;
 import java.lang.invoke.MethodType;
-import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Links through JNA, which sees only primitives and buffers, and so never holds a user's class. */
-public final class JnaLinker implements Linker {
-    private final Memory memory = new JnaMemory();
+/** Links through JNA, which sees only primitives, and so never holds a user's class. */
+final class JnaLinker implements Linker {
+    private final Memory memory = JnaMemory.INSTANCE;
 
     @Override
     public Downcalls openDowncalls() {
@@ -18,8 +17,8 @@ public final class JnaLinker implements Linker {
     }
 
     @Override
-    public Upcall upcall(Signature signature, Function<Object[], @Nullable Object> target) {
-        Closure closure = new Closure(signature.carriers(), target);
+    public Upcall upcall(Signature signature, Target target) {
+        Closure closure = new Closure(signature, target);
         closure.address = Pointer.nativeValue(CallbackReference.getFunctionPointer(closure));
         closure.nativeSide = JnaTables.takeCallback(closure);
         JnaTables.forgetOptions(Closure.class);
@@ -31,27 +30,26 @@ public final class JnaLinker implements Linker {
         return memory;
     }
 
-    static void clearErrno() {
-        Native.setLastError(0);
-    }
-
     /** JNA frees the native closure when this is collected. */
     private static final class Closure implements CallbackProxy, Upcall {
         private final MethodType type;
-        private final Function<Object[], @Nullable Object> target;
+        private final @Nullable Layout result;
+        private final Target target;
         private long address;
 
         @SuppressWarnings("UnusedVariable") // It is only kept reachable.
         private @Nullable Object nativeSide;
 
-        Closure(MethodType type, Function<Object[], @Nullable Object> target) {
-            this.type = type;
+        Closure(Signature signature, Target target) {
+            type = signature.carriers();
+            result = signature.result();
             this.target = target;
         }
 
         @Override
         public @Nullable Object callback(Object[] arguments) {
-            return target.apply(arguments);
+            long word = target.run(Stream.of(arguments).mapToLong(Scalar::unbox).toArray());
+            return result instanceof Scalar scalar ? scalar.box(word) : null;
         }
 
         @Override

@@ -5,23 +5,20 @@ import com.sun.jna.Pointer;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 
-final class JnaMemory implements Memory {
-    private final WindowCache windows = new WindowCache(this);
+/** The C heap through JNA's own native methods, which are plain JNI. */
+final class JnaMemory extends LocalMemory {
+    static final JnaMemory INSTANCE = new JnaMemory();
+
+    private JnaMemory() {}
 
     @Override
-    public Window window(long address, int bytes) {
-        return windows.around(address);
-    }
-
-    @Override
-    public long allocateUninitialised(long bytes) {
-        long block = SmallBlocks.take(bytes);
-        return block != 0 ? block : Native.malloc(Math.max(bytes, 1));
+    long malloc(long bytes) {
+        return Native.malloc(bytes);
     }
 
     @Override
     public long allocate(long bytes) {
-        long address = Native.malloc(Math.max(bytes, 1));
+        long address = malloc(Math.max(bytes, 1));
         if (address != 0) {
             new Pointer(address).clear(bytes);
         }
@@ -29,14 +26,12 @@ final class JnaMemory implements Memory {
     }
 
     @Override
-    public void free(long address) {
-        if (!SmallBlocks.give(address)) {
-            Native.free(address);
-        }
+    void release(long address) {
+        Native.free(address);
     }
 
     @Override
-    public ByteBuffer view(long address, int bytes) {
+    ByteBuffer wrap(long address, int bytes) {
         return new Pointer(address).getByteBuffer(0, bytes);
     }
 

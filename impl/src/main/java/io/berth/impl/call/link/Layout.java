@@ -3,15 +3,16 @@ package io.berth.impl.call.link;
 import java.util.List;
 
 /** The shape of a C value on a 64-bit platform. */
-public sealed interface Layout permits Scalar, Layout.Struct, Layout.Repeated, Layout.Contents {
+public sealed interface Layout permits Scalar, Layout.Struct, Layout.Repeated, Layout.InPlace {
     long size();
 
     int alignment();
 
-    /** Returns the Java type that stands for it in a downcall or an upcall. */
-    Class<?> carrier();
+    default boolean isFloatingPoint() {
+        return this == Scalar.FLOAT || this == Scalar.DOUBLE;
+    }
 
-    /** A struct, carried as its bytes. */
+    /** A struct. */
     record Struct(
             List<Layout> members,
             List<Long> offsets,
@@ -33,11 +34,6 @@ public sealed interface Layout permits Scalar, Layout.Struct, Layout.Repeated, L
         private static long alignUp(long offset, int alignment) {
             return (offset + alignment - 1) / alignment * alignment;
         }
-
-        @Override
-        public Class<?> carrier() {
-            return byte[].class;
-        }
     }
 
     /** A fixed array inside a struct. */
@@ -51,15 +47,10 @@ public sealed interface Layout permits Scalar, Layout.Struct, Layout.Repeated, L
         public int alignment() {
             return element.alignment();
         }
-
-        @Override
-        public Class<?> carrier() {
-            return byte[].class;
-        }
     }
 
-    /** An argument that points to a direct buffer's position, or to a primitive array that is copied in and out. */
-    record Contents(@Override Class<?> carrier) implements Layout {
+    /** An argument of a critical function that points into a Java array of numbers. Null is {@code NULL}. */
+    record InPlace() implements Layout {
         @Override
         public long size() {
             return Scalar.POINTER.size();

@@ -1,47 +1,66 @@
 package io.berth.impl.call.link;
 
 import java.lang.invoke.MethodHandle;
-import java.util.function.Function;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Crosses between Java and C. */
+/**
+ * Crosses between Java and C.
+ *
+ * <p>Every value crosses as a <em>word</em>, which is a {@code long}: an integer or an address as it is, a floating-point number
+ * as its bits, and a struct as the address of a copy that the call may change. Above a narrow value that comes from C, a word
+ * holds anything.
+ */
 public interface Linker {
     /** Starts a set of downcalls that are given back together. */
     Downcalls openDowncalls();
 
-    /**
-     * Makes a C function of scalars that calls Java, on any thread.
-     *
-     * @param target takes and returns boxed carriers, and never throws
-     */
-    Upcall upcall(Signature signature, Function<Object[], @Nullable Object> target);
+    /** Makes a C function of scalars that calls Java, on any thread. */
+    Upcall upcall(Signature signature, Target target);
 
     Memory memory();
 
-    /** A linker whose calls can take their address as an argument, so that one handle serves every generation. */
-    interface Indirect extends Linker {
-        boolean covers(Signature signature);
+    /** Tells whether this linker can pass the {@link Layout.InPlace} arrays of a signature. */
+    default boolean pins(Signature signature) {
+        return false;
+    }
 
-        /** Returns a handle like that of {@link Downcalls#link}, with the address before all else. It is never closed. */
-        MethodHandle link(Signature signature);
+    /**
+     * Returns a handle like that of {@link Downcalls#link} that takes the function's address before all else, and so serves
+     * every generation. It is never closed. Returns null if this linker needs a handle for each address.
+     */
+    default @Nullable MethodHandle linkAnyAddress(Signature signature) {
+        return null;
     }
 
     /** Calls into C. */
     interface Downcalls extends AutoCloseable {
-        /**
-         * Returns a handle of the signature's {@linkplain Signature#carriers carriers}. If it is variadic, an
-         * {@code Object[]} of {@code Integer}, {@code Long} and {@code Double} follows them. If it reads {@code errno},
-         * an {@code int[]} to store that in comes last.
-         */
+        /** Returns a handle of the signature's {@linkplain Signature#handleType type}. */
         MethodHandle link(long address, Signature signature);
 
         /** Gives the handles back. None may be running, and none may run again. */
         @Override
-        void close();
+        default void close() {}
     }
 
     /** A C function pointer, valid while this object is reachable. */
     interface Upcall {
         long address();
+    }
+
+    /** The Java side of an upcall. It throws only when the JVM has no stack or heap left, and C then gets zero. */
+    interface Target {
+        /** So many arguments arrive with no array made for them. */
+        int USUAL_ARGUMENTS = 6;
+
+        /** Takes zero for each word that the signature does not have, and null if it has no more than the usual. */
+        long run(long a, long b, long c, long d, long e, long f, long @Nullable [] more);
+
+        default long run(long[] words) {
+            long[] usual = Arrays.copyOf(words, USUAL_ARGUMENTS);
+            long[] more =
+                    words.length > USUAL_ARGUMENTS ? Arrays.copyOfRange(words, USUAL_ARGUMENTS, words.length) : null;
+            return run(usual[0], usual[1], usual[2], usual[3], usual[4], usual[5], more);
+        }
     }
 }

@@ -1,13 +1,15 @@
 package io.berth.impl.call.link;
 
+import io.berth.impl.support.Log;
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** FFM where the JVM and this build have it, and otherwise JNA. */
+/** FFM where the JVM and this build have it, otherwise the JNI stub where this build has that, and otherwise JNA. */
 public final class Linkers {
-    /** The system property that, set to {@code jna}, keeps a new JVM on JNA. */
+    /** The system property that, set to {@code jni} or {@code jna}, rules out the linkers before that one. */
     private static final String PROPERTY = "berth.linker";
 
     private static final int FIRST_WITH_FFM = 22;
@@ -22,22 +24,35 @@ public final class Linkers {
                         directories.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator)));
     }
 
-    public static Linker best() {
-        JnaLinker jna = new JnaLinker();
-        if (Runtime.version().feature() < FIRST_WITH_FFM
-                || System.getProperty(PROPERTY, "").strip().equalsIgnoreCase("jna")) {
-            return jna;
+    public static Linker best(Log log) {
+        String wish = System.getProperty(PROPERTY, "").strip();
+        if (wish.equalsIgnoreCase("jna")) {
+            return new JnaLinker();
+        }
+        Linker portable = hasStub(log) ? new JniLinker() : new JnaLinker();
+        if (Runtime.version().feature() < FIRST_WITH_FFM || wish.equalsIgnoreCase("jni")) {
+            return portable;
         }
         try {
             // It is in the versioned part of the bundle, which this class is compiled without.
             return Class.forName("io.berth.impl.call.link.FfmLinker")
                     .asSubclass(Linker.class)
-                    .getConstructor(Linker.class, Runnable.class)
-                    .newInstance(jna, (Runnable) JnaLinker::clearErrno);
+                    .getConstructor(Linker.class)
+                    .newInstance(portable);
         } catch (ClassNotFoundException builtWithoutNewerJdk) {
-            return jna;
+            return portable;
         } catch (ReflectiveOperationException e) {
-            throw new LinkageError("cannot start the FFM linker; -D" + PROPERTY + "=jna does without it", e);
+            throw new LinkageError("cannot start the FFM linker; -D" + PROPERTY + "=jni does without it", e);
+        }
+    }
+
+    private static boolean hasStub(Log log) {
+        try {
+            return JnaStubLoading.load();
+        } catch (IOException | UnsatisfiedLinkError e) {
+            log.warn("cannot load the JNI stub, so calls go through JNA and take longer: " + e.getMessage()
+                    + "; set jna.tmpdir to a directory that may be written and executed, or -D" + PROPERTY + "=jna");
+            return false;
         }
     }
 }

@@ -2,12 +2,11 @@ package io.berth.impl.call.link;
 
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.function.Consumer;
 
 /** Memory that C can see. */
 public interface Memory {
-    int MAX_WINDOW_BYTES = 1 << 20;
-
     /** Returns zeroed memory with the alignment of {@code malloc}, or zero if there is none. */
     long allocate(long bytes);
 
@@ -18,12 +17,21 @@ public interface Memory {
 
     void free(long address);
 
-    /** Returns a window that holds some bytes which were allocated here, at most {@link #MAX_WINDOW_BYTES}. */
+    /** Returns a window that holds some bytes which were allocated here. */
     default Window window(long address, int bytes) {
         return new Window(address, view(address, bytes));
     }
 
-    /** Returns a window in native byte order. Making it touches no memory. */
+    /** Reads an aligned word that was allocated here. */
+    default long wordAt(long address) {
+        return window(address, Long.BYTES).wordAt(address);
+    }
+
+    default void putWord(long address, long word) {
+        window(address, Long.BYTES).putWord(address, word);
+    }
+
+    /** Returns a buffer in native byte order. Making it touches no memory. */
     ByteBuffer view(long address, int bytes);
 
     /** Tells whether C runs in another process. Only what was allocated here can then be viewed. */
@@ -36,9 +44,19 @@ public interface Memory {
         return view(address, bytes);
     }
 
-    /** As {@link #read}, for text: the result may end at the first NUL, and nothing after that is touched. */
-    default ByteBuffer readText(long address, int limit) {
-        return view(address, limit);
+    /** Returns how many bytes come before the first NUL, or the limit if that is fewer. Nothing after the NUL is touched. */
+    default int textLength(long address, int limit) {
+        Window text = window(address, limit);
+        return text.textLength(address, text.bytes().limit());
+    }
+
+    /** Returns the UTF-8 text before the first NUL or a limit. */
+    default String readText(long address, int limit) {
+        byte[] text = new byte[textLength(address, limit)];
+        if (text.length > 0) {
+            read(address, text.length).get(0, text);
+        }
+        return new String(text, StandardCharsets.UTF_8);
     }
 
     /** Has all the bytes at any address that C sees written. */

@@ -30,34 +30,45 @@ public enum Scalar implements Layout {
         return size;
     }
 
-    @Override
+    /** Returns the Java primitive that holds it. */
     public Class<?> carrier() {
         return carrier;
     }
 
-    public Object get(ByteBuffer memory, int offset) {
-        return switch (this) {
-            case INT8 -> memory.get(offset);
-            case INT16 -> memory.getShort(offset);
-            case INT32 -> memory.getInt(offset);
-            case INT64, POINTER -> memory.getLong(offset);
-            case FLOAT -> memory.getFloat(offset);
-            case DOUBLE -> memory.getDouble(offset);
+    /** Returns the word of a value of some size that lies in memory. */
+    public static long wordAt(int bytes, ByteBuffer memory, int offset) {
+        return switch (bytes) {
+            case Byte.BYTES -> memory.get(offset);
+            case Short.BYTES -> memory.getShort(offset);
+            case Integer.BYTES -> memory.getInt(offset);
+            default -> memory.getLong(offset);
         };
     }
 
-    public void put(ByteBuffer memory, int offset, Object value) {
-        switch (this) {
-            case INT8 -> memory.put(offset, (Byte) value);
-            case INT16 -> memory.putShort(offset, (Short) value);
-            case INT32 -> memory.putInt(offset, (Integer) value);
-            case INT64, POINTER -> memory.putLong(offset, (Long) value);
-            case FLOAT -> memory.putFloat(offset, (Float) value);
-            case DOUBLE -> memory.putDouble(offset, (Double) value);
+    public static void putWord(int bytes, ByteBuffer memory, int offset, long word) {
+        switch (bytes) {
+            case Byte.BYTES -> memory.put(offset, (byte) word);
+            case Short.BYTES -> memory.putShort(offset, (short) word);
+            case Integer.BYTES -> memory.putInt(offset, (int) word);
+            default -> memory.putLong(offset, word);
         }
     }
 
-    public Object zero() {
-        return get(ByteBuffer.allocate(size), 0);
+    public Object box(long word) {
+        return switch (this) {
+            case INT8 -> (byte) word;
+            case INT16 -> (short) word;
+            case INT32 -> (int) word;
+            case INT64, POINTER -> word;
+            case FLOAT -> Words.toFloat(word);
+            case DOUBLE -> Words.toDouble(word);
+        };
+    }
+
+    public static long unbox(Object number) {
+        if (number instanceof Float value) {
+            return Words.ofFloat(value);
+        }
+        return number instanceof Double value ? Words.ofDouble(value) : ((Number) number).longValue();
     }
 }

@@ -4,8 +4,8 @@ import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 
 /**
- * A few blocks for the copies of short arrays and strings. Through JNA, {@code malloc} and {@code free} would cost a
- * crossing each. The blocks lie in a direct buffer, which goes when this class does.
+ * A few blocks for what a call needs while it runs, since {@code malloc} and {@code free} would cost a crossing each. The
+ * blocks lie in a direct buffer, which goes when this class does.
  */
 final class SmallBlocks {
     private static final int BLOCK_BYTES = 2048;
@@ -16,14 +16,14 @@ final class SmallBlocks {
     private static final int FLAG_STRIDE = 16;
 
     private static final ByteBuffer BUFFER = ByteBuffer.allocateDirect((BLOCKS + 1) * BLOCK_BYTES);
-    private static final long START = (new JnaMemory().addressOf(BUFFER) + BLOCK_BYTES - 1) & -BLOCK_BYTES;
+    private static final long START = (JnaMemory.INSTANCE.addressOf(BUFFER) + BLOCK_BYTES - 1) & -BLOCK_BYTES;
     private static final AtomicIntegerArray TAKEN = new AtomicIntegerArray(BLOCKS * FLAG_STRIDE);
 
     private SmallBlocks() {}
 
     /** Returns zero if that is too much, or if the blocks that this thread looks at are taken. */
     static long take(long bytes) {
-        int first = System.identityHashCode(Thread.currentThread());
+        int first = (int) Thread.currentThread().getId() * TRIES;
         for (int i = 0; i < TRIES && bytes <= BLOCK_BYTES; i++) {
             int block = (first + i) & (BLOCKS - 1);
             if (TAKEN.compareAndSet(block * FLAG_STRIDE, 0, 1)) {

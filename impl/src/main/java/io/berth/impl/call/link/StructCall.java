@@ -5,16 +5,12 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** A call with structs by value, described straight to the libffi inside JNA, which knows the platform's rules. */
 final class StructCall {
     // The codes of ffi_type.type, from ffi.h.
     private static final short VOID = 0;
     private static final short STRUCT = 13;
-
-    /** libffi writes results a register at a time, and wants them aligned. */
-    private static final int CELL_BYTES = 16;
 
     private final long function;
     private final Signature signature;
@@ -40,38 +36,25 @@ final class StructCall {
         descriptions.add(callInterface);
     }
 
-    /** One block holds the arguments' addresses, then the arguments, then the result. */
-    @Nullable
-    Object invoke(Object[] arguments) {
-        Layout result = signature.result();
-        int[] offsets = new int[arguments.length];
-        int resultOffset = cells((arguments.length + 1L) * Long.BYTES);
-        for (int i = 0; i < offsets.length; i++) {
-            offsets[i] = resultOffset;
-            resultOffset += cells(signature.parameters().get(i).size());
-        }
-        int size = resultOffset + cells(result == null ? 1 : result.size());
-        long block = allocate(size);
+    /** Takes the words of {@link Signature#handleType}. One block holds the arguments' addresses, the scalars and a scalar result. */
+    long invoke(long[] words) {
+        int first = signature.returnsStruct() ? 1 : 0;
+        int count = words.length - first;
+        int scalars = (count + 1) * Long.BYTES;
+        int result = scalars + count * Long.BYTES;
+        long block = allocate(result + Long.BYTES);
         try {
-            ByteBuffer view = memory.view(block, size);
-            for (int i = 0; i < offsets.length; i++) {
-                view.putLong(block + offsets[i]);
+            ByteBuffer view = memory.view(block, result + Long.BYTES);
+            for (int i = 0; i < count; i++) {
+                long word = words[first + i];
+                int cell = scalars + i * Long.BYTES;
+                view.putLong(cell, word).putLong(signature.parameters().get(i) instanceof Scalar ? block + cell : word);
                 if (i == split) {
-                    view.putLong(block + offsets[i] + Long.BYTES);
-                }
-                if (signature.parameters().get(i) instanceof Scalar scalar) {
-                    scalar.put(view, offsets[i], arguments[i]);
-                } else {
-                    view.put(offsets[i], (byte[]) arguments[i]);
+                    view.putLong(word + Long.BYTES);
                 }
             }
-            Native.ffi_call(callInterface, function, block + resultOffset, block);
-            if (result instanceof Layout.Struct) {
-                byte[] bytes = new byte[(int) result.size()];
-                view.get(resultOffset, bytes);
-                return bytes;
-            }
-            return result instanceof Scalar scalar ? scalar.get(view, resultOffset) : null;
+            Native.ffi_call(callInterface, function, first > 0 ? words[0] : block + result, block);
+            return first > 0 ? words[0] : view.getLong(result);
         } finally {
             memory.free(block);
         }
@@ -132,9 +115,5 @@ final class StructCall {
             throw new OutOfMemoryError("malloc(" + bytes + ")");
         }
         return address;
-    }
-
-    private static int cells(long bytes) {
-        return (int) ((bytes + CELL_BYTES - 1) / CELL_BYTES * CELL_BYTES);
     }
 }

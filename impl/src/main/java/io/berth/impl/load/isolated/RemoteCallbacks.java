@@ -7,12 +7,12 @@ import io.berth.impl.call.link.Memory;
 import io.berth.impl.call.link.Signature;
 import java.lang.ref.WeakReference;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
 
 /**
  * The function pointers of one host that lead to Java. None is ever used for a second target, so one whose target has been
@@ -22,7 +22,7 @@ final class RemoteCallbacks {
     private static final int THUNK_BYTES = 32;
     private static final int BLOCK_BYTES = 16 << 10;
 
-    private record Callback(@Override long address, CallPlan plan, Function<Object[], @Nullable Object> target)
+    private record Callback(@Override long address, List<Integer> words, Linker.Target target)
             implements Linker.Upcall {}
 
     private final HostProcess process;
@@ -35,12 +35,12 @@ final class RemoteCallbacks {
         this.memory = memory;
     }
 
-    Linker.Upcall add(Signature signature, Function<Object[], @Nullable Object> target) {
+    Linker.Upcall add(Signature signature, Linker.Target target) {
         Long address = unused.poll();
         for (; address == null; address = unused.poll()) {
             addBlock();
         }
-        Callback callback = new Callback(address, new CallPlan(signature.result(), signature.parameters()), target);
+        Callback callback = new Callback(address, IntStream.of(new CallPlan(signature).wordsOfACallback()).boxed().toList(), target);
         byAddress.put(address, new WeakReference<>(callback));
         return callback;
     }
@@ -61,20 +61,17 @@ final class RemoteCallbacks {
     void run(long thunk, long[] registers, long stack) {
         WeakReference<Callback> known = byAddress.get(thunk);
         Callback callback = known == null ? null : known.get();
-        Object result =
-                callback == null ? null : callback.target().apply(argumentsOf(callback.plan(), registers, stack));
+        long result = callback == null ? 0 : callback.target().run(argumentsOf(callback.words(), registers, stack));
         Arrays.fill(registers, 0);
-        if (callback != null && result != null) {
-            callback.plan().storeResult(result, registers);
-        }
+        CallPlan.putCallbackResult(result, registers);
     }
 
-    private Object[] argumentsOf(CallPlan plan, long[] registers, long stack) {
-        long[] words = Arrays.copyOf(registers, plan.words());
-        int onStack = words.length - CallPlan.REGISTERS;
+    private long[] argumentsOf(List<Integer> places, long[] registers, long stack) {
+        int onStack = (int) places.stream().filter(word -> word >= CallPlan.REGISTERS).count();
+        long[] words = Arrays.copyOf(registers, CallPlan.REGISTERS + onStack);
         if (onStack > 0) {
             memory.read(stack, onStack * Long.BYTES).asLongBuffer().get(words, CallPlan.REGISTERS, onStack);
         }
-        return plan.argumentsOf(words);
+        return places.stream().mapToLong(word -> words[word]).toArray();
     }
 }

@@ -5,8 +5,6 @@ import io.berth.impl.load.OpenLibrary;
 import io.berth.impl.os.Libc;
 import io.berth.impl.os.Mappings;
 import io.berth.impl.stage.Staged;
-import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.util.function.LongUnaryOperator;
 
 /** A host's dynamic loader. */
@@ -15,9 +13,7 @@ record RemoteLoader(HostProcess process, RemoteMemory memory) implements OpenLib
     public long open(String stub) throws Libc.LoaderError {
         long handle = withText(stub, path -> Service.OPEN.call(process, path));
         if (handle == 0) {
-            ByteBuffer error = memory.readText(Service.LOADER_ERROR.call(process), Libc.MAX_ERROR_BYTES);
-            throw new Libc.LoaderError(
-                    StandardCharsets.UTF_8.decode(error).toString().replace("\0", ""));
+            throw new Libc.LoaderError(memory.readText(Service.LOADER_ERROR.call(process), Libc.MAX_ERROR_BYTES));
         }
         return handle;
     }

@@ -92,8 +92,8 @@ final class RemoteMemory implements Memory {
     }
 
     @Override
-    public ByteBuffer readText(long address, int limit) {
-        return read(address, (int) Math.min(limit, ask(Service.TEXT_LENGTH, address, limit) + 1));
+    public int textLength(long address, int limit) {
+        return (int) ask(Service.TEXT_LENGTH, address, limit);
     }
 
     @Override

@@ -2,39 +2,37 @@ package io.berth.impl.call.link;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Links through the foreign function API.
  *
- * <p>Two kinds of call go to another linker. FFM would compile a stub for each list of variadic types, and it has a Java
- * parameter for each eight bytes of a struct, of which a method can take only so many.
+ * <p>Some calls go to another linker. FFM would compile a stub for each list of variadic types, would allocate for a struct or
+ * {@code errno}, and takes only so many parameters.
  */
-public final class FfmLinker implements Linker.Indirect {
+public final class FfmLinker implements Linker {
     /** Well within the 255 slots of a method handle, where a word takes two. */
-    private static final int MAX_WORDS = 64;
+    private static final int MAX_PARAMETERS = 64;
 
     private final Linker fallback;
-    private final Runnable clearErrno;
     private final Memory memory = new FfmMemory();
 
-    public FfmLinker(Linker fallback, Runnable clearErrno) {
+    public FfmLinker(Linker fallback) {
         this.fallback = fallback;
-        this.clearErrno = clearErrno;
+    }
+
+    private static boolean covers(Signature signature) {
+        return signature.isPlain() && signature.parameters().size() <= MAX_PARAMETERS;
     }
 
     @Override
-    public boolean covers(Signature signature) {
-        long words = signature.parameters().stream()
-                .mapToLong(parameter -> Math.ceilDiv(parameter.size(), Long.BYTES))
-                .sum();
-        return !signature.variadic() && words <= MAX_WORDS;
+    public boolean pins(Signature signature) {
+        return covers(signature) || fallback.pins(signature);
     }
 
     @Override
-    public MethodHandle link(Signature signature) {
-        return FfmDowncall.of(signature, clearErrno);
+    public @Nullable MethodHandle linkAnyAddress(Signature signature) {
+        return covers(signature) ? FfmDowncall.of(signature) : fallback.linkAnyAddress(signature);
     }
 
     @Override
@@ -45,7 +43,7 @@ public final class FfmLinker implements Linker.Indirect {
             @Override
             public MethodHandle link(long address, Signature signature) {
                 if (covers(signature)) {
-                    return MethodHandles.insertArguments(FfmLinker.this.link(signature), 0, address);
+                    return MethodHandles.insertArguments(FfmDowncall.of(signature), 0, address);
                 }
                 if (others == null) {
                     others = fallback.openDowncalls();
@@ -63,7 +61,7 @@ public final class FfmLinker implements Linker.Indirect {
     }
 
     @Override
-    public Upcall upcall(Signature signature, Function<Object[], @Nullable Object> target) {
+    public Upcall upcall(Signature signature, Target target) {
         return new FfmUpcall(signature, target);
     }
 

@@ -11,7 +11,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /** The C heap. An arena would not do: blocks are freed one by one, by address, on any thread. */
-final class FfmMemory implements Memory {
+final class FfmMemory extends LocalMemory {
     /** The largest buffer that a segment gives. */
     private static final int MAX_VIEW_BYTES = Integer.MAX_VALUE - 8;
 
@@ -19,19 +19,17 @@ final class FfmMemory implements Memory {
     private static final MethodHandle CALLOC = libc("calloc", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG));
     private static final MethodHandle FREE = libc("free", FunctionDescriptor.ofVoid(JAVA_LONG));
 
-    private final WindowCache windows = new WindowCache(this);
-
     @Override
-    public long allocateUninitialised(long bytes) {
+    long malloc(long bytes) {
         try {
-            return (long) MALLOC.invokeExact(Math.max(bytes, 1));
+            return (long) MALLOC.invokeExact(bytes);
         } catch (Throwable e) {
             throw unchecked(e);
         }
     }
 
     @Override
-    public void free(long address) {
+    void release(long address) {
         try {
             FREE.invokeExact(address);
         } catch (Throwable e) {
@@ -49,12 +47,7 @@ final class FfmMemory implements Memory {
     }
 
     @Override
-    public Window window(long address, int bytes) {
-        return windows.around(address);
-    }
-
-    @Override
-    public ByteBuffer view(long address, int bytes) {
+    ByteBuffer wrap(long address, int bytes) {
         return MemorySegment.ofAddress(address)
                 .reinterpret(Math.min(bytes, MAX_VIEW_BYTES))
                 .asByteBuffer()
@@ -63,7 +56,11 @@ final class FfmMemory implements Memory {
 
     @Override
     public long addressOf(Buffer buffer) {
-        return MemorySegment.ofBuffer(buffer.duplicate().clear()).address();
+        MemorySegment whole = MemorySegment.ofBuffer(buffer.duplicate().clear());
+        if (!whole.scope().isAlive()) {
+            throw new IllegalStateException("the arena of a buffer has been closed");
+        }
+        return whole.address();
     }
 
     private static MethodHandle libc(String name, FunctionDescriptor descriptor) {

@@ -1,38 +1,47 @@
 package io.berth.impl.call.link;
 
+import static java.lang.invoke.MethodHandles.filterArguments;
+import static java.lang.invoke.MethodHandles.filterReturnValue;
+import static java.lang.invoke.MethodHandles.insertArguments;
+
 import io.berth.impl.support.Handles;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.ref.WeakReference;
-import java.util.function.Function;
+import java.util.Collections;
 import org.jspecify.annotations.Nullable;
 
 /** A stub that is freed when this is collected. The JVM holds the stub's handle strongly, so that holds this weakly. */
 final class FfmUpcall implements Linker.Upcall {
-    private static final MethodHandle RUN = Handles.ownStatic(
-            MethodHandles.lookup(), "run", Object.class, WeakReference.class, Object.class, Object[].class);
+    private static final int USUAL = Linker.Target.USUAL_ARGUMENTS;
+    private static final MethodHandle RUN = Handles.ownStatic(MethodHandles.lookup(), "run", long.class, WeakReference.class, long.class, long.class, long.class, long.class, long.class, long.class, long[].class);
 
-    private final Function<Object[], @Nullable Object> target;
+    private final Linker.Target target;
     private final MemorySegment stub;
 
-    FfmUpcall(Signature signature, Function<Object[], @Nullable Object> target) {
+    FfmUpcall(Signature signature, Linker.Target target) {
         this.target = target;
-        Object zero = signature.result() instanceof Scalar scalar ? scalar.zero() : null;
-        MethodHandle handle = MethodHandles.insertArguments(RUN, 0, new WeakReference<>(this), zero)
-                .asCollector(Object[].class, signature.parameters().size())
-                .asType(signature.carriers());
-        stub = java.lang.foreign.Linker.nativeLinker().upcallStub(handle, Layouts.of(signature), Arena.ofAuto());
+        MethodType type = signature.carriers();
+        int count = type.parameterCount();
+        MethodHandle run = RUN.bindTo(new WeakReference<>(this));
+        run = count > USUAL
+                ? run.asCollector(long[].class, count - USUAL)
+                : insertArguments(insertArguments(run, USUAL, new Object[1]), count, Collections.nCopies(USUAL - count, 0L).toArray());
+        run = filterArguments(run, 0, type.parameterList().stream().map(Words::of).toArray(MethodHandle[]::new));
+        run = type.returnType() == void.class ? run.asType(type) : filterReturnValue(run, Words.to(type.returnType()));
+        stub = java.lang.foreign.Linker.nativeLinker().upcallStub(run, FfmDowncall.descriptorOf(signature), Arena.ofAuto());
     }
 
-    static @Nullable Object run(WeakReference<FfmUpcall> self, @Nullable Object zero, Object[] arguments) {
+    static long run(WeakReference<FfmUpcall> self, long a, long b, long c, long d, long e, long f, long @Nullable [] more) {
         try {
             FfmUpcall upcall = self.get();
-            return upcall == null ? zero : upcall.target.apply(arguments);
+            return upcall == null ? 0 : upcall.target.run(a, b, c, d, e, f, more);
         } catch (VirtualMachineError exhausted) {
-            // The target had no stack or heap left to report a failure with, and an exception here would end the JVM.
-            return zero;
+            // An exception here would end the JVM.
+            return 0;
         }
     }
 

@@ -10,6 +10,7 @@ import io.berth.fixtures.Shell;
 import io.berth.impl.Rig;
 import io.berth.impl.call.link.Linkers;
 import io.berth.impl.support.Gate;
+import io.berth.impl.support.Log;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.nio.file.Path;
@@ -26,7 +27,7 @@ import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
 
 class CpuTensorTest {
-    private static final SharedHeap HEAP = new SharedHeap(Linkers.best().memory());
+    private static final SharedHeap HEAP = new SharedHeap(Linkers.best(Log.SYSTEM).memory());
     private static final CpuTensors TENSORS = new CpuTensors(HEAP);
 
     @Test
@@ -109,7 +110,7 @@ class CpuTensorTest {
 
     @Test
     void pagesOfSmallTensorsGoBackToTheSystem() {
-        SharedHeap heap = new SharedHeap(Linkers.best().memory());
+        SharedHeap heap = new SharedHeap(Linkers.best(Log.SYSTEM).memory());
         CpuTensors tensors = new CpuTensors(heap);
         List<CpuTensor> many = Stream.generate(() -> tensors.allocate(DataType.INT8, 16_000))
                 .limit(4096)

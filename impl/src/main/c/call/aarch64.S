@@ -46,7 +46,7 @@ FUNCTION(callback_entry)
     mov x0, x17
     mov x1, sp
     add x2, x29, 32
-    bl call_container
+    bl on_callback
     ldr x0, [sp, 0]
     ldr d0, [sp, 72]
     LEAVE

@@ -54,7 +54,7 @@ FUNCTION(callback_entry)
     mov %r11, %rdi
     mov %rsp, %rsi
     lea 16(%rbp), %rdx
-    call call_container
+    call on_callback
     mov 0(%rsp), %rax
     movq 72(%rsp), %xmm0
     LEAVE

@@ -1,0 +1,96 @@
+package io.berth.impl.call.bind;
+
+import io.berth.api.BackendException;
+import io.berth.impl.call.link.Memory;
+import java.util.Arrays;
+import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The native memory of a {@link Frame}. Small copies share one block, so that most calls allocate once. */
+final class FrameMemory {
+    private static final int SHARED_BLOCK_BYTES = 2048;
+
+    /** What {@code malloc} gives. Sizes are rounded to it too, which pads a struct as linkers need it. */
+    private static final int ALIGNMENT = 16;
+
+    private static final long[] NO_BLOCKS = {};
+
+    private final Memory space;
+    private final @Nullable LongUnaryOperator lastingAllocator;
+    private long[] blocks = NO_BLOCKS;
+    private int blockCount;
+
+    // What is left of the shared block.
+    private long next;
+    private long end;
+
+    /** Takes a source of zeroed memory that somebody else frees, or null. */
+    FrameMemory(Memory space, @Nullable LongUnaryOperator lastingAllocator) {
+        this.space = space;
+        this.lastingAllocator = lastingAllocator;
+    }
+
+    static long required(long address, long bytes) {
+        if (address == 0) {
+            throw new BackendException("cannot allocate " + bytes + " bytes of native memory");
+        }
+        return address;
+    }
+
+    Memory space() {
+        return space;
+    }
+
+    long allocate(long bytes) {
+        if (lastingAllocator != null) {
+            return lastingAllocator.applyAsLong(bytes);
+        }
+        long size = rounded(bytes);
+        if (size > SHARED_BLOCK_BYTES) {
+            return owned(space.allocate(size), size);
+        }
+        long address = share(size);
+        space.window(address, (int) size).clear(address, (int) size);
+        return address;
+    }
+
+    long allocateUninitialised(long bytes) {
+        if (lastingAllocator != null) {
+            return lastingAllocator.applyAsLong(bytes);
+        }
+        long size = rounded(bytes);
+        return size > SHARED_BLOCK_BYTES ? owned(space.allocateUninitialised(size), size) : share(size);
+    }
+
+    /** Even an empty array has an address of its own. */
+    private static long rounded(long bytes) {
+        return (Math.max(bytes, 1) + ALIGNMENT - 1) & -ALIGNMENT;
+    }
+
+    private long share(long size) {
+        if (size > end - next) {
+            next = owned(space.allocateUninitialised(SHARED_BLOCK_BYTES), SHARED_BLOCK_BYTES);
+            end = next + SHARED_BLOCK_BYTES;
+        }
+        long address = next;
+        next += size;
+        return address;
+    }
+
+    private long owned(long block, long bytes) {
+        required(block, bytes);
+        if (blockCount == blocks.length) {
+            blocks = Arrays.copyOf(blocks, 2 * blockCount + 1);
+        }
+        blocks[blockCount++] = block;
+        return block;
+    }
+
+    void free() {
+        next = 0;
+        end = 0;
+        while (blockCount > 0) {
+            space.free(blocks[--blockCount]);
+        }
+    }
+}

@@ -1,0 +1,32 @@
+package io.berth.impl.call.link;
+
+import org.jspecify.annotations.Nullable;
+
+/** The native methods of {@code src/main/c/jni}. {@link JnaStubLoading} must have registered them. */
+final class JniStub {
+    /** The stub's list of thunks is one for the JVM, and so is an interned string. */
+    private static final Object THUNKS_LOCK = "io.berth.jni";
+
+    private JniStub() {}
+
+    static native long ofThree(long function, long a, long b, long c);
+
+    static native long ofSix(long function, long a, long b, long c, long d, long e, long f);
+
+    static native long toInteger(long function, long a, long b, long c, long d, long e, long f, double s, double t, double u, double v, double w, double x, double y, double z);
+
+    static native double toFloat(long function, long a, long b, long c, long d, long e, long f, double s, double t, double u, double v, double w, double x, double y, double z);
+
+    static native void inBlock(long block);
+
+    static native void pinning(long block, int count, long places, @Nullable Object a, @Nullable Object b, @Nullable Object c, @Nullable Object d, @Nullable Object e, @Nullable Object f, @Nullable Object g, @Nullable Object h);
+
+    /** Returns a C function that calls the upcall for as long as that is reachable, or zero if there is no memory for one. */
+    static long thunkFor(JniUpcall upcall) {
+        synchronized (THUNKS_LOCK) {
+            return newThunk(upcall);
+        }
+    }
+
+    private static native long newThunk(Object upcall);
+}

@@ -41,6 +41,10 @@ record Row(String work, String berth, String peer, String ratio, String target, 
                 .toPlainString();
     }
 
+    static String percent(double share) {
+        return number(100 * share) + "%";
+    }
+
     static String count(double value) {
         return String.format(Locale.ROOT, "%,.0f", value);
     }

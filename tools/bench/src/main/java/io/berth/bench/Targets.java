@@ -3,19 +3,14 @@ package io.berth.bench;
 import io.berth.bench.Runs.Figures;
 import io.berth.bench.calls.Allocations;
 import io.berth.bench.rig.Pair;
-import io.berth.bench.rig.Site;
-import io.berth.bench.rig.Timing;
 import io.berth.bench.whole.Arrival;
-import io.berth.bench.whole.Filling;
 import io.berth.bench.whole.Isolated;
 import io.berth.bench.whole.Kernels;
-import io.berth.bench.whole.Start;
 import io.berth.bench.whole.Swaps;
 import io.berth.bench.whole.Wrappers;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** What is measured, beside what, and what it should come to. */
@@ -47,7 +42,7 @@ final class Targets {
         groups.put("kernels", this::kernels);
         groups.put("swaps", this::swaps);
         groups.put("arrival", this::arrival);
-        groups.put("start", this::start);
+        groups.put("start", new StartTargets(runs, table));
         groups.put("isolation", this::isolation);
         groups.put("wrappers", this::wrappers);
         return groups;
@@ -174,57 +169,6 @@ final class Targets {
                 figures.get("fileinstall")));
     }
 
-    private void start() throws Exception {
-        int few = runs.isQuick() ? 10 : 100;
-        int many = 10 * few;
-        Site empty = Site.empty();
-        Site site = Site.empty();
-        warm(empty, 0);
-        warm(site, few);
-        double[] none = new double[runs.isQuick() ? 1 : 3];
-        double[] some = new double[none.length];
-        for (int i = 0; i < none.length; i++) {
-            none[i] = runs.scenario(17, Start.class, empty.root(), 0).get("time");
-            some[i] = runs.scenario(17, Start.class, site.root(), few).get("time");
-        }
-        Figures small = runs.scenario(17, Start.class, site.root(), few, "swap");
-        table.accept(
-                Row.atMost(1.3, "Warm start, " + few + " backends", Timing.median(some), "none", Timing.median(none)));
-        Figures smallAtOnce = runs.scenario(17, Start.class, site.root(), few, Start.NO_SETTLE);
-        table.accept(Row.alone("Child processes in that start", small.get("children") == 0 ? "none" : "some")
-                .against("none", small.get("children") == 0));
-        table.accept(Row.alone("Libraries hashed in that start", Row.count(small.get("hashed")))
-                .against("0", small.get("hashed") == 0));
-
-        warm(site, many);
-        Figures large = runs.scenario(17, Start.class, site.root(), many, Start.IDLE);
-        String with = ", " + Row.count(many) + " backends";
-        String fewer = "with " + few + ",";
-        table.accept(Row.atMost(12, "Warm start" + with, large.get("time"), fewer, Timing.median(some)));
-        double growth = large.get("heap") / small.get("heap");
-        table.accept(new Row(
-                        "Heap" + with,
-                        Row.number(large.get("heap") / 1e6) + " MB",
-                        fewer + " " + Row.number(small.get("heap") / 1e6) + " MB",
-                        Row.number(growth),
-                        "",
-                        "")
-                .against("≤ 12", growth <= 12));
-        table.accept(Row.beside("One swap" + with, large.get("swap"), fewer, small.get("swap"))
-                .against("≤ 1, within 5%", large.get("swap") <= 1.05 * small.get("swap")));
-        Figures largeAtOnce = runs.scenario(17, Start.class, site.root(), many, Start.NO_SETTLE);
-        table.accept(Row.beside("The same with `settle=0`", largeAtOnce.get("swap"), fewer, smallAtOnce.get("swap")));
-        table.accept(
-                Row.alone("Idle CPU" + with, percent(large.get("idle"))).against("< 1%", large.get("idle") < 0.01));
-    }
-
-    /** A first start probes every library. Its hash is kept only once the file is a few seconds old, so another follows. */
-    private void warm(Site site, int count) throws Exception {
-        runs.scenario(17, Filling.class, site.root(), count);
-        TimeUnit.SECONDS.sleep(3);
-        runs.scenario(17, Start.class, site.root(), count);
-    }
-
     private void isolation() throws Exception {
         Figures figures = runs.scenario(17, Isolated.class);
         table.accept(Row.atMost(
@@ -251,7 +195,7 @@ final class Targets {
                 Row.alone("Resident memory of an idle host process", Row.number(figures.get("resident") / 1e6) + " MB")
                         .against("≤ 5 MB", figures.get("resident") <= 5e6));
         // The kernel counts in hundredths of a second, and one of those may fall in the time that is watched.
-        table.accept(Row.alone("CPU of an idle host process", percent(figures.get("idle")))
+        table.accept(Row.alone("CPU of an idle host process", Row.percent(figures.get("idle")))
                 .against("0, within 0.2%", figures.get("idle") <= 0.002));
     }
 
@@ -263,9 +207,5 @@ final class Targets {
                         "Wrappers for " + Row.count(figures.get("ops")) + " ops: generate + compile",
                         Row.time(generate) + " + " + Row.time(compile))
                 .against("≤ 60 s", generate + compile <= 60e9));
-    }
-
-    private static String percent(double share) {
-        return Row.number(100 * share) + "%";
     }
 }

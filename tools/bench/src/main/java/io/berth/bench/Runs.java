@@ -75,6 +75,7 @@ final class Runs {
         List<String> options = new ArrayList<>(List.of(
                 "-Dbench.built=" + Site.BUILT,
                 "-Dbench.quick=" + quick,
+                "-Djava.library.path=" + System.getProperty("bench.jni"),
                 "-Djava.io.tmpdir=" + Site.WORK,
                 "--enable-native-access=ALL-UNNAMED"));
         if (jdk > 17) {

@@ -4,14 +4,17 @@ import io.berth.bench.Runs.Figures;
 import io.berth.bench.calls.Allocations;
 import io.berth.bench.rig.Pair;
 import io.berth.bench.whole.Arrival;
+import io.berth.bench.whole.Blocks;
 import io.berth.bench.whole.Isolated;
 import io.berth.bench.whole.Kernels;
+import io.berth.bench.whole.Rows;
 import io.berth.bench.whole.Swaps;
 import io.berth.bench.whole.Wrappers;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** What is measured, beside what, and what it should come to. */
 final class Targets {
@@ -19,9 +22,9 @@ final class Targets {
         void measure() throws Exception;
     }
 
-    private static final Map<String, String> PEERS = Map.of(
-            "Ffm", "raw FFM", "Jni", "JNI", "Jnr", "JNR", "JnaDirect", "JNA direct", "JnaInterface", "JNA interface");
+    private static final Map<String, String> PEERS = Map.of("Ffm", "raw FFM", "Jni", "JNI", "Jnr", "JNR", "JnaDirect", "JNA direct", "JnaInterface", "JNA interface");
 
+    private static final List<Integer> JDKS = List.of(17, 25);
     private static final double NO_TARGET = Double.NaN;
 
     /** What the last release took to recover from a crash, when it had to start a JVM. It is not measured again. */
@@ -38,6 +41,7 @@ final class Targets {
     Map<String, Group> groups() {
         Map<String, Group> groups = new LinkedHashMap<>();
         groups.put("calls", this::calls);
+        groups.put("libraries", this::libraries);
         groups.put("ops", this::ops);
         groups.put("kernels", this::kernels);
         groups.put("swaps", this::swaps);
@@ -49,65 +53,52 @@ final class Targets {
     }
 
     private void calls() throws Exception {
-        Rounds on25 = runs.calls(
-                25,
-                List.of(
-                        "scalarFfmTwoThreads",
-                        "scalarFfm",
-                        "scalarBerth",
-                        "scalarBerthTwoThreads",
-                        "scalarJnaDirect",
-                        "scalarJni",
-                        "arrayBerth",
-                        "arrayBerthCritical"));
+        Rounds on17 = runs.calls(17, List.of("scalarBerth", "scalarJni", "scalarJnr", "scalarJnaDirect", "scalarJnaInterface", "scalarBerthTwoThreads"));
+        compare(on17, 17, "scalar", "Jni", 1.5);
+        compare(on17, 17, "scalar", "Jnr", NO_TARGET);
+        compare(on17, 17, "scalar", "JnaDirect", 1.15);
+        compare(on17, 17, "scalar", "JnaInterface", 1 / 3.0);
+        Rounds on25 = runs.calls(25, List.of("scalarBerth", "scalarJni", "scalarFfm", "scalarJnaDirect", "scalarBerthTwoThreads"));
+        compare(on25, 25, "scalar", "Jni", 1.25);
         compare(on25, 25, "scalar", "Ffm", 2);
         compare(on25, 25, "scalar", "JnaDirect", 1 / 10.0);
-        compare(on25, 25, "scalar", "Jni", NO_TARGET);
-        add(
-                "Array call with `@Critical`, JDK 25",
-                on25.compare("arrayBerthCritical", "arrayBerth"),
-                "copied",
-                NO_TARGET);
-        threads(on25, 25, "Ffm");
-
-        Rounds on17 = runs.calls(
-                17,
-                List.of(
-                        "scalarJnaDirectTwoThreads",
-                        "scalarJnaDirect",
-                        "scalarBerth",
-                        "scalarBerthTwoThreads",
-                        "scalarJnaInterface",
-                        "scalarJnr",
-                        "scalarJni"));
-        compare(on17, 17, "scalar", "JnaInterface", 1 / 3.0);
-        compareWithUsualPeers(on17, "scalar");
-        for (String kind : List.of("array", "string")) {
-            compareWithUsualPeers(
-                    runs.calls(17, List.of(kind + "JnaDirect", kind + "Berth", kind + "Jnr", kind + "Jni")), kind);
+        threads(on17, 17);
+        threads(on25, 25);
+        for (int jdk : JDKS) {
+            // All in one JVM, so that they spoil each other's profiles as an application's calls do.
+            Rounds rounds = runs.calls(jdk, List.of("arrayBerth", "arrayJni", "arrayBerthCritical", "stringBerth", "stringJni", "handleBerth", "handleJni", "callbackBerth", "callbackJni"));
+            compare(rounds, jdk, "array", "Jni", jdk == 17 ? 0.8 : NO_TARGET);
+            add("The same with `@Critical`, JDK " + jdk, rounds.compare("arrayBerthCritical", "arrayJni"), "JNI", NO_TARGET);
+            compare(rounds, jdk, "string", "Jni", jdk == 17 ? 1 : NO_TARGET);
+            compare(rounds, jdk, "handle", "Jni", 1.7);
+            compare(rounds, jdk, "callback", "Jni", 1.2);
         }
-        threads(on17, 17, "JnaDirect");
+        for (int jdk : JDKS) {
+            allocations(jdk);
+        }
     }
 
-    private void compareWithUsualPeers(Rounds on17, String kind) {
-        compare(on17, 17, kind, "JnaDirect", 1.15);
-        compare(on17, 17, kind, "Jnr", NO_TARGET);
-        compare(on17, 17, kind, "Jni", NO_TARGET);
+    private void threads(Rounds rounds, int jdk) {
+        add("Two threads on one backend, JDK " + jdk, rounds.compare("scalarBerthTwoThreads", "scalarBerth"), "one thread", 1.2);
     }
 
-    /** The bare call shows what the machine itself makes of a second thread. */
-    private void threads(Rounds rounds, int jdk, String bare) throws Exception {
-        add(
-                "Two threads on one backend, JDK " + jdk,
-                rounds.compare("scalarBerthTwoThreads", "scalarBerth"),
-                "one thread",
-                1.2);
-        add(
-                "Two threads on " + PEERS.get(bare) + ", JDK " + jdk,
-                rounds.compare("scalar" + bare + "TwoThreads", "scalar" + bare),
-                "one thread",
-                NO_TARGET);
-        allocation("Allocated by a scalar call, JDK " + jdk, jdk, Allocations.SCALAR);
+    private void allocations(int jdk) throws Exception {
+        Map<String, Double> kinds = runs.scenario(jdk, Allocations.class).byName();
+        String some = kinds.entrySet().stream()
+                .filter(kind -> kind.getValue() > 0)
+                .map(kind -> kind.getKey() + " " + Row.number(kind.getValue()) + " B")
+                .collect(Collectors.joining(", "));
+        table.accept(Row.alone("Allocated by each of " + kinds.size() + " kinds of call, JDK " + jdk, some.isEmpty() ? "0 B" : some)
+                .against("0", some.isEmpty()));
+    }
+
+    private void libraries() throws Exception {
+        for (int jdk : JDKS) {
+            Figures rows = runs.scenario(jdk, Rows.class);
+            table.accept(Row.atMost(1, "SQLite, a million rows in and out, JDK " + jdk, rows.get("berth"), "sqlite-jdbc", rows.get("peer")));
+            Figures blocks = runs.scenario(jdk, Blocks.class);
+            table.accept(Row.atMost(1.05, "zstd, 1 KiB there and back, JDK " + jdk, blocks.get("berth"), "zstd-jni", blocks.get("peer")));
+        }
     }
 
     private void compare(Rounds rounds, int jdk, String kind, String peer, double target) {
@@ -126,19 +117,13 @@ final class Targets {
     }
 
     private void ops() throws Exception {
-        Rounds on17 = runs.calls(17, List.of("op", "scalarBerth"));
-        add("Op on 16 floats, JDK 17", on17.compare("op", "scalarBerth"), "scalar call", 4);
-        Rounds on25 = runs.calls(25, List.of("op"));
-        double fromC = runs.scenario(25, Kernels.class, "add").get("c");
-        table.accept(Row.beside("Op on 16 floats, JDK 25", on25.nanos("op"), "C", fromC)
-                .against("≤ C + 100 ns", on25.nanos("op") <= fromC + 100));
-        allocation("Allocated by that op, JDK 17", 17, Allocations.OP);
-        allocation("Allocated by that op, JDK 25", 25, Allocations.OP);
-    }
-
-    private void allocation(String work, int jdk, String call) throws Exception {
-        double bytes = runs.scenario(jdk, Allocations.class, call).get("bytes");
-        table.accept(Row.alone(work, Row.number(bytes) + " B").against("0", bytes == 0));
+        for (int jdk : JDKS) {
+            Rounds rounds = runs.calls(jdk, List.of("op", "scalarBerth"));
+            add("Op on 16 floats, JDK " + jdk, rounds.compare("op", "scalarBerth"), "scalar call", 4);
+            double fromC = runs.scenario(jdk, Kernels.class, "add").get("c");
+            table.accept(Row.beside("Op on 16 floats, JDK " + jdk, rounds.nanos("op"), "C", fromC)
+                    .against("≤ C + 100 ns", rounds.nanos("op") <= fromC + 100));
+        }
     }
 
     private void kernels() throws Exception {

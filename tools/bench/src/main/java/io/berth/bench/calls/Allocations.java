@@ -7,16 +7,34 @@ import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Map;
 
-/** Counts what the calling thread allocates for a call, once that has been compiled. */
+/** Counts what the calling thread allocates for each kind of call, once that has been compiled. */
 public final class Allocations implements Scenario {
-    public static final String SCALAR = "scalar";
-    public static final String OP = "op";
-
     private static final int CALLS = 500_000;
 
     @Override
     public void measure(List<String> arguments, Map<String, Double> figures) throws InterruptedException {
-        Runnable call = callOf(arguments.get(0));
+        Calls calls = new Calls();
+        Calls.Bound bound = new Calls.Bound();
+        bound.bind();
+        Calls.Addition addition = new Calls.Addition();
+        addition.lookUp();
+        Map<String, Runnable> kinds = Map.ofEntries(
+Map.entry("scalar", () -> calls.scalarBerth(bound)),
+Map.entry("array", () -> calls.arrayBerth(bound)),
+Map.entry("critical", () -> calls.arrayBerthCritical(bound)),
+Map.entry("string", () -> calls.stringBerth(bound)),
+Map.entry("handle", () -> calls.handleBerth(bound)),
+Map.entry("callback", () -> calls.callbackBerth(bound)),
+Map.entry("out-parameter", () -> calls.outParameter(bound)),
+Map.entry("record", () -> calls.recordByValue(bound)),
+Map.entry("reference", () -> calls.recordByReference(bound)),
+Map.entry("errno", () -> calls.errno(bound)),
+Map.entry("variadic", () -> calls.variadic(bound)),
+Map.entry("op", () -> calls.op(addition)));
+        kinds.forEach((kind, call) -> figures.put(kind, bytesOf(call)));
+    }
+
+    private static double bytesOf(Runnable call) {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         double[] bytes = new double[21];
         for (int round = 0; round < bytes.length; round++) {
@@ -26,18 +44,6 @@ public final class Allocations implements Scenario {
             }
             bytes[round] = (double) (threads.getCurrentThreadAllocatedBytes() - before) / CALLS;
         }
-        figures.put("bytes", Timing.median(bytes));
-    }
-
-    private static Runnable callOf(String name) throws InterruptedException {
-        Calls calls = new Calls();
-        if (name.equals(OP)) {
-            Calls.Addition addition = new Calls.Addition();
-            addition.lookUp();
-            return () -> calls.op(addition);
-        }
-        Calls.Bound bound = new Calls.Bound();
-        bound.bind();
-        return () -> calls.scalarBerth(bound);
+        return Timing.median(bytes);
     }
 }

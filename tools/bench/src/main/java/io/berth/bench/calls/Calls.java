@@ -1,6 +1,7 @@
 package io.berth.bench.calls;
 
 import io.berth.api.BackendProvider;
+import io.berth.api.bind.Pointer;
 import io.berth.api.op.Op;
 import io.berth.api.op.Tensor;
 import io.berth.bench.rig.Sample;
@@ -8,13 +9,14 @@ import io.berth.bench.rig.Site;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntUnaryOperator;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Threads;
 
-/** Two integers, 16 doubles, or a short string. The arguments are not final, so that the JIT cannot fold them. */
+/** Two integers, 16 doubles, a short string, a handle, and more. The arguments are not final, so that the JIT cannot fold them. */
 @State(Scope.Thread)
 @SuppressWarnings({"NullAway.Init", "FieldCanBeFinal"}) // JMH runs the set-up methods first.
 public class Calls {
@@ -22,20 +24,34 @@ public class Calls {
     private int second = 22;
     private double[] values = new double[16];
     private String text = "a string of 24 letters..";
+    private IntUnaryOperator step = value -> value + 1;
+    private int[] cell = new int[1];
+    private Shapes.Point point = new Shapes.Point(1, 0.5);
 
     /** A provider's binding, in a real framework, held as a component would hold it. JMH sets up again for each turn. */
     @State(Scope.Benchmark)
     public static class Bound {
-        private static final AtomicReference<Sample> ONCE = new AtomicReference<>();
+        private static final AtomicReference<Bound> ONCE = new AtomicReference<>();
 
         private Sample sample;
+        private Shapes shapes;
+        private Pointer counter;
+        private long jniCounter;
 
         @Setup
         public void bind() throws InterruptedException {
-            if (ONCE.get() == null) {
-                ONCE.set(Site.empty().serveSample(Map.of()).bind(Sample.class));
+            Bound first = ONCE.get();
+            if (first == null) {
+                BackendProvider provider = Site.empty().serveSample(Map.of());
+                sample = provider.bind(Sample.class);
+                shapes = provider.acquire().bind(Shapes.class);
+                ONCE.set(this);
+            } else {
+                sample = first.sample;
+                shapes = first.shapes;
             }
-            sample = Objects.requireNonNull(ONCE.get());
+            counter = shapes.counter();
+            jniCounter = Peers.Jni.counter();
         }
     }
 
@@ -79,18 +95,6 @@ public class Calls {
     }
 
     @Benchmark
-    @Threads(2)
-    public int scalarFfmTwoThreads() throws Throwable {
-        return scalarFfm();
-    }
-
-    @Benchmark
-    @Threads(2)
-    public int scalarJnaDirectTwoThreads() {
-        return scalarJnaDirect();
-    }
-
-    @Benchmark
     public int scalarJni() {
         return Peers.Jni.add(first, second);
     }
@@ -126,16 +130,6 @@ public class Calls {
     }
 
     @Benchmark
-    public double arrayJnr() {
-        return Peers.Jnr.INSTANCE.sum(values, values.length);
-    }
-
-    @Benchmark
-    public double arrayJnaDirect() {
-        return Peers.JnaDirect.sum(values, values.length);
-    }
-
-    @Benchmark
     public int stringBerth(Bound bound) {
         return bound.sample.length(text);
     }
@@ -146,13 +140,48 @@ public class Calls {
     }
 
     @Benchmark
-    public int stringJnr() {
-        return Peers.Jnr.INSTANCE.length(text);
+    public int handleBerth(Bound bound) {
+        return bound.shapes.count_up(bound.counter, first);
     }
 
     @Benchmark
-    public int stringJnaDirect() {
-        return Peers.JnaDirect.length(text);
+    public int handleJni(Bound bound) {
+        return Peers.Jni.countUp(bound.jniCounter, first);
+    }
+
+    @Benchmark
+    public int callbackBerth(Bound bound) {
+        return bound.sample.apply(step, first);
+    }
+
+    @Benchmark
+    public int callbackJni() {
+        return Peers.Jni.apply(step, first);
+    }
+
+    @Benchmark
+    public int outParameter(Bound bound) {
+        return bound.shapes.divide(second, first, cell);
+    }
+
+    @Benchmark
+    public double recordByValue(Bound bound) {
+        return bound.shapes.by_value(point);
+    }
+
+    @Benchmark
+    public double recordByReference(Bound bound) {
+        return bound.shapes.by_reference(point);
+    }
+
+    @Benchmark
+    public int errno(Bound bound) {
+        return bound.shapes.failing(first, cell);
+    }
+
+    @Benchmark
+    public int variadic(Bound bound) {
+        return bound.shapes.total(2, first, second);
     }
 
     @Benchmark

@@ -7,6 +7,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Array;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.IntUnaryOperator;
 import jnr.ffi.LibraryLoader;
 import jnr.ffi.annotations.IgnoreError;
 
@@ -28,6 +29,12 @@ public final class Peers {
         static native double sum(double[] values, int count);
 
         static native int length(String text);
+
+        static native long counter();
+
+        static native int countUp(long counter, int step);
+
+        static native int apply(IntUnaryOperator step, int value);
     }
 
     static final class JnaDirect {
@@ -38,10 +45,6 @@ public final class Peers {
         private JnaDirect() {}
 
         static native int add(int a, int b);
-
-        static native double sum(double[] values, int count);
-
-        static native int length(String text);
     }
 
     public interface JnaInterface extends Library {
@@ -55,10 +58,6 @@ public final class Peers {
         Jnr INSTANCE = LibraryLoader.create(Jnr.class).failImmediately().load(SAMPLE.toString());
 
         int add(int a, int b);
-
-        double sum(double[] values, int count);
-
-        int length(String text);
     }
 
     /** The handle is made by reflection, so that this compiles on Java 17. It is a constant all the same. */

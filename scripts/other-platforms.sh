@@ -16,8 +16,6 @@ fail() {
 . "$root/scripts/packages.sh"
 # shellcheck source=scripts/jdks.sh
 . "$root/scripts/jdks.sh"
-# shellcheck source=scripts/build.sh
-. "$root/scripts/build.sh"
 # Each gives compiler, carried and dependency; prepare, which makes $work; native_path; and berth.
 case ${1:-} in
   wine)
@@ -54,13 +52,15 @@ build_libraries() {
   build demo-exit "${demo[@]}" -DANSWER=4 '-DBREAK=exit(7)'
   build demo-start "${demo[@]}" -DANSWER=5 '-DBREAK_START=*(volatile int *)0 = 0'
   build demo-opens "${demo[@]}" -DANSWER=6 -DOPENS
+  java -cp "$root/fixtures/target/classes" io.berth.fixtures.RandomCalls 1 600 .
+  build calls calls.c -O2
   compiler=cc build demo-foreign "$fixtures/answer.c" -DANSWER=6
 }
 
 build_bundle() {
   cd "$work"
   jar xf lib/berth.jar jar
-  javac --release 17 -nowarn -d bundle -cp "jar/*:$root/fixtures/target/classes" "$parts/Story.java"
+  javac --release 17 -nowarn -d bundle -cp "jar/*:$root/fixtures/target/classes" "$parts/Story.java" builds/Calls.java
   (cd "$root/fixtures/target/classes" && cp --parents io/berth/fixtures/Traffic.class "$work/bundle")
   cat >manifest <<END
 Bundle-ManifestVersion: 2
@@ -72,8 +72,9 @@ END
   jar cfm story.jar manifest -C bundle .
 }
 
-need_packages gcc libc6-dev
-build_if_stale "$root" bnd "$root/bnd/target/berth.jar"
+need_build_tools
+need_cross_compilers
+(cd "$root" && mvn -B -q -Dmaven.test.skip -Dnative.goal=cross -pl bnd -am package)
 prepare
 trap 'rm -rf "$work"' EXIT
 mkdir "$work/lib"

@@ -29,8 +29,9 @@ need_build_tools() {
   [ ${#packages[@]} = 0 ] || need_packages "${packages[@]}"
 }
 
-# For the one of x86-64 and aarch64 that this machine is not.
+# For Windows, and for the one of x86-64 and aarch64 that this machine is not.
 need_cross_compilers() {
+  need_packages gcc-mingw-w64-x86-64-win32
   case $(uname -m) in
     aarch64) need_packages gcc-x86-64-linux-gnu libc6-dev-amd64-cross ;;
     *) need_packages gcc-aarch64-linux-gnu libc6-dev-arm64-cross ;;

@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-# The jar carries the host program and the guard for both processors.
+# The jar carries the host program, the guard and the JNI stub for every platform.
 # shellcheck source=scripts/packages.sh
 . scripts/packages.sh
 need_cross_compilers

@@ -111,6 +111,7 @@ public final class Story implements BundleActivator {
         Carried carried = runtime.await("carried", LIMIT).bind(Carried.class);
         check("a library that the bundle carries", 7, carried.answer());
         callEachWay();
+        callRandomSignatures();
         refuseAVariable(provider);
 
         AtomicLong calls = new AtomicLong();
@@ -122,6 +123,14 @@ public final class Story implements BundleActivator {
         }
         check("no failed call among " + calls + " during all that", true, calls.get() > 0);
         upgradeOneThatOpensLibraries(provider);
+    }
+
+    private void callRandomSignatures() throws Exception {
+        check("the JNI stub is loaded", true, System.getProperties().stringPropertyNames().stream()
+                .anyMatch(name -> name.startsWith("io.berth.jni.")));
+        install("calls", prefix.resolve("lib/berth").resolve(System.mapLibraryName("calls")));
+        calls.Calls random = runtime.await("calls", LIMIT).bind(calls.Calls.class);
+        check("random signatures agree with the C compiler", List.of(), random.disagreements());
     }
 
     private void upgradeOneThatOpensLibraries(BackendProvider provider) throws Exception {

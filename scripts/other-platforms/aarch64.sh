@@ -8,10 +8,9 @@ sysroot=$build_cache/aarch64
 jre=$sysroot/usr/lib/jvm/java-17-openjdk-arm64
 
 prepare() {
-  need_packages qemu-user-static gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+  need_packages qemu-user-static
   work=$(mktemp -d)
   [ -f "$jre/bin/java.aarch64" ] || unpack_jre
-  (cd "$root" && mvn -B -q -Dmaven.test.skip -Dnative.goal=cross -pl bnd -am package)
   "$compiler" -Wall -Wextra -Werror -shared -fPIC -DEMULATOR="\"$sysroot/emulate\"" -o "$sysroot/exec.so" "$parts/exec.c"
   # QEMU redirects open and not access, so the C library's directory is named too.
   cat >"$sysroot/emulate" <<END

@@ -9,7 +9,7 @@ jdk=$build_cache/windows-jdk$java_version
 export WINEPREFIX=$build_cache/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
 
 prepare() {
-  need_packages wine wine64 gcc-mingw-w64-x86-64-win32
+  need_packages wine wine64
   if [ ! -f "$jdk/Library/lib/jvm/bin/java.exe" ]; then
     command -v micromamba >/dev/null || fail "the Windows JVM comes from conda-forge: install micromamba"
     echo "berth: installing conda-forge's openjdk $java_version for Windows, into $jdk" >&2

@@ -39,6 +39,47 @@ static jdouble to_float(JNIEnv *env, jclass stub, jlong function, INTEGERS, FLOA
     return ((ToFloat *) function)(a, b, c, d, e, f, s, t, u, v, w, x, y, z);
 }
 
+/*
+ * Stores the addresses of some arrays in the words of a call: each byte of `places` numbers the word for one. Returns how many
+ * it has pinned. If that is not all, the JVM has thrown OutOfMemoryError.
+ */
+static int pin(JNIEnv *env, const jarray *arrays, void **elements, int count, uint64_t places, jlong *words) {
+    for (int i = 0; i < count; i++, places >>= 8) {
+        elements[i] = arrays[i] ? (*env)->GetPrimitiveArrayCritical(env, arrays[i], NULL) : NULL;
+        if (arrays[i] && !elements[i]) {
+            return i;
+        }
+        words[(uint8_t) places] = (jlong) elements[i];
+    }
+    return count;
+}
+
+/* Under -Xcheck:jni these are copies. An array that comes twice is usually written through the first, so that goes last. */
+static void unpin(JNIEnv *env, const jarray *arrays, void **elements, int count) {
+    while (count-- > 0) {
+        if (arrays[count]) {
+            (*env)->ReleasePrimitiveArrayCritical(env, arrays[count], elements[count], 0);
+        }
+    }
+}
+
+/* As to_integer, or as to_float with the bits of its result, with some of the integers replaced by arrays. */
+static jlong pinning_in_registers(JNIEnv *env, jclass stub, jlong function, INTEGERS, FLOATS, jboolean float_result,
+                                  jint count, jlong places, jarray g, jarray h, jarray i, jarray j) {
+    jarray arrays[] = {g, h, i, j};
+    void *elements[sizeof arrays / sizeof *arrays];
+    jlong n[] = {a, b, c, d, e, f};
+    jvalue result = {0};
+    int pinned = pin(env, arrays, elements, count, places, n);
+    if (pinned == count && float_result) {
+        result.d = to_float(env, stub, function, n[0], n[1], n[2], n[3], n[4], n[5], s, t, u, v, w, x, y, z);
+    } else if (pinned == count) {
+        result.j = to_integer(env, stub, function, n[0], n[1], n[2], n[3], n[4], n[5], s, t, u, v, w, x, y, z);
+    }
+    unpin(env, arrays, elements, pinned);
+    return result.j;
+}
+
 /* Any other call. BlockCall.java writes this. */
 struct block {
     void *function;
@@ -56,30 +97,15 @@ static void in_block(JNIEnv *env, jclass stub, jlong address) {
     block->error = LAST_ERROR();
 }
 
-/* Passes the first `count` arrays in place. Each byte of `places` numbers the word of the call that gets one's address. */
-static void pinning(JNIEnv *env, jclass stub, jlong address, jint count, jlong places, jarray a, jarray b, jarray c,
-                    jarray d, jarray e, jarray f, jarray g, jarray h) {
+static void pinning_in_block(JNIEnv *env, jclass stub, jlong address, jint count, jlong places, jarray a, jarray b,
+                             jarray c, jarray d, jarray e, jarray f, jarray g, jarray h) {
     jarray arrays[] = {a, b, c, d, e, f, g, h};
     void *elements[sizeof arrays / sizeof *arrays];
-    uint64_t *words = (uint64_t *) (address + offsetof(struct block, registers));
-    int pinned = 0;
-    for (; pinned < count; pinned++) {
-        elements[pinned] = arrays[pinned] ? (*env)->GetPrimitiveArrayCritical(env, arrays[pinned], NULL) : NULL;
-        if (arrays[pinned] && !elements[pinned]) {
-            /* The JVM has thrown OutOfMemoryError. */
-            break;
-        }
-        words[(uint8_t) (places >> 8 * pinned)] = (uint64_t) elements[pinned];
-    }
+    int pinned = pin(env, arrays, elements, count, places, (jlong *) (address + offsetof(struct block, registers)));
     if (pinned == count) {
         in_block(env, stub, address);
     }
-    /* Under -Xcheck:jni these are copies. An array that comes twice is usually written through the first, so that goes last. */
-    while (pinned-- > 0) {
-        if (arrays[pinned]) {
-            (*env)->ReleasePrimitiveArrayCritical(env, arrays[pinned], elements[pinned], 0);
-        }
-    }
+    unpin(env, arrays, elements, pinned);
 }
 
 #define OBJECT "Ljava/lang/Object;"
@@ -91,8 +117,9 @@ EXPORTED jint berth_register(JNIEnv *env, jclass stub) {
         {"ofSix", "(JJJJJJJ)J", of_six},
         {"toInteger", "(JJJJJJJDDDDDDDD)J", to_integer},
         {"toFloat", "(JJJJJJJDDDDDDDD)D", to_float},
+        {"pinningInRegisters", "(JJJJJJJDDDDDDDDZIJ" OBJECT OBJECT OBJECT OBJECT ")J", pinning_in_registers},
         {"inBlock", "(J)V", in_block},
-        {"pinning", "(JIJ" OBJECT OBJECT OBJECT OBJECT OBJECT OBJECT OBJECT OBJECT ")V", pinning},
+        {"pinningInBlock", "(JIJ" OBJECT OBJECT OBJECT OBJECT OBJECT OBJECT OBJECT OBJECT ")V", pinning_in_block},
         {"newThunk", "(" OBJECT ")J", new_thunk},
     };
     stay_loaded();

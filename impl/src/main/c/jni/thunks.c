@@ -59,7 +59,7 @@ jlong new_thunk(JNIEnv *env, jclass stub, jobject upcall) {
     }
     struct target *target = spare;
     if (!target || (*env)->GetJavaVM(env, &target->vm) != JNI_OK
-        || !(target->run = (*env)->GetMethodID(env, (*env)->GetObjectClass(env, upcall), "run", "(JJ)J"))
+        || !(target->run = (*env)->GetMethodID(env, (*env)->GetObjectClass(env, upcall), "run", "(J)J"))
         || !(target->upcall = (*env)->NewWeakGlobalRef(env, upcall))) {
         return 0;
     }
@@ -70,8 +70,10 @@ jlong new_thunk(JNIEnv *env, jclass stub, jobject upcall) {
 }
 
 static jlong run(JNIEnv *env, const struct target *target, struct registers *registers, const uint64_t *stack) {
-    jvalue arguments[] = {{.j = (jlong) registers}, {.j = (jlong) stack}};
-    jlong result = (*env)->CallLongMethodA(env, target->upcall, target->run, arguments);
+    /* The JVM takes ten nanoseconds to pass an argument, and no callback has a use for the ninth register. */
+    registers->integers[8] = ((uintptr_t) stack - (uintptr_t) registers) / sizeof *stack;
+    jvalue argument = {.j = (jlong) registers};
+    jlong result = (*env)->CallLongMethodA(env, target->upcall, target->run, &argument);
     if ((*env)->ExceptionCheck(env)) {
         /* The target had no stack or heap left to report a failure with. */
         (*env)->ExceptionClear(env);

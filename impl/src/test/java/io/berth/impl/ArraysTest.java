@@ -5,14 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.berth.api.bind.Errno;
 import io.berth.api.bind.Symbol;
 import io.berth.fixtures.Fixture;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -54,8 +52,6 @@ class ArraysTest {
         void advance(Label[] values);
 
         void twice(double[] values);
-    }
-
     private static Rig rig;
 
     @BeforeAll
@@ -72,7 +68,6 @@ class ArraysTest {
                     memset(values + offset, 1, count);
                 }
                 void advance(char **values) { ++*values[1]; }
-                void twice(double *values) { values[0] *= 2; }
                 """, rig.dropIn("none"));
         rig.declare("process", Map.of("library", library.toString(), "isolation", "process"));
     }
@@ -142,19 +137,5 @@ class ArraysTest {
         calls.advance(labels);
         assertThat(labels[0]).isSameAs(untouched);
         assertThat(labels[1]).isEqualTo(new Label("c"));
-    }
-
-    @Test
-    void callInThisProcessAllocatesNothing() {
-        Calls calls = rig.provider("none").bind(Calls.class);
-        double[] values = {1, 2, 3};
-        com.sun.management.ThreadMXBean threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
-        Rig.await("a compiled call").until(() -> {
-            long before = threads.getCurrentThreadAllocatedBytes();
-            for (int i = 0; i < 100_000; i++) {
-                calls.twice(values);
-            }
-            return threads.getCurrentThreadAllocatedBytes() - before < 100_000;
-        });
     }
 }

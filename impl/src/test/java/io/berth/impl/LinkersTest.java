@@ -120,7 +120,8 @@ class LinkersTest {
         assertThatThrownBy(() -> rig.provider("calls").bind(Narrow.class))
                 .hasMessage("Narrow.fail, parameter 3: C promotes a variadic float, so declare double");
         assertThatThrownBy(() -> rig.provider("calls").bind(Twice.class)).hasMessageContaining("have begun already");
-        assertThatThrownBy(() -> rig.provider("calls").bind(Unfixed.class)).hasMessageContaining("needs a fixed parameter");
+        assertThatThrownBy(() -> rig.provider("calls").bind(Unfixed.class))
+                .hasMessageContaining("needs a fixed parameter");
     }
 
     @Test

@@ -134,8 +134,15 @@ public final class Rig implements AutoCloseable {
     /** Compiles one Java file against the API, and returns a loader of its classes. */
     public URLClassLoader compile(String name, String source) throws IOException, URISyntaxException {
         Path file = Files.writeString(root.resolve(name + ".java"), source);
-        String api = Path.of(BackendProvider.class.getProtectionDomain().getCodeSource().getLocation().toURI()).toString();
-        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", "-cp", api, "-d", root.toString(), file.toString())).isZero();
+        String api = Path.of(BackendProvider.class
+                        .getProtectionDomain()
+                        .getCodeSource()
+                        .getLocation()
+                        .toURI())
+                .toString();
+        assertThat(ToolProvider.getSystemJavaCompiler()
+                        .run(null, null, null, "-proc:none", "-cp", api, "-d", root.toString(), file.toString()))
+                .isZero();
         return new URLClassLoader(new URL[] {root.toUri().toURL()}, Rig.class.getClassLoader());
     }
 

@@ -23,7 +23,8 @@ class SignaturesTest {
             Class<?> type = loader.loadClass("calls.Calls");
             for (String isolation : List.of("none", "process")) {
                 rig.declare("calls", Map.of("isolation", isolation));
-                assertThat((List<?>) type.getMethod("disagreements").invoke(rig.provider("calls").bind(type)))
+                assertThat((List<?>) type.getMethod("disagreements")
+                                .invoke(rig.provider("calls").bind(type)))
                         .as("with isolation = " + isolation)
                         .isEmpty();
             }

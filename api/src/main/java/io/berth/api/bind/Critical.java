@@ -13,8 +13,9 @@ import java.lang.annotation.Target;
  * a millisecond, never block, and never call Java. A method with a callback does not bind; calling a {@link Retained}
  * callback that the library kept earlier ends the JVM.
  *
- * <p>This takes effect on Java 22 and later, for a method whose parameters are numbers, enums, strings, direct buffers
- * and arrays of numbers. Elsewhere arrays are copied as usual, with the same results.
+ * <p>This takes effect for a backend that is not isolated, unless the method has a struct by value, {@code Object...}, an
+ * array of anything but numbers, or a result that is a pointer in C. Before Java 22 it takes up to eight arrays, and needs
+ * the runtime's JNI stub. Elsewhere arrays are copied as usual, with the same results.
  *
  * @since 1.1
  */

@@ -20,7 +20,8 @@
  *   <tr><td>a direct {@link java.nio.Buffer}</td><td>a pointer to its position; copied only for an isolated backend</td></tr>
  *   <tr><td>an interface with one abstract method</td>
  *       <td>a function pointer, valid for the call unless {@link io.berth.api.bind.Retained}</td></tr>
- *   <tr><td>{@code Object...}</td><td>{@code ...}</td></tr>
+ *   <tr><td>{@code Object...}, or parameters from a {@link io.berth.api.bind.Variadic} one on</td>
+ *       <td>{@code ...}</td></tr>
  * </table>
  *
  * <p>Before native code runs, a call throws {@link java.lang.NullPointerException} for a null that is not

@@ -23,8 +23,7 @@ final class Guard {
     private static final long CHANGES_HANDLER = 2;
     private static final long LOCKS_A_FILE = 3;
 
-    private static final Signature LISTENER =
-            new Signature(Scalar.INT64, Collections.nCopies(4, Scalar.INT64));
+    private static final Signature LISTENER = new Signature(Scalar.INT64, Collections.nCopies(4, Scalar.INT64));
 
     private final String backend;
     private final Staged staged;
@@ -53,7 +52,8 @@ final class Guard {
         modules = new ModuleRequests(
                 supplies.linker().memory(), true, line -> supplies.log().warn(backend + ": " + line));
         modules.add(staged);
-        listener = supplies.linker().upcall(LISTENER, (event, first, second, third, e, f, more) -> hear(event, first, second, third));
+        listener = supplies.linker()
+                .upcall(LISTENER, (event, first, second, third, e, f, more) -> hear(event, first, second, third));
         Libc.call(
                 Libc.symbol(handle, "berth_guard_start"),
                 Libc.terminated(backend),

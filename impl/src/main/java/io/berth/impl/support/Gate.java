@@ -30,6 +30,9 @@ public final class Gate {
     /** A power of two. A thread's id decides its place, and one whose place another has stays on the common lanes. */
     private static final int RESERVED_LANES = Math.max(64, Seats.COUNT);
 
+    /** A gate of a few calls gets no reserved lane, since closing one from another thread takes microseconds. */
+    private static final int CALLS_PER_RESERVATION = 128;
+
     private static final long FIRST_PAUSE_NANOS = 100_000;
     private static final long LONGEST_PAUSE_NANOS = 100_000_000;
 
@@ -76,12 +79,12 @@ public final class Gate {
     /** The quick part of that, for a caller that has kept the result of {@link #reservedLanes}. Null tells nothing. */
     public static @Nullable Lane tryReservedLane(@Nullable ReservedLane[] all) {
         Thread thread = Thread.currentThread();
-        ReservedLane lane = all[placeOf(thread, all)];
+        ReservedLane lane = all[placeOf(thread)];
         return lane != null && lane.take(thread) ? lane : null;
     }
 
-    private static int placeOf(Thread thread, @Nullable ReservedLane[] all) {
-        return (int) thread.getId() & (all.length - 1);
+    private static int placeOf(Thread thread) {
+        return (int) thread.getId() & (RESERVED_LANES - 1);
     }
 
     public @Nullable ReservedLane[] reservedLanes() {
@@ -104,7 +107,7 @@ public final class Gate {
             if (lane == null) {
                 return addLane(all, seat);
             } else if (lane.take(thread)) {
-                if (lane.isBusyAgain()) {
+                if (lane.countCall() % CALLS_PER_RESERVATION == 0) {
                     reserveLane();
                 }
                 return lane;
@@ -144,7 +147,7 @@ public final class Gate {
         }
         try {
             @Nullable ReservedLane[] all = reservedLanes();
-            int place = placeOf(Thread.currentThread(), all);
+            int place = placeOf(Thread.currentThread());
             ReservedLane before = (ReservedLane) LANE.getVolatile(all, place);
             if (before == null || (before.isAbandoned() && before.tryClose())) {
                 Lane lane = new ReservedLane(this);

@@ -1,24 +1,67 @@
 package io.berth.impl.support;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 
-/** A call's way into a {@link Gate}, on a cache line of its own. A lane counts as inside its gate until it has closed. */
-public abstract sealed class Lane permits CommonLane, ReservedLane {
+/**
+ * A place in a {@link Gate} for one call at a time, on a cache line of its own. It counts as inside its gate until it has closed.
+ *
+ * <p>It refers to the thread that it is reserved for, if any. It does so weakly, since a thread that has ended keeps its context
+ * class loader; and it is the reference itself, since each load that waits for another adds a nanosecond to a call.
+ *
+ * <p>Leaving is a plain store. The price is that a call can leave just as the gate closes with neither seeing the other, so the
+ * gate looks again.
+ */
+@SuppressWarnings({"UnusedVariable", "MultiVariableDeclaration"})
+public abstract sealed class Lane extends WeakReference<@Nullable Thread> permits CommonLane, ReservedLane {
+    /** Not zero, which is what a thread may see of a lane that has just been made. */
+    static final long FREE = -1;
+
+    static final VarHandle HOLDER;
+
+    static {
+        try {
+            HOLDER = MethodHandles.lookup().findVarHandle(Lane.class, "holder", long.class);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("holder", e);
+        }
+    }
+
     final Gate gate;
     volatile boolean closing;
     private @Nullable Object kept;
 
-    Lane(Gate gate) {
+    // Padded on both sides: the collector may put something that every thread reads on either.
+    private long a, b, c, d, e, f, g, h, i, j, k, l, m, n, o;
+    volatile long holder;
+    private long p, q, r, s, t, u, v, w, x, y, z, aa, ab, ac, ad;
+
+    Lane(Gate gate, @Nullable Thread thread, long holder) {
+        super(thread);
         this.gate = gate;
+        this.holder = holder;
     }
 
     /** Ends a call, on the thread that began it. */
-    public abstract void exit();
+    public final void exit() {
+        // In the order that the processor may use anyway, so that a model checker sees the race.
+        boolean last = closing;
+        HOLDER.setRelease(this, FREE);
+        if (last) {
+            leftWhileClosing();
+        }
+    }
+
+    void leftWhileClosing() {
+        tryClose();
+    }
 
     /** Lets no more calls in, and tells whether the last has left. */
     abstract boolean tryClose();
 
-    /** Returns what an earlier call has left here. No other thread can have it until this call has ended. */
+    /** Returns what an earlier call has left here. Nobody else can have it until this call has ended. */
     public final @Nullable Object kept() {
         return kept;
     }

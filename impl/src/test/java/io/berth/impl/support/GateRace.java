@@ -7,9 +7,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 /** Callers and a closer on one gate, for a model checker to interleave. It throws if the gate breaks a promise. */
 public final class GateRace implements Runnable {
     private final boolean[] callers;
+    private final int calls;
 
     /** A refused call closes lanes too, so a second caller would make up for a step that a lone one depends on. */
-    public GateRace(boolean lone) {
+    public GateRace(boolean lone, int calls) {
+        this.calls = calls;
         // For each caller, whether its callback calls in again.
         callers = lone ? new boolean[] {false} : new boolean[] {true, false};
     }
@@ -22,7 +24,11 @@ public final class GateRace implements Runnable {
         gate.whenDrained(drained::incrementAndGet);
         List<Thread> threads = new ArrayList<>();
         for (boolean nested : callers) {
-            Thread thread = new Thread(() -> call(gate, nested, drained, broken));
+            Thread thread = new Thread(() -> {
+                for (int i = 0; i < calls; i++) {
+                    call(gate, nested, drained, broken);
+                }
+            });
             threads.add(thread);
             thread.start();
         }

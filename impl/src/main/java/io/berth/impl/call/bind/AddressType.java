@@ -92,8 +92,7 @@ interface AddressType extends ParameterType {
         }
     }
 
-    record ArrayCopy(
-Elements elements, @Override Site site) implements AddressType {
+    record ArrayCopy(Elements elements, @Override Site site) implements AddressType {
         @Override
         public long addressOf(Frame frame, Object value) {
             return frame.copyOf(elements, value);
@@ -125,7 +124,8 @@ Elements elements, @Override Site site) implements AddressType {
         public long addressOf(Frame frame, Object value) {
             Buffer buffer = (Buffer) value;
             frame.keepReachable(buffer);
-            return frame.inBuffer((long) elementBytes(buffer) * buffer.position() + frame.memory().addressOf(buffer));
+            return frame.inBuffer((long) elementBytes(buffer) * buffer.position()
+                    + frame.memory().addressOf(buffer));
         }
 
         BufferCopies.Range rangeOf(Buffer buffer, Memory memory) {

@@ -1,13 +1,13 @@
 package io.berth.impl.call.bind;
 
 import io.berth.impl.call.link.ArrayCopies;
+import io.berth.impl.call.link.Scratch;
 import io.berth.impl.call.link.Window;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +22,6 @@ final class ArrayArgument {
     /** A string that an element points to, and what that held before the call. */
     private record Text(int element, ByteBuffer now, ByteBuffer before) {}
 
-    private final Frame frame;
     private final List<Text> texts = new ArrayList<>();
     private final Consumer<ByteBuffer> textListener = this::noteText;
 
@@ -40,8 +39,17 @@ final class ArrayArgument {
     private int bytes;
     private int writing;
 
-    ArrayArgument(Frame frame) {
-        this.frame = frame;
+    private @Nullable ArrayArgument next;
+
+    boolean isInUse() {
+        return array != null;
+    }
+
+    ArrayArgument next() {
+        if (next == null) {
+            next = new ArrayArgument();
+        }
+        return next;
     }
 
     boolean isOf(Object other) {
@@ -52,24 +60,35 @@ final class ArrayArgument {
         return address;
     }
 
-    long copy(Elements elements, Object original) {
+    long copy(Frame frame, Elements elements, Object original) {
         array = original;
         if (elements.areNumbers()) {
-            address = frame.allocateUninitialised(ArrayCopies.bytesFor(original));
-            ArrayCopies.lend(frame.memory(), address, original);
+            lend(frame, original);
         } else {
-            convert(elements, original);
+            convert(frame, elements, original);
         }
         return address;
     }
 
-    private void convert(Elements elements, Object original) {
+    private void lend(Frame frame, Object numbers) {
+        long size = ArrayCopies.bytesFor(numbers);
+        address = frame.allocateUninitialised(size);
+        Scratch scratch = frame.scratchAround(address);
+        if (scratch != null) {
+            bytes = (int) size;
+            ArrayCopies.lend(scratch, address, bytes, numbers);
+        } else {
+            ArrayCopies.lend(frame.memory(), address, numbers);
+        }
+    }
+
+    private void convert(Frame frame, Elements elements, Object original) {
         converted = elements;
         ValueType type = elements.type();
         bytes = elements.sizeOf(original);
         address = frame.allocate(Math.max(bytes, type.size()));
         before = frame.allocateUninitialised(bytes);
-        Window copy = frame.memory().window(address, bytes);
+        Window copy = frame.window(address, bytes);
         frame.onText(textListener);
         try {
             for (writing = 0; writing < Array.getLength(original); writing++) {
@@ -83,30 +102,39 @@ final class ArrayArgument {
         } finally {
             frame.onText(null);
         }
-        frame.memory().window(before, bytes).copy(before, copy, address, bytes);
+        frame.window(before, bytes).copy(before, copy, address, bytes);
     }
 
     private void noteText(ByteBuffer text) {
         texts.add(new Text(writing, text, ByteBuffer.allocate(text.limit()).put(0, text, 0, text.limit())));
     }
 
-    void writeBack() {
-        Object original = Objects.requireNonNull(array);
-        if (converted == null) {
-            ArrayCopies.writeBack(frame.memory(), address, original);
-        } else {
-            convertBack(converted.type(), original);
+    /** Writes back this array and those after it. */
+    void writeBackAll(Frame frame) {
+        for (ArrayArgument each = this; each != null && each.array != null; each = each.next) {
+            each.writeBack(frame, each.array);
         }
     }
 
-    private void convertBack(ValueType type, Object original) {
+    private void writeBack(Frame frame, Object original) {
+        if (converted != null) {
+            convertBack(frame, converted.type(), original);
+            return;
+        }
+        Scratch scratch = frame.scratchAround(address);
+        if (scratch == null || !ArrayCopies.isUnchanged(scratch, address, bytes)) {
+            ArrayCopies.writeBack(frame.memory(), address, original);
+        }
+    }
+
+    private void convertBack(Frame frame, ValueType type, Object original) {
         for (int i = 0; i < texts.size(); i++) {
             if (!texts.get(i).now().equals(texts.get(i).before())) {
                 due.set(texts.get(i).element());
             }
         }
-        Window now = frame.memory().window(address, bytes);
-        Window earlier = frame.memory().window(before, bytes);
+        Window now = frame.window(address, bytes);
+        Window earlier = frame.window(before, bytes);
         int size = type.size();
         for (int i = 0, length = Array.getLength(original); i < length; i++) {
             int offset = i * size;
@@ -119,7 +147,13 @@ final class ArrayArgument {
         }
     }
 
-    void forget() {
+    void forgetAll() {
+        for (ArrayArgument each = this; each != null && each.isInUse(); each = each.next) {
+            each.forget();
+        }
+    }
+
+    private void forget() {
         array = null;
         if (converted != null) {
             converted = null;

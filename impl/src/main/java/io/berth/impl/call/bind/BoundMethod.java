@@ -64,7 +64,11 @@ public final class BoundMethod {
         result = Types.result(method.getReturnType(), site.inside("result", method));
         signature = new Signature(
                 result == null ? null : result.layout(),
-                passed.stream().map(Passed::type).filter(each -> !(each instanceof Variadics)).map(ParameterType::layout).toList(),
+                passed.stream()
+                        .map(Passed::type)
+                        .filter(each -> !(each instanceof Variadics))
+                        .map(ParameterType::layout)
+                        .toList(),
                 firstVariadic,
                 errno != null,
                 method.isAnnotationPresent(Critical.class));
@@ -165,12 +169,16 @@ public final class BoundMethod {
     Signature signatureOn(Linker linker) {
         // What C hands back may point into an array, and is read when that is no longer pinned.
         boolean readsPointers = result instanceof AddressType
-                || passed.stream().anyMatch(each -> each.type() instanceof AddressType.ArrayCopy array && !array.elements().areNumbers());
+                || passed.stream()
+                        .anyMatch(each -> each.type() instanceof AddressType.ArrayCopy array
+                                && !array.elements().areNumbers());
         if (!signature.critical() || signature.passesStructs() || signature.takesList() || readsPointers) {
             return signature;
         }
         Signature inPlace = signature.withParameters(passed.stream()
-                .map(each -> each.type() instanceof AddressType.ArrayCopy ? new Layout.InPlace() : each.type().layout())
+                .map(each -> each.type() instanceof AddressType.ArrayCopy
+                        ? new Layout.InPlace()
+                        : each.type().layout())
                 .toList());
         return linker.pins(inPlace) ? inPlace : signature;
     }
@@ -185,7 +193,8 @@ public final class BoundMethod {
     }
 
     boolean mayTakeBuffers() {
-        return signature.takesList() || passed.stream().anyMatch(each -> each.type() instanceof AddressType.DirectBuffer);
+        return signature.takesList()
+                || passed.stream().anyMatch(each -> each.type() instanceof AddressType.DirectBuffer);
     }
 
     void copyBuffers(Frame frame, @Nullable Object[] arguments) {

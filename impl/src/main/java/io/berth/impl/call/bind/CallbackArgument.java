@@ -12,9 +12,21 @@ final class CallbackArgument implements Linker.Target {
     private @Nullable Object callback;
 
     private @Nullable Trampoline trampoline;
+    private @Nullable CallbackArgument next;
 
     CallbackArgument(Frame frame) {
         this.frame = frame;
+    }
+
+    boolean isInUse() {
+        return callback != null;
+    }
+
+    CallbackArgument next() {
+        if (next == null) {
+            next = new CallbackArgument(frame);
+        }
+        return next;
     }
 
     long connect(CallbackShape wanted, Object target) {
@@ -24,17 +36,21 @@ final class CallbackArgument implements Linker.Target {
             trampoline = null;
         }
         if (trampoline == null || !trampoline.tryConnect(this)) {
+            // If this throws, the trampoline is another call's, and must not be disconnected.
             trampoline = null;
             trampoline = frame.owner().context().connect(wanted.signature(), this);
         }
         return trampoline.address();
     }
 
-    void disconnect() {
-        if (trampoline != null) {
-            trampoline.disconnect();
+    /** Ends the use of this one and of those after it. */
+    void disconnectAll() {
+        for (CallbackArgument each = this; each != null && each.isInUse(); each = each.next) {
+            if (each.trampoline != null) {
+                each.trampoline.disconnect();
+            }
+            each.callback = null;
         }
-        callback = null;
     }
 
     @Override

@@ -36,14 +36,20 @@ final class CallbackShape {
     private final MethodHandle handle;
 
     /** Takes the interface's one method, which has been made accessible. */
-    CallbackShape(Class<?> type, Method method, List<ResultType> parameters, @Nullable ResultType result, Signature signature) {
+    CallbackShape(
+            Class<?> type,
+            Method method,
+            List<ResultType> parameters,
+            @Nullable ResultType result,
+            Signature signature) {
         this.type = type;
         this.signature = signature;
         needsLease = parameters.stream().anyMatch(ResultType::needsLease) || (result != null && result.needsLease());
         handle = handleOf(Handles.erased(method), parameters, result);
     }
 
-    private static MethodHandle handleOf(MethodHandle method, List<ResultType> parameters, @Nullable ResultType result) {
+    private static MethodHandle handleOf(
+            MethodHandle method, List<ResultType> parameters, @Nullable ResultType result) {
         MethodHandle call = method;
         for (int i = parameters.size() - 1; i >= 0; i--) {
             // Each argument becomes an owner and a word.
@@ -64,7 +70,8 @@ final class CallbackShape {
         return permuteArguments(
                 withOwner,
                 TYPE,
-                IntStream.concat(IntStream.of(1), IntStream.range(0, TYPE.parameterCount())).toArray());
+                IntStream.concat(IntStream.of(1), IntStream.range(0, TYPE.parameterCount()))
+                        .toArray());
     }
 
     /** Has the owner at a position stand for the one two places after it as well. */
@@ -102,7 +109,8 @@ final class CallbackShape {
     }
 
     /** Returns the word of the callback's result. */
-    long invoke(Object callback, Owner owner, long a, long b, long c, long d, long e, long f, long @Nullable [] more) throws Throwable {
+    long invoke(Object callback, Owner owner, long a, long b, long c, long d, long e, long f, long @Nullable [] more)
+            throws Throwable {
         return (long) handle.invokeExact(callback, (Source) owner, a, b, c, d, e, f, more);
     }
 }

@@ -1,7 +1,6 @@
 package io.berth.impl.call.bind;
 
 import io.berth.api.bind.Pointer;
-import io.berth.impl.call.link.Memory;
 import io.berth.impl.call.link.Window;
 import io.berth.impl.support.Gate;
 import io.berth.impl.support.Lane;
@@ -11,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.LongUnaryOperator;
@@ -22,23 +22,26 @@ import org.jspecify.annotations.Nullable;
  * <p>A call's frame stays with its {@link Lane} and is used again, with all its lists, so that calls allocate nothing. Closed,
  * it holds nothing of the caller's.
  */
-final class Frame implements Source, AutoCloseable {
+final class Frame extends FrameMemory implements AutoCloseable {
+    // The kinds of things that a frame borrows.
+    private static final int MEMORY = 1;
+    private static final int ARRAYS = 2;
+    private static final int BUFFERS = 4;
+    private static final int CALLBACKS = 8;
+    private static final int POINTERS = 16;
+
     private final Owner owner;
-    private final FrameMemory memory;
     private final List<GuardedPointer> lent = new ArrayList<>();
     private final List<Lane> leases = new ArrayList<>();
     private final List<Gate> scopes = new ArrayList<>();
     private final List<Buffer> reachable = new ArrayList<>();
-    private final Reused<ArrayArgument> arrays = new Reused<>(() -> new ArrayArgument(this));
-    private final Reused<CallbackArgument> callbacks = new Reused<>(() -> new CallbackArgument(this));
 
-    private boolean open;
+    // The heads of two chains, whose links are used in order and kept for the next call.
+    private @Nullable ArrayArgument arrays;
+    private @Nullable CallbackArgument callbacks;
 
-    /** Whether anything must be given back. Many calls borrow nothing. */
-    private boolean borrowing;
-
-    /** The frame for a call that a callback makes on the same lane. */
-    private @Nullable Frame nested;
+    /** What must be given back, so that a call looks at no list that it has not used. */
+    private int borrowed;
 
     private @Nullable Utf8 encoder;
     private @Nullable BufferCopies buffers;
@@ -57,44 +60,27 @@ final class Frame implements Source, AutoCloseable {
 
     /** Starts a frame for values that outlast it, and so take their memory from elsewhere. */
     Frame(Owner owner, @Nullable LongUnaryOperator lastingAllocator) {
+        super(owner.memory(), lastingAllocator);
         this.owner = owner;
-        memory = new FrameMemory(owner.memory(), lastingAllocator);
     }
 
     /** Returns the frame for a call, given its {@link CallGuard} and the lane of that guard's that it is in, if any. */
     static Frame open(Object guard, @Nullable Object lane) {
-        Frame frame = lane != null && ((Lane) lane).kept() instanceof Frame kept && !kept.open
+        return lane != null && ((Lane) lane).kept() instanceof Frame kept
                 ? kept
-                : another(((CallGuard) guard).owner(), (Lane) lane);
-        frame.open = true;
-        return frame;
+                : first(((CallGuard) guard).owner(), (Lane) lane);
     }
 
-    private static Frame another(Owner owner, @Nullable Lane lane) {
-        if (lane == null || !(lane.kept() instanceof Frame outermost)) {
-            Frame first = new Frame(owner);
-            if (lane != null) {
-                lane.keep(first);
-            }
-            return first;
-        }
-        Frame frame = outermost;
-        while (frame.open) {
-            if (frame.nested == null) {
-                frame.nested = new Frame(owner);
-            }
-            frame = frame.nested;
+    private static Frame first(Owner owner, @Nullable Lane lane) {
+        Frame frame = new Frame(owner);
+        if (lane != null) {
+            lane.keep(frame);
         }
         return frame;
     }
 
     Owner owner() {
         return owner;
-    }
-
-    @Override
-    public Memory memory() {
-        return memory.space();
     }
 
     /** An address that C was given in this call comes back with the guards that it went in with. */
@@ -115,39 +101,41 @@ final class Frame implements Source, AutoCloseable {
     }
 
     void borrowed(GuardedPointer pointer) {
-        borrowing = true;
+        borrowed |= POINTERS;
         lent.add(pointer);
         lentByAddress = null;
     }
 
     void leaveOnClose(Lane lease) {
-        borrowing = true;
+        borrowed |= POINTERS;
         leases.add(lease);
     }
 
     void leaveOnClose(Gate scope) {
-        borrowing = true;
+        borrowed |= POINTERS;
         scopes.add(scope);
     }
 
     void keepReachable(Buffer buffer) {
-        borrowing = true;
+        borrowed |= BUFFERS;
         reachable.add(buffer);
     }
 
+    @Override
     long allocate(long bytes) {
-        borrowing = true;
-        return memory.allocate(bytes);
+        borrowed |= MEMORY;
+        return super.allocate(bytes);
     }
 
+    @Override
     long allocateUninitialised(long bytes) {
-        borrowing = true;
-        return memory.allocateUninitialised(bytes);
+        borrowed |= MEMORY;
+        return super.allocateUninitialised(bytes);
     }
 
     /** Copies all the buffers of a call into another process, before any is lowered. */
     void copyBuffers(List<BufferCopies.Range> ranges) {
-        borrowing = true;
+        borrowed |= BUFFERS;
         buffers = new BufferCopies(ranges, this);
     }
 
@@ -163,7 +151,7 @@ final class Frame implements Source, AutoCloseable {
         ByteBuffer bytes = encoder.terminated(text, site);
         int length = bytes.limit();
         long address = allocateUninitialised(length);
-        Window window = memory().window(address, length);
+        Window window = window(address, length);
         window.bytes().put(window.offsetOf(address), bytes.array(), 0, length);
         if (textListener != null) {
             textListener.accept(memory().view(address, length));
@@ -178,26 +166,38 @@ final class Frame implements Source, AutoCloseable {
 
     long copyOf(ValueType type, Object value) {
         long address = allocate(type.size());
-        Window window = memory().window(address, type.size());
+        Window window = window(address, type.size());
         type.write(this, window.bytes(), window.offsetOf(address), value);
         return address;
     }
 
     /** Copies an array in, and C's changes back after the call. One passed twice is one copy, as it would be one block in C. */
     long copyOf(Elements elements, Object array) {
-        for (int i = 0; i < arrays.size(); i++) {
-            if (arrays.get(i).isOf(array)) {
-                return arrays.get(i).address();
-            }
+        if (arrays == null) {
+            arrays = new ArrayArgument();
         }
-        borrowing = true;
-        return arrays.next().copy(elements, array);
+        ArrayArgument argument = arrays;
+        while (argument.isInUse()) {
+            if (argument.isOf(array)) {
+                return argument.address();
+            }
+            argument = argument.next();
+        }
+        borrowed |= ARRAYS;
+        return argument.copy(this, elements, array);
     }
 
     /** Returns a function pointer that leads to a callback until this frame closes. */
     long connect(CallbackShape shape, Object callback) {
-        borrowing = true;
-        return callbacks.next().connect(shape, callback);
+        if (callbacks == null) {
+            callbacks = new CallbackArgument(this);
+        }
+        CallbackArgument argument = callbacks;
+        while (argument.isInUse()) {
+            argument = argument.next();
+        }
+        borrowed |= CALLBACKS;
+        return argument.connect(shape, callback);
     }
 
     /** May be called from any thread. */
@@ -209,12 +209,8 @@ final class Frame implements Source, AutoCloseable {
 
     /** Ends a call that has returned. Arrays come back first: they may hold handles that the caller must free. */
     void returned() {
-        if (borrowing) {
+        if (borrowed != 0) {
             writeBack();
-            Throwable failure = callbackFailure;
-            if (failure != null) {
-                throw CallbackFailures.unchecked(failure);
-            }
         }
     }
 
@@ -222,39 +218,47 @@ final class Frame implements Source, AutoCloseable {
         if (buffers != null) {
             buffers.writeBack();
         }
-        for (int i = 0; i < arrays.size(); i++) {
-            arrays.get(i).writeBack();
+        if (has(ARRAYS)) {
+            Objects.requireNonNull(arrays).writeBackAll(this);
         }
+        Throwable failure = has(CALLBACKS) ? callbackFailure : null;
+        if (failure != null) {
+            throw CallbackFailures.unchecked(failure);
+        }
+    }
+
+    private boolean has(int kind) {
+        return (borrowed & kind) != 0;
     }
 
     @Override
     public void close() {
-        if (borrowing) {
+        if (borrowed != 0) {
             giveBack();
         }
-        open = false;
     }
 
     private void giveBack() {
-        borrowing = false;
-        for (int i = 0; i < callbacks.size(); i++) {
-            callbacks.get(i).disconnect();
+        if (has(CALLBACKS)) {
+            Objects.requireNonNull(callbacks).disconnectAll();
+            if (callbackFailure != null) {
+                callbackFailure = null;
+            }
         }
-        callbacks.rewind();
-        for (int i = 0; i < arrays.size(); i++) {
-            arrays.get(i).forget();
+        if (has(ARRAYS)) {
+            Objects.requireNonNull(arrays).forgetAll();
         }
-        arrays.rewind();
-        if (callbackFailure != null) {
-            callbackFailure = null;
-        }
-        buffers = null;
-        memory.free();
-        if (!reachable.isEmpty()) {
+        if (has(BUFFERS)) {
+            buffers = null;
             reachable.clear();
         }
-        if (!leases.isEmpty()) {
+        if (has(POINTERS)) {
             releasePointers();
+        }
+        boolean allocated = has(MEMORY);
+        borrowed = 0;
+        if (allocated) {
+            freeMemory();
         }
     }
 

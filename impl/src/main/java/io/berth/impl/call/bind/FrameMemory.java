@@ -2,23 +2,31 @@ package io.berth.impl.call.bind;
 
 import io.berth.api.BackendException;
 import io.berth.impl.call.link.Memory;
+import io.berth.impl.call.link.Scratch;
+import io.berth.impl.call.link.Window;
 import java.util.Arrays;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The native memory of a {@link Frame}. Small copies share one block, so that most calls allocate once. */
-final class FrameMemory {
+/**
+ * The native memory of a {@link Frame}. Small copies share one block, so that most calls allocate once, and a busy frame keeps
+ * one. It is a superclass and not a field, since each load that waits for another shows in the time of a call.
+ */
+abstract class FrameMemory implements Source {
     private static final int SHARED_BLOCK_BYTES = 2048;
 
     /** What {@code malloc} gives. Sizes are rounded to it too, which pads a struct as linkers need it. */
     private static final int ALIGNMENT = 16;
 
+    private static final int CALLS_BEFORE_SCRATCH = 128;
     private static final long[] NO_BLOCKS = {};
 
     private final Memory space;
     private final @Nullable LongUnaryOperator lastingAllocator;
     private long[] blocks = NO_BLOCKS;
     private int blockCount;
+    private int calls;
+    private @Nullable Scratch scratch;
 
     // What is left of the shared block.
     private long next;
@@ -37,8 +45,21 @@ final class FrameMemory {
         return address;
     }
 
-    Memory space() {
+    @Override
+    public final Memory memory() {
         return space;
+    }
+
+    /** Returns the scratch memory if an address lies in it. */
+    @Nullable
+    Scratch scratchAround(long address) {
+        Scratch own = scratch;
+        return own != null && own.contains(address) ? own : null;
+    }
+
+    Window window(long address, int bytes) {
+        Scratch own = scratchAround(address);
+        return own != null ? own : space.window(address, bytes);
     }
 
     long allocate(long bytes) {
@@ -50,7 +71,7 @@ final class FrameMemory {
             return owned(space.allocate(size), size);
         }
         long address = share(size);
-        space.window(address, (int) size).clear(address, (int) size);
+        window(address, (int) size).clear(address, (int) size);
         return address;
     }
 
@@ -86,9 +107,12 @@ final class FrameMemory {
         return block;
     }
 
-    void free() {
-        next = 0;
-        end = 0;
+    final void freeMemory() {
+        if (scratch == null && ++calls == CALLS_BEFORE_SCRATCH) {
+            scratch = space.newScratch();
+        }
+        next = scratch == null ? 0 : scratch.start();
+        end = scratch == null ? 0 : next + Scratch.BYTES;
         while (blockCount > 0) {
             space.free(blocks[--blockCount]);
         }

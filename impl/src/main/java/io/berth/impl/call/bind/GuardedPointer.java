@@ -31,8 +31,12 @@ final class GuardedPointer implements Pointer {
 
     /** Returns the address, which stays valid until the frame closes. */
     long lendTo(Frame frame, Site site) {
-        // A call holds its own lease open, and what it returns belongs to that lease anyway.
-        return owner == frame.owner() && scope == null ? address : lendHeld(frame, site);
+        return isCoveredBy(frame.owner()) ? address : lendHeld(frame, site);
+    }
+
+    /** Tells whether a call needs no hold on it. A call keeps its own lease open, and what it returns belongs to that anyway. */
+    boolean isCoveredBy(Owner caller) {
+        return owner == caller && scope == null;
     }
 
     private long lendHeld(Frame frame, Site site) {

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  *
- * <p>A method whose arguments borrow nothing has no frame.
+ * <p>A method whose arguments borrow nothing has no frame. Nor has a call whose pointers are all its own lease's.
  */
 final class Invokers {
     private static final MethodHandle OPEN = own("open", Frame.class, Object.class, Object.class);
@@ -45,6 +45,8 @@ final class Invokers {
             own("copyBuffers", void.class, BoundMethod.class, Frame.class, Object[].class);
     private static final MethodHandle NON_NULL = own("nonNull", Object.class, Site.class, Object.class);
     private static final MethodHandle ERRNO_CELL = own("errnoCell", int[].class, Site.class, Object.class);
+    private static final MethodHandle IS_OWN = own("isOwn", boolean.class, Object.class, Object.class);
+    private static final MethodHandle OWN_ADDRESS = own("ownAddress", long.class, Object.class);
     private static final MethodHandle OWNER = own("owner", Source.class, Object.class);
     private static final MethodHandle ADDRESS = own("address", long.class, Object.class);
     private static final MethodHandle REFUSE = own("refuse", Object.class, String.class);
@@ -87,7 +89,24 @@ final class Invokers {
 
     /** Takes a downcall whose first argument is the guard. */
     private static MethodHandle around(MethodHandle downcall, BoundMethod method, Signature signature, boolean remote) {
-        List<Step> steps = stepsOf(method, signature);
+        MethodHandle general = joined(stepsOf(method, signature, false), downcall, method, remote);
+        List<BoundMethod.Passed> pointers = method.passed().stream()
+                .filter(each -> each.type() instanceof AddressType.Opaque)
+                .toList();
+        List<Step> onOwnPointers = stepsOf(method, signature, true);
+        if (pointers.isEmpty() || onOwnPointers.stream().anyMatch(Step::takesFrame)) {
+            return general;
+        }
+        MethodType test = general.type().changeReturnType(boolean.class);
+        MethodHandle allOwn = null;
+        for (BoundMethod.Passed pointer : pointers) {
+            MethodHandle isOwn = permuteArguments(IS_OWN, test, GUARD - 1, FIRST_ARGUMENT - 1 + pointer.index());
+            allOwn = allOwn == null ? isOwn : MethodHandles.guardWithTest(isOwn, allOwn, MethodHandles.empty(test));
+        }
+        return MethodHandles.guardWithTest(allOwn, joined(onOwnPointers, downcall, method, remote), general);
+    }
+
+    private static MethodHandle joined(List<Step> steps, MethodHandle downcall, BoundMethod method, boolean remote) {
         // The last step is attached first, so that the steps run from left to right.
         MethodHandle call = downcall;
         for (int i = steps.size() - 1; i >= 0; i--) {
@@ -123,7 +142,7 @@ final class Invokers {
         return inFrame(remote && method.mayTakeBuffers() ? copyingBuffers(body, method) : body);
     }
 
-    private static List<Step> stepsOf(BoundMethod method, Signature signature) {
+    private static List<Step> stepsOf(BoundMethod method, Signature signature, boolean ownPointers) {
         List<Step> steps = new ArrayList<>();
         if (method.result() instanceof StructType struct) {
             steps.add(new Step(insertArguments(RESULT_MEMORY, 0, struct.size()), Step.NO_ARGUMENT));
@@ -131,10 +150,16 @@ final class Invokers {
         List<BoundMethod.Passed> passed = method.passed();
         for (int i = 0; i < passed.size(); i++) {
             ParameterType type = passed.get(i).type();
-            boolean inPlace = type instanceof AddressType && signature.parameters().get(i) instanceof Layout.InPlace;
-            steps.add(new Step(
-                    inPlace ? NON_NULL.bindTo(((AddressType) type).site()) : type.lowering(),
-                    passed.get(i).index()));
+            MethodHandle lowering;
+            if (ownPointers && type instanceof AddressType.Opaque) {
+                lowering = OWN_ADDRESS;
+            } else if (type instanceof AddressType array
+                    && signature.parameters().get(i) instanceof Layout.InPlace) {
+                lowering = NON_NULL.bindTo(array.site());
+            } else {
+                lowering = type.lowering();
+            }
+            steps.add(new Step(lowering, passed.get(i).index()));
         }
         BoundMethod.ErrnoCell errno = method.errno();
         if (errno != null) {
@@ -145,8 +170,7 @@ final class Invokers {
 
     private static MethodHandle inFrame(MethodHandle body) {
         Class<?> result = body.type().returnType();
-        MethodHandle close =
-                result == void.class ? CLOSE : collectArguments(MethodHandles.identity(result), 1, CLOSE);
+        MethodHandle close = result == void.class ? CLOSE : collectArguments(MethodHandles.identity(result), 1, CLOSE);
         return foldArguments(MethodHandles.tryFinally(body, dropArguments(close, 0, Throwable.class)), OPEN);
     }
 
@@ -195,6 +219,14 @@ final class Invokers {
             throw site.unrepresentable("is empty, so there is nowhere to store errno");
         }
         return cell;
+    }
+
+    static boolean isOwn(Object guard, @Nullable Object argument) {
+        return argument instanceof GuardedPointer pointer && pointer.isCoveredBy(((CallGuard) guard).owner());
+    }
+
+    static long ownAddress(Object pointer) {
+        return ((GuardedPointer) pointer).address();
     }
 
     static Source owner(Object guard) {

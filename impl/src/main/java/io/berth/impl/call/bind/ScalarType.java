@@ -57,7 +57,8 @@ interface ScalarType extends ResultType, ValueType {
 
         @Override
         default MethodHandle writer() {
-            return dropArguments(filterArguments(insertArguments(Words.WRITE, 0, size()), 2, lowering()), 0, Frame.class);
+            return dropArguments(
+                    filterArguments(insertArguments(Words.WRITE, 0, size()), 2, lowering()), 0, Frame.class);
         }
     }
 
@@ -145,7 +146,8 @@ interface ScalarType extends ResultType, ValueType {
 
         @Override
         public MethodHandle lowering() {
-            return Handles.virtual(MethodHandles.lookup(), "wordOf", long.class, long.class).bindTo(this);
+            return Handles.virtual(MethodHandles.lookup(), "wordOf", long.class, long.class)
+                    .bindTo(this);
         }
 
         @Override
@@ -162,7 +164,8 @@ interface ScalarType extends ResultType, ValueType {
             for (Object constant : type.getEnumConstants()) {
                 constants.putIfAbsent(valueOf(constant), constant);
             }
-            int[] values = constants.keySet().stream().mapToInt(Integer::intValue).toArray();
+            int[] values =
+                    constants.keySet().stream().mapToInt(Integer::intValue).toArray();
             return new Enumeration(type, values, List.copyOf(constants.values()), site);
         }
 
@@ -187,7 +190,8 @@ interface ScalarType extends ResultType, ValueType {
 
         @Override
         public MethodHandle lowering() {
-            return Handles.virtual(MethodHandles.lookup(), "wordOf", long.class, Object.class).bindTo(this);
+            return Handles.virtual(MethodHandles.lookup(), "wordOf", long.class, Object.class)
+                    .bindTo(this);
         }
 
         @Override

@@ -31,27 +31,53 @@ import org.jspecify.annotations.Nullable;
  * <p>They name none of the user's types, since a handle remembers what it was last adapted to, and some that they are made of
  * live as long as Berth.
  */
-record StructType(@Override MethodHandle reader, MethodHandle fieldsWriter, @Override Layout.Struct layout, @Override boolean needsLease, Site site) implements ResultType, ValueType {
-    private static final MethodHandle PLUS = Handles.ownStatic(MethodHandles.lookup(), "plus", int.class, int.class, int.class);
+record StructType(
+        @Override MethodHandle reader,
+        MethodHandle fieldsWriter,
+        @Override Layout.Struct layout,
+        @Override boolean needsLease,
+        Site site)
+        implements ResultType, ValueType {
+    private static final MethodHandle PLUS =
+            Handles.ownStatic(MethodHandles.lookup(), "plus", int.class, int.class, int.class);
     private static final MethodType READER = methodType(Object.class, Source.class, ByteBuffer.class, int.class);
-    private static final MethodHandle WIDE = Handles.ownStatic(MethodHandles.lookup(), "readWide", Object.class, Constructor.class, List.class, Source.class, ByteBuffer.class, int.class);
+    private static final MethodHandle WIDE = Handles.ownStatic(
+            MethodHandles.lookup(),
+            "readWide",
+            Object.class,
+            Constructor.class,
+            List.class,
+            Source.class,
+            ByteBuffer.class,
+            int.class);
 
     /** Takes a constructor and accessors that have been made accessible. */
     static StructType of(Constructor<?> constructor, List<Method> accessors, List<ValueType> fields, Site site) {
-        Layout.Struct layout = Layout.Struct.of(fields.stream().map(ValueType::layout).toList());
+        Layout.Struct layout =
+                Layout.Struct.of(fields.stream().map(ValueType::layout).toList());
         List<MethodHandle> readers = new ArrayList<>();
         List<MethodHandle> writers = new ArrayList<>();
         for (int i = 0; i < fields.size(); i++) {
-            MethodHandle offset = insertArguments(PLUS, 0, layout.offsets().get(i).intValue());
+            MethodHandle offset =
+                    insertArguments(PLUS, 0, layout.offsets().get(i).intValue());
             readers.add(filterArguments(fields.get(i).reader(), 2, offset));
             writers.add(filterArguments(fields.get(i).writer(), 2, offset, Handles.erased(accessors.get(i))));
         }
-        return new StructType(reading(constructor, readers), inTurn(writers), layout, fields.stream().anyMatch(ValueType::needsLease), site);
+        return new StructType(
+                reading(constructor, readers),
+                inTurn(writers),
+                layout,
+                fields.stream().anyMatch(ValueType::needsLease),
+                site);
     }
 
     private static MethodHandle reading(Constructor<?> constructor, List<MethodHandle> fields) {
         if (fields.size() > BoundMethod.MAX_PARAMETERS) {
-            return insertArguments(WIDE, 0, constructor, fields.stream().map(field -> field.asType(READER)).toList());
+            return insertArguments(
+                    WIDE,
+                    0,
+                    constructor,
+                    fields.stream().map(field -> field.asType(READER)).toList());
         }
         MethodHandle read = dropArguments(Handles.erased(constructor), fields.size(), READER.parameterList());
         for (int i = fields.size() - 1; i >= 0; i--) {
@@ -61,7 +87,9 @@ record StructType(@Override MethodHandle reader, MethodHandle fieldsWriter, @Ove
     }
 
     /** A handle cannot take as many arguments as a constructor can. */
-    static Object readWide(Constructor<?> constructor, List<MethodHandle> fields, Source source, ByteBuffer memory, int offset) throws Throwable {
+    static Object readWide(
+            Constructor<?> constructor, List<MethodHandle> fields, Source source, ByteBuffer memory, int offset)
+            throws Throwable {
         Object[] values = new Object[fields.size()];
         for (int i = 0; i < values.length; i++) {
             values[i] = (Object) fields.get(i).invokeExact(source, memory, offset);

@@ -22,7 +22,9 @@ final class Utf8 {
             return ByteBuffer.wrap(toArray(text, site));
         }
         text.getChars(0, length, keptChars.array(), 0);
-        return encoder.reset().encode(keptChars.clear().limit(length), keptBytes.clear(), true).isUnderflow()
+        return encoder.reset()
+                        .encode(keptChars.clear().limit(length), keptBytes.clear(), true)
+                        .isUnderflow()
                 ? keptBytes.put((byte) 0).flip()
                 : ByteBuffer.wrap(toArray(text, site));
     }

@@ -44,9 +44,15 @@ final class Variadics implements ParameterType {
         for (int i = 0; i < values.length; i++) {
             Object value = values[i];
             if (value instanceof Double || value instanceof Float) {
-                VariadicList.set(frame.memory(), list, i, Double.doubleToRawLongBits(((Number) value).doubleValue()), true);
+                VariadicList.set(
+                        frame.memory(), list, i, Double.doubleToRawLongBits(((Number) value).doubleValue()), true);
             } else {
-                VariadicList.set(frame.memory(), list, i, value == null ? 0 : typeAt(i, value).lower(frame, value), false);
+                VariadicList.set(
+                        frame.memory(),
+                        list,
+                        i,
+                        value == null ? 0 : typeAt(i, value).lower(frame, value),
+                        false);
             }
         }
         return list;

@@ -36,6 +36,18 @@ public final class ArrayCopies {
         }
     }
 
+    /** The same for a block of {@link #bytesFor} bytes that lies in scratch memory. */
+    public static void lend(Scratch scratch, long copy, int blockBytes, Object array) {
+        scratch.put(copy, array, 0, Array.getLength(array));
+        scratch.copy(copy + blockBytes / 2, scratch, copy, blockBytes / 2);
+    }
+
+    /** Tells quickly whether there is nothing to write back from such a block. */
+    public static boolean isUnchanged(Scratch scratch, long copy, int blockBytes) {
+        int half = blockBytes / 2;
+        return scratch.firstDifference(copy, scratch, copy + half, half) == half;
+    }
+
     /** Stores in the array what C has changed in a copy from {@link #lend}. */
     public static void writeBack(Memory memory, long copy, Object array) {
         int size = elementBytes(array);

@@ -75,8 +75,8 @@ record BlockCall(CallPlan plan, int stackWords, int bytes, int pins, long places
             stored.add(position++);
         }
         int words = CALL + plan.words() + (signature.takesList() ? VariadicList.MAX_VALUES : 0);
-        BlockCall call = new BlockCall(
-                plan, plan.words() - CallPlan.REGISTERS, words * Long.BYTES, pinned.size(), places);
+        BlockCall call =
+                new BlockCall(plan, plan.words() - CallPlan.REGISTERS, words * Long.BYTES, pinned.size(), places);
 
         MethodHandle chain =
                 insertArguments(FINISH.bindTo(call), 2 + pinned.size(), new Object[MAX_PINS - pinned.size()]);
@@ -131,10 +131,21 @@ record BlockCall(CallPlan plan, int stackWords, int bytes, int pins, long places
         return block;
     }
 
-    static long finish(BlockCall call, long block, int @Nullable [] errno, @Nullable Object a, @Nullable Object b, @Nullable Object c, @Nullable Object d, @Nullable Object e, @Nullable Object f, @Nullable Object g, @Nullable Object h) {
+    static long finish(
+            BlockCall call,
+            long block,
+            int @Nullable [] errno,
+            @Nullable Object a,
+            @Nullable Object b,
+            @Nullable Object c,
+            @Nullable Object d,
+            @Nullable Object e,
+            @Nullable Object f,
+            @Nullable Object g,
+            @Nullable Object h) {
         try {
             if (call.pins > 0) {
-                JniStub.pinning(block, call.pins, call.places, a, b, c, d, e, f, g, h);
+                JniStub.pinningInBlock(block, call.pins, call.places, a, b, c, d, e, f, g, h);
             } else {
                 JniStub.inBlock(block);
             }

@@ -146,9 +146,7 @@ public final class CallPlan {
     static int integerHalves(Layout layout) {
         int bits = 0;
         for (Map.Entry<Long, Scalar> each : scalarsOf(layout, 0).entrySet()) {
-            bits |= each.getValue().isFloatingPoint()
-                    ? 0
-                    : 1 << (each.getKey() / Long.BYTES);
+            bits |= each.getValue().isFloatingPoint() ? 0 : 1 << (each.getKey() / Long.BYTES);
         }
         return bits;
     }

@@ -54,7 +54,9 @@ final class JnaDowncalls implements Linker.Downcalls {
             if (signature.passesStructs()) {
                 call = withStructs(address, signature);
             } else {
-                call = signature.isVariadic() ? variadic(address, signature) : Words.inPlaceOfNumbers(direct(address, signature.carriers()));
+                call = signature.isVariadic()
+                        ? variadic(address, signature)
+                        : Words.inPlaceOfNumbers(direct(address, signature.carriers()));
             }
             return signature.errno() ? withErrno(call) : call;
         } catch (ReflectiveOperationException e) {
@@ -87,7 +89,8 @@ final class JnaDowncalls implements Linker.Downcalls {
     private MethodHandle variadic(long address, Signature signature) {
         Function function =
                 Function.getFunction(new Pointer(address), signature.firstVariadic() << FIXED_ARGUMENTS_SHIFT);
-        MethodHandle call = own("callVariadic", long.class, Function.class, Signature.class, Memory.class, long[].class);
+        MethodHandle call =
+                own("callVariadic", long.class, Function.class, Signature.class, Memory.class, long[].class);
         return insertArguments(call, 0, function, signature, memory)
                 .asCollector(long[].class, signature.parameters().size() + (signature.takesList() ? 1 : 0));
     }

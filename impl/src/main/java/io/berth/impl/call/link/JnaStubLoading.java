@@ -64,7 +64,8 @@ final class JnaStubLoading {
             register(file.getAbsolutePath());
             return file.getAbsolutePath();
         } finally {
-            // A resource that is a file already is not copied. Windows keeps a loaded file, and JNA's next start deletes
+            // A resource that is a file already is not copied. Windows keeps a loaded file, and JNA's next start
+            // deletes
             // those that have this mark.
             if (!resource.getProtocol().equals("file") && !file.delete()) {
                 Files.write(Path.of(file + ".x"), new byte[0]);

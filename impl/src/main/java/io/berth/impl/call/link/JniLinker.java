@@ -13,7 +13,10 @@ final class JniLinker implements Linker {
 
     @Override
     public boolean pins(Signature signature) {
-        return signature.parameters().stream().filter(Layout.InPlace.class::isInstance).count() <= BlockCall.MAX_PINS;
+        return signature.parameters().stream()
+                        .filter(Layout.InPlace.class::isInstance)
+                        .count()
+                <= BlockCall.MAX_PINS;
     }
 
     @Override

@@ -13,13 +13,78 @@ final class JniStub {
 
     static native long ofSix(long function, long a, long b, long c, long d, long e, long f);
 
-    static native long toInteger(long function, long a, long b, long c, long d, long e, long f, double s, double t, double u, double v, double w, double x, double y, double z);
+    static native long toInteger(
+            long function,
+            long a,
+            long b,
+            long c,
+            long d,
+            long e,
+            long f,
+            double s,
+            double t,
+            double u,
+            double v,
+            double w,
+            double x,
+            double y,
+            double z);
 
-    static native double toFloat(long function, long a, long b, long c, long d, long e, long f, double s, double t, double u, double v, double w, double x, double y, double z);
+    static native double toFloat(
+            long function,
+            long a,
+            long b,
+            long c,
+            long d,
+            long e,
+            long f,
+            double s,
+            double t,
+            double u,
+            double v,
+            double w,
+            double x,
+            double y,
+            double z);
+
+    static native long pinningInRegisters(
+            long function,
+            long a,
+            long b,
+            long c,
+            long d,
+            long e,
+            long f,
+            double s,
+            double t,
+            double u,
+            double v,
+            double w,
+            double x,
+            double y,
+            double z,
+            boolean floatResult,
+            int count,
+            long places,
+            @Nullable Object g,
+            @Nullable Object h,
+            @Nullable Object i,
+            @Nullable Object j);
 
     static native void inBlock(long block);
 
-    static native void pinning(long block, int count, long places, @Nullable Object a, @Nullable Object b, @Nullable Object c, @Nullable Object d, @Nullable Object e, @Nullable Object f, @Nullable Object g, @Nullable Object h);
+    static native void pinningInBlock(
+            long block,
+            int count,
+            long places,
+            @Nullable Object a,
+            @Nullable Object b,
+            @Nullable Object c,
+            @Nullable Object d,
+            @Nullable Object e,
+            @Nullable Object f,
+            @Nullable Object g,
+            @Nullable Object h);
 
     /** Returns a C function that calls the upcall for as long as that is reachable, or zero if there is no memory for one. */
     static long thunkFor(JniUpcall upcall) {

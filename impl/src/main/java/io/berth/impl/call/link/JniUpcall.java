@@ -1,9 +1,18 @@
 package io.berth.impl.call.link;
 
 import io.berth.api.BackendException;
+import java.nio.LongBuffer;
 
 /** A thunk of the JNI stub. The stub takes it back after this has been collected. */
 final class JniUpcall implements Linker.Upcall {
+    private static final int USUAL = Linker.Target.USUAL_ARGUMENTS;
+
+    /** More than the saved registers and the most arguments that a method can take. */
+    private static final int REACH_BYTES = 4096;
+
+    /** The word of the registers that tells how many words after them the stack's arguments begin. */
+    private static final int STACK_DISTANCE = 8;
+
     private static final Memory MEMORY = JnaMemory.INSTANCE;
 
     private final Linker.Target target;
@@ -24,33 +33,34 @@ final class JniUpcall implements Linker.Upcall {
         return address;
     }
 
-    /** {@code thunks.c} calls this with the addresses of the saved registers and of the arguments on the stack. */
-    long run(long registers, long stack) {
+    /** {@code thunks.c} calls this with the address of the saved registers. The arguments on the stack lie a little after them. */
+    long run(long registers) {
+        Window saved = MEMORY.window(registers, REACH_BYTES);
+        int first = saved.indexOf(registers);
+        LongBuffer all = saved.words();
         long[] more = null;
-        if (words.length > Linker.Target.USUAL_ARGUMENTS) {
-            more = new long[words.length - Linker.Target.USUAL_ARGUMENTS];
+        if (words.length > USUAL) {
+            more = new long[words.length - USUAL];
             for (int i = 0; i < more.length; i++) {
-                more[i] = argument(Linker.Target.USUAL_ARGUMENTS + i, registers, stack);
+                more[i] = argument(USUAL + i, all, first);
             }
         }
+        int count = words.length;
         return target.run(
-                argument(0, registers, stack),
-                argument(1, registers, stack),
-                argument(2, registers, stack),
-                argument(3, registers, stack),
-                argument(4, registers, stack),
-                argument(5, registers, stack),
+                count > 0 ? argument(0, all, first) : 0,
+                count > 1 ? argument(1, all, first) : 0,
+                count > 2 ? argument(2, all, first) : 0,
+                count > 3 ? argument(3, all, first) : 0,
+                count > 4 ? argument(4, all, first) : 0,
+                count > 5 ? argument(5, all, first) : 0,
                 more);
     }
 
-    private long argument(int index, long registers, long stack) {
-        if (index >= words.length) {
-            return 0;
-        }
-        long word = words[index];
-        return MEMORY.wordAt(
-                word < CallPlan.REGISTERS
-                        ? registers + word * Long.BYTES
-                        : stack + (word - CallPlan.REGISTERS) * Long.BYTES);
+    private long argument(int index, LongBuffer all, int first) {
+        int word = words[index];
+        return all.get(first
+                + (word < CallPlan.REGISTERS
+                        ? word
+                        : (int) all.get(first + STACK_DISTANCE) + word - CallPlan.REGISTERS));
     }
 }

@@ -1,6 +1,7 @@
 package io.berth.impl.call.link;
 
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** The C heap of this process. Reading and writing it allocates nothing in Java. */
 abstract class LocalMemory implements Memory {
@@ -23,6 +24,15 @@ abstract class LocalMemory implements Memory {
     public final void free(long address) {
         if (!SmallBlocks.give(address)) {
             release(address);
+        }
+    }
+
+    @Override
+    public final @Nullable Scratch newScratch() {
+        try {
+            return Scratch.in(this);
+        } catch (OutOfMemoryError noDirectMemory) {
+            return null;
         }
     }
 

@@ -4,6 +4,7 @@ import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Memory that C can see. */
 public interface Memory {
@@ -16,6 +17,11 @@ public interface Memory {
     }
 
     void free(long address);
+
+    /** Returns null if C cannot see a buffer of this process. */
+    default @Nullable Scratch newScratch() {
+        return null;
+    }
 
     /** Returns a window that holds some bytes which were allocated here. */
     default Window window(long address, int bytes) {

@@ -9,7 +9,7 @@ import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 
 /** A stretch of native memory, with a view for each type of element. Every access is absolute, so threads may share it. */
-public final class Window {
+public sealed class Window permits Scratch {
     private final long start;
     private final ByteBuffer bytes;
     private final ShortBuffer shorts;
@@ -28,7 +28,7 @@ public final class Window {
         doubles = bytes.asDoubleBuffer();
     }
 
-    long start() {
+    public long start() {
         return start;
     }
 

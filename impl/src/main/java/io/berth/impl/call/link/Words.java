@@ -13,10 +13,18 @@ import java.nio.ByteBuffer;
 /** Adapts method handles between the words of a {@link Linker} and Java's primitives. */
 public final class Words {
     /** {@link Scalar#wordAt}. */
-    public static final MethodHandle READ = Handles.ownStatic(MethodHandles.lookup().in(Scalar.class), "wordAt", long.class, int.class, ByteBuffer.class, int.class);
+    public static final MethodHandle READ = Handles.ownStatic(
+            MethodHandles.lookup().in(Scalar.class), "wordAt", long.class, int.class, ByteBuffer.class, int.class);
 
     /** {@link Scalar#putWord}. */
-    public static final MethodHandle WRITE = Handles.ownStatic(MethodHandles.lookup().in(Scalar.class), "putWord", void.class, int.class, ByteBuffer.class, int.class, long.class);
+    public static final MethodHandle WRITE = Handles.ownStatic(
+            MethodHandles.lookup().in(Scalar.class),
+            "putWord",
+            void.class,
+            int.class,
+            ByteBuffer.class,
+            int.class,
+            long.class);
 
     private static final MethodHandle OF_FLOAT = own("ofFloat", long.class, float.class);
     private static final MethodHandle OF_DOUBLE = own("ofDouble", long.class, double.class);

@@ -40,7 +40,10 @@ final class RemoteCallbacks {
         for (; address == null; address = unused.poll()) {
             addBlock();
         }
-        Callback callback = new Callback(address, IntStream.of(new CallPlan(signature).wordsOfACallback()).boxed().toList(), target);
+        Callback callback = new Callback(
+                address,
+                IntStream.of(new CallPlan(signature).wordsOfACallback()).boxed().toList(),
+                target);
         byAddress.put(address, new WeakReference<>(callback));
         return callback;
     }
@@ -67,7 +70,8 @@ final class RemoteCallbacks {
     }
 
     private long[] argumentsOf(List<Integer> places, long[] registers, long stack) {
-        int onStack = (int) places.stream().filter(word -> word >= CallPlan.REGISTERS).count();
+        int onStack =
+                (int) places.stream().filter(word -> word >= CallPlan.REGISTERS).count();
         long[] words = Arrays.copyOf(registers, CallPlan.REGISTERS + onStack);
         if (onStack > 0) {
             memory.read(stack, onStack * Long.BYTES).asLongBuffer().get(words, CallPlan.REGISTERS, onStack);

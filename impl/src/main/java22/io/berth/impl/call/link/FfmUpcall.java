@@ -17,7 +17,18 @@ import org.jspecify.annotations.Nullable;
 /** A stub that is freed when this is collected. The JVM holds the stub's handle strongly, so that holds this weakly. */
 final class FfmUpcall implements Linker.Upcall {
     private static final int USUAL = Linker.Target.USUAL_ARGUMENTS;
-    private static final MethodHandle RUN = Handles.ownStatic(MethodHandles.lookup(), "run", long.class, WeakReference.class, long.class, long.class, long.class, long.class, long.class, long.class, long[].class);
+    private static final MethodHandle RUN = Handles.ownStatic(
+            MethodHandles.lookup(),
+            "run",
+            long.class,
+            WeakReference.class,
+            long.class,
+            long.class,
+            long.class,
+            long.class,
+            long.class,
+            long.class,
+            long[].class);
 
     private final Linker.Target target;
     private final MemorySegment stub;
@@ -29,13 +40,19 @@ final class FfmUpcall implements Linker.Upcall {
         MethodHandle run = RUN.bindTo(new WeakReference<>(this));
         run = count > USUAL
                 ? run.asCollector(long[].class, count - USUAL)
-                : insertArguments(insertArguments(run, USUAL, new Object[1]), count, Collections.nCopies(USUAL - count, 0L).toArray());
-        run = filterArguments(run, 0, type.parameterList().stream().map(Words::of).toArray(MethodHandle[]::new));
+                : insertArguments(
+                        insertArguments(run, USUAL, new Object[1]),
+                        count,
+                        Collections.nCopies(USUAL - count, 0L).toArray());
+        run = filterArguments(
+                run, 0, type.parameterList().stream().map(Words::of).toArray(MethodHandle[]::new));
         run = type.returnType() == void.class ? run.asType(type) : filterReturnValue(run, Words.to(type.returnType()));
-        stub = java.lang.foreign.Linker.nativeLinker().upcallStub(run, FfmDowncall.descriptorOf(signature), Arena.ofAuto());
+        stub = java.lang.foreign.Linker.nativeLinker()
+                .upcallStub(run, FfmDowncall.descriptorOf(signature), Arena.ofAuto());
     }
 
-    static long run(WeakReference<FfmUpcall> self, long a, long b, long c, long d, long e, long f, long @Nullable [] more) {
+    static long run(
+            WeakReference<FfmUpcall> self, long a, long b, long c, long d, long e, long f, long @Nullable [] more) {
         try {
             FfmUpcall upcall = self.get();
             return upcall == null ? 0 : upcall.target.run(a, b, c, d, e, f, more);

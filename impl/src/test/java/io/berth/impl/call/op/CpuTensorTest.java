@@ -27,7 +27,8 @@ import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
 
 class CpuTensorTest {
-    private static final SharedHeap HEAP = new SharedHeap(Linkers.best(Log.SYSTEM).memory());
+    private static final SharedHeap HEAP =
+            new SharedHeap(Linkers.best(Log.SYSTEM).memory());
     private static final CpuTensors TENSORS = new CpuTensors(HEAP);
 
     @Test

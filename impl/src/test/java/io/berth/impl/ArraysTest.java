@@ -50,8 +50,8 @@ class ArraysTest {
         void records(Count[] values, long offset, long count);
 
         void advance(Label[] values);
+    }
 
-        void twice(double[] values);
     private static Rig rig;
 
     @BeforeAll

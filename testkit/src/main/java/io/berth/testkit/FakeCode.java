@@ -87,11 +87,11 @@ record FakeCode(Object fake, @Override LossSignal lossSignal) implements Code {
         MethodType call =
                 MethodType.methodType(Object.class, BoundMethod.class, Method.class, Object.class, Object[].class);
         try {
-            MethodHandle onGuard = MethodHandles.insertArguments(MethodHandles.lookup().bind(this, "call", call), 0, bound, target)
+            MethodHandle onGuard = MethodHandles.insertArguments(
+                            MethodHandles.lookup().bind(this, "call", call), 0, bound, target)
                     .asCollector(Object[].class, target.getParameterCount());
             // A fake has no use for the lane.
-            return MethodHandles.dropArguments(onGuard, 1, Object.class)
-                    .asType(bound.handleType());
+            return MethodHandles.dropArguments(onGuard, 1, Object.class).asType(bound.handleType());
         } catch (ReflectiveOperationException e) {
             throw new LinkageError(bound.toString(), e);
         }

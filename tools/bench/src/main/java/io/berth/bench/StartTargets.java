@@ -58,9 +58,10 @@ final class StartTargets implements Targets.Group {
         table.accept(Row.beside("One swap" + with, large.get("swap"), fewer, small.get("swap"))
                 .against("≤ 1, within 5%", large.get("swap") <= 1.05 * small.get("swap")));
         Figures largeAtOnce = runs.scenario(17, Start.class, site.root(), many, Start.NO_SETTLE);
-        table.accept(Row.atMost(1.1, "The same with `settle=0`", largeAtOnce.get("swap"), fewer, smallAtOnce.get("swap")));
         table.accept(
-                Row.alone("Idle CPU" + with, Row.percent(large.get("idle"))).against("< 0.5%", large.get("idle") < 0.005));
+                Row.atMost(1.1, "The same with `settle=0`", largeAtOnce.get("swap"), fewer, smallAtOnce.get("swap")));
+        table.accept(Row.alone("Idle CPU" + with, Row.percent(large.get("idle")))
+                .against("< 0.5%", large.get("idle") < 0.005));
     }
 
     /** A first start probes every library. Its hash is kept only once the file is a few seconds old, so another follows. */

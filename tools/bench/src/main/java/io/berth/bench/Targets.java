@@ -22,7 +22,8 @@ final class Targets {
         void measure() throws Exception;
     }
 
-    private static final Map<String, String> PEERS = Map.of("Ffm", "raw FFM", "Jni", "JNI", "Jnr", "JNR", "JnaDirect", "JNA direct", "JnaInterface", "JNA interface");
+    private static final Map<String, String> PEERS = Map.of(
+            "Ffm", "raw FFM", "Jni", "JNI", "Jnr", "JNR", "JnaDirect", "JNA direct", "JnaInterface", "JNA interface");
 
     private static final List<Integer> JDKS = List.of(17, 25);
     private static final double NO_TARGET = Double.NaN;
@@ -53,12 +54,21 @@ final class Targets {
     }
 
     private void calls() throws Exception {
-        Rounds on17 = runs.calls(17, List.of("scalarBerth", "scalarJni", "scalarJnr", "scalarJnaDirect", "scalarJnaInterface", "scalarBerthTwoThreads"));
+        Rounds on17 = runs.calls(
+                17,
+                List.of(
+                        "scalarBerth",
+                        "scalarJni",
+                        "scalarJnr",
+                        "scalarJnaDirect",
+                        "scalarJnaInterface",
+                        "scalarBerthTwoThreads"));
         compare(on17, 17, "scalar", "Jni", 1.5);
         compare(on17, 17, "scalar", "Jnr", NO_TARGET);
         compare(on17, 17, "scalar", "JnaDirect", 1.15);
         compare(on17, 17, "scalar", "JnaInterface", 1 / 3.0);
-        Rounds on25 = runs.calls(25, List.of("scalarBerth", "scalarJni", "scalarFfm", "scalarJnaDirect", "scalarBerthTwoThreads"));
+        Rounds on25 = runs.calls(
+                25, List.of("scalarBerth", "scalarJni", "scalarFfm", "scalarJnaDirect", "scalarBerthTwoThreads"));
         compare(on25, 25, "scalar", "Jni", 1.25);
         compare(on25, 25, "scalar", "Ffm", 2);
         compare(on25, 25, "scalar", "JnaDirect", 1 / 10.0);
@@ -66,9 +76,24 @@ final class Targets {
         threads(on25, 25);
         for (int jdk : JDKS) {
             // All in one JVM, so that they spoil each other's profiles as an application's calls do.
-            Rounds rounds = runs.calls(jdk, List.of("arrayBerth", "arrayJni", "arrayBerthCritical", "stringBerth", "stringJni", "handleBerth", "handleJni", "callbackBerth", "callbackJni"));
+            Rounds rounds = runs.calls(
+                    jdk,
+                    List.of(
+                            "arrayBerth",
+                            "arrayJni",
+                            "arrayBerthCritical",
+                            "stringBerth",
+                            "stringJni",
+                            "handleBerth",
+                            "handleJni",
+                            "callbackBerth",
+                            "callbackJni"));
             compare(rounds, jdk, "array", "Jni", jdk == 17 ? 0.8 : NO_TARGET);
-            add("The same with `@Critical`, JDK " + jdk, rounds.compare("arrayBerthCritical", "arrayJni"), "JNI", NO_TARGET);
+            add(
+                    "The same with `@Critical`, JDK " + jdk,
+                    rounds.compare("arrayBerthCritical", "arrayJni"),
+                    "JNI",
+                    NO_TARGET);
             compare(rounds, jdk, "string", "Jni", jdk == 17 ? 1 : NO_TARGET);
             compare(rounds, jdk, "handle", "Jni", 1.7);
             compare(rounds, jdk, "callback", "Jni", 1.2);
@@ -79,7 +104,11 @@ final class Targets {
     }
 
     private void threads(Rounds rounds, int jdk) {
-        add("Two threads on one backend, JDK " + jdk, rounds.compare("scalarBerthTwoThreads", "scalarBerth"), "one thread", 1.2);
+        add(
+                "Two threads on one backend, JDK " + jdk,
+                rounds.compare("scalarBerthTwoThreads", "scalarBerth"),
+                "one thread",
+                1.2);
     }
 
     private void allocations(int jdk) throws Exception {
@@ -88,16 +117,28 @@ final class Targets {
                 .filter(kind -> kind.getValue() > 0)
                 .map(kind -> kind.getKey() + " " + Row.number(kind.getValue()) + " B")
                 .collect(Collectors.joining(", "));
-        table.accept(Row.alone("Allocated by each of " + kinds.size() + " kinds of call, JDK " + jdk, some.isEmpty() ? "0 B" : some)
+        table.accept(Row.alone(
+                        "Allocated by each of " + kinds.size() + " kinds of call, JDK " + jdk,
+                        some.isEmpty() ? "0 B" : some)
                 .against("0", some.isEmpty()));
     }
 
     private void libraries() throws Exception {
         for (int jdk : JDKS) {
             Figures rows = runs.scenario(jdk, Rows.class);
-            table.accept(Row.atMost(1, "SQLite, a million rows in and out, JDK " + jdk, rows.get("berth"), "sqlite-jdbc", rows.get("peer")));
+            table.accept(Row.atMost(
+                    1,
+                    "SQLite, a million rows in and out, JDK " + jdk,
+                    rows.get("berth"),
+                    "sqlite-jdbc",
+                    rows.get("peer")));
             Figures blocks = runs.scenario(jdk, Blocks.class);
-            table.accept(Row.atMost(1.05, "zstd, 1 KiB there and back, JDK " + jdk, blocks.get("berth"), "zstd-jni", blocks.get("peer")));
+            table.accept(Row.atMost(
+                    1.05,
+                    "zstd, 1 KiB there and back, JDK " + jdk,
+                    blocks.get("berth"),
+                    "zstd-jni",
+                    blocks.get("peer")));
         }
     }
 

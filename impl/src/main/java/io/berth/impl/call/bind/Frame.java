@@ -152,7 +152,7 @@ final class Frame extends FrameMemory implements AutoCloseable {
         int length = bytes.limit();
         long address = allocateUninitialised(length);
         Window window = window(address, length);
-        window.bytes().put(window.offsetOf(address), bytes.array(), 0, length);
+        window.bytes().put(window.offsetOf(address), bytes.array(), bytes.arrayOffset(), length);
         if (textListener != null) {
             textListener.accept(memory().view(address, length));
         }

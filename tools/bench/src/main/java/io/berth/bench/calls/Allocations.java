@@ -19,18 +19,19 @@ public final class Allocations implements Scenario {
         Calls.Addition addition = new Calls.Addition();
         addition.lookUp();
         Map<String, Runnable> kinds = Map.ofEntries(
-Map.entry("scalar", () -> calls.scalarBerth(bound)),
-Map.entry("array", () -> calls.arrayBerth(bound)),
-Map.entry("critical", () -> calls.arrayBerthCritical(bound)),
-Map.entry("string", () -> calls.stringBerth(bound)),
-Map.entry("handle", () -> calls.handleBerth(bound)),
-Map.entry("callback", () -> calls.callbackBerth(bound)),
-Map.entry("out-parameter", () -> calls.outParameter(bound)),
-Map.entry("record", () -> calls.recordByValue(bound)),
-Map.entry("reference", () -> calls.recordByReference(bound)),
-Map.entry("errno", () -> calls.errno(bound)),
-Map.entry("variadic", () -> calls.variadic(bound)),
-Map.entry("op", () -> calls.op(addition)));
+                Map.entry("scalar", () -> calls.scalarBerth(bound)),
+                Map.entry("array", () -> calls.arrayBerth(bound)),
+                Map.entry("critical", () -> calls.arrayBerthCritical(bound)),
+                Map.entry("buffer", () -> calls.buffer(bound)),
+                Map.entry("string", () -> calls.stringBerth(bound)),
+                Map.entry("handle", () -> calls.handleBerth(bound)),
+                Map.entry("callback", () -> calls.callbackBerth(bound)),
+                Map.entry("out-parameter", () -> calls.outParameter(bound)),
+                Map.entry("record", () -> calls.recordByValue(bound)),
+                Map.entry("reference", () -> calls.recordByReference(bound)),
+                Map.entry("errno", () -> calls.errno(bound)),
+                Map.entry("variadic", () -> calls.variadic(bound)),
+                Map.entry("op", () -> calls.op(addition)));
         kinds.forEach((kind, call) -> figures.put(kind, bytesOf(call)));
     }
 

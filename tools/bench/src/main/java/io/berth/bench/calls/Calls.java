@@ -6,6 +6,9 @@ import io.berth.api.op.Op;
 import io.berth.api.op.Tensor;
 import io.berth.bench.rig.Sample;
 import io.berth.bench.rig.Site;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.DoubleBuffer;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
@@ -25,6 +28,9 @@ public class Calls {
     private double[] values = new double[16];
     private String text = "a string of 24 letters..";
     private IntUnaryOperator step = value -> value + 1;
+    private DoubleBuffer buffer = ByteBuffer.allocateDirect(values.length * Double.BYTES)
+            .order(ByteOrder.nativeOrder())
+            .asDoubleBuffer();
     private int[] cell = new int[1];
     private Shapes.Point point = new Shapes.Point(1, 0.5);
 
@@ -157,6 +163,11 @@ public class Calls {
     @Benchmark
     public int callbackJni() {
         return Peers.Jni.apply(step, first);
+    }
+
+    @Benchmark
+    public double buffer(Bound bound) {
+        return bound.sample.sumOfBuffer(buffer, values.length);
     }
 
     @Benchmark

@@ -2,6 +2,7 @@ package io.berth.bench.rig;
 
 import io.berth.api.bind.Critical;
 import io.berth.api.bind.Symbol;
+import java.nio.DoubleBuffer;
 import java.util.function.IntUnaryOperator;
 
 /** What {@code sample.c} exports. */
@@ -15,6 +16,9 @@ public interface Sample {
     int apply(IntUnaryOperator step, int value);
 
     double sum(double[] values, int count);
+
+    @Symbol("sum")
+    double sumOfBuffer(DoubleBuffer values, int count);
 
     @Critical
     @Symbol("sum")

@@ -59,28 +59,38 @@ public final class Blocks implements Scenario {
             try {
                 Class<?> compressor = DebianPeer.load("zstd-jni.jar", "com.github.luben.zstd.ZstdCompressCtx");
                 COMPRESS = onNew(compressor, "compressByteArray");
-                DECOMPRESS = onNew(compressor.getClassLoader().loadClass("com.github.luben.zstd.ZstdDecompressCtx"), "decompressByteArray");
+                DECOMPRESS = onNew(
+                        compressor.getClassLoader().loadClass("com.github.luben.zstd.ZstdDecompressCtx"),
+                        "decompressByteArray");
             } catch (IOException | ReflectiveOperationException e) {
                 throw new LinkageError("Debian's libzstd-jni-java is missing", e);
             }
         }
 
         private static MethodHandle onNew(Class<?> context, String method) throws ReflectiveOperationException {
-            MethodType type = methodType(int.class, byte[].class, int.class, int.class, byte[].class, int.class, int.class);
-            return MethodHandles.publicLookup().findVirtual(context, method, type).bindTo(context.getConstructor().newInstance());
+            MethodType type =
+                    methodType(int.class, byte[].class, int.class, int.class, byte[].class, int.class, int.class);
+            return MethodHandles.publicLookup()
+                    .findVirtual(context, method, type)
+                    .bindTo(context.getConstructor().newInstance());
         }
     }
 
     @Override
     public void measure(List<String> arguments, Map<String, Double> figures) throws Exception {
         Random random = new Random(1);
-        Arrays.setAll(blocks, unused -> Arrays.copyOf(
-                random.ints(BLOCK_BYTES, 0, 100)
-                        .mapToObj(number -> "{\"id\": " + number + ", \"state\": \"active\"}")
-                        .collect(Collectors.joining())
-                        .getBytes(StandardCharsets.UTF_8),
-                BLOCK_BYTES));
-        try (Berth berth = Site.empty().builder().declare("zstd", Map.of("library", "libzstd.so.1")).start();
+        Arrays.setAll(
+                blocks,
+                unused -> Arrays.copyOf(
+                        random.ints(BLOCK_BYTES, 0, 100)
+                                .mapToObj(number -> "{\"id\": " + number + ", \"state\": \"active\"}")
+                                .collect(Collectors.joining())
+                                .getBytes(StandardCharsets.UTF_8),
+                        BLOCK_BYTES));
+        try (Berth berth = Site.empty()
+                        .builder()
+                        .declare("zstd", Map.of("library", "libzstd.so.1"))
+                        .start();
                 Lease lease = berth.backend("zstd").acquire()) {
             Zstd zstd = lease.bind(Zstd.class);
             Pointer compressor = zstd.ZSTD_createCCtx();

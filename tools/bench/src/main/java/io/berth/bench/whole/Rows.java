@@ -39,7 +39,8 @@ public final class Rows implements Scenario {
 
         int sqlite3_close(Pointer db);
 
-        int sqlite3_prepare_v2(Pointer db, String sql, int bytes, Pointer[] statement, @NullAllowed @Nullable Pointer tail);
+        int sqlite3_prepare_v2(
+                Pointer db, String sql, int bytes, Pointer[] statement, @NullAllowed @Nullable Pointer tail);
 
         int sqlite3_bind_int64(Pointer statement, int index, long value);
 
@@ -66,8 +67,13 @@ public final class Rows implements Scenario {
                 .asSubclass(Driver.class)
                 .getConstructor()
                 .newInstance();
-        double sum = IntStream.range(0, ROWS).mapToDouble(i -> i + i / 2.0 + nameOf(i).length()).sum();
-        try (Berth berth = Site.empty().builder().declare("sqlite", Map.of("library", "libsqlite3.so.0")).start();
+        double sum = IntStream.range(0, ROWS)
+                .mapToDouble(i -> i + i / 2.0 + nameOf(i).length())
+                .sum();
+        try (Berth berth = Site.empty()
+                        .builder()
+                        .declare("sqlite", Map.of("library", "libsqlite3.so.0"))
+                        .start();
                 Lease lease = berth.backend("sqlite").acquire()) {
             Sqlite sqlite = lease.bind(Sqlite.class);
             Pair times = Pair.inTurns(
@@ -139,7 +145,9 @@ public final class Rows implements Scenario {
             double sum = 0;
             try (ResultSet rows = statement.executeQuery(SELECT)) {
                 while (rows.next()) {
-                    sum += (double) rows.getLong(1) + rows.getDouble(2) + rows.getString(3).length();
+                    sum += (double) rows.getLong(1)
+                            + rows.getDouble(2)
+                            + rows.getString(3).length();
                 }
             }
             return sum;

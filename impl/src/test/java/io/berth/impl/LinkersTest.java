@@ -107,6 +107,7 @@ class LinkersTest {
     }
 
     @Test
+    @SuppressWarnings("UnusedMethod") // None of these binds.
     void variadicValueOfATypeThatCPromotesDoesNotBind() {
         interface Narrow {
             int fail(int code, @Variadic int first, float second);

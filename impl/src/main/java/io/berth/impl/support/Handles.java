@@ -12,10 +12,18 @@ import java.lang.reflect.Method;
 public final class Handles {
     private Handles() {}
 
-    /** Returns a static method of the class that made the lookup. */
+    /** Returns a static method of the class that made the lookup. See {@link #ofStatic} before making it a constant of that class. */
     public static MethodHandle ownStatic(Lookup lookup, String name, Class<?> result, Class<?>... parameters) {
+        return ofStatic(lookup, lookup.lookupClass(), name, MethodType.methodType(result, parameters));
+    }
+
+    /**
+     * Returns a static method, after initialising its class. A handle that is made sooner checks for that, and compiled code may
+     * keep the check for good, which allocates at each call.
+     */
+    public static MethodHandle ofStatic(Lookup lookup, Class<?> owner, String name, MethodType type) {
         try {
-            return lookup.findStatic(lookup.lookupClass(), name, MethodType.methodType(result, parameters));
+            return lookup.findStatic(lookup.ensureInitialized(owner), name, type);
         } catch (ReflectiveOperationException e) {
             throw new LinkageError(name, e);
         }

@@ -227,7 +227,7 @@ public final class BoundMethod {
         try (Frame frame = new Frame(guard.owner())) {
             passed.forEach(parameter -> parameter.type().lower(frame, arguments[parameter.index()]));
             if (errno != null) {
-                Invokers.errnoCell(errno.site(), arguments[errno.index()]);
+                CallSteps.errnoCell(errno.site(), arguments[errno.index()]);
             }
             return function.call(frame);
         }

@@ -8,7 +8,6 @@ import static java.lang.invoke.MethodHandles.insertArguments;
 import static java.lang.invoke.MethodHandles.permuteArguments;
 import static java.lang.invoke.MethodType.methodType;
 
-import io.berth.api.MissingSymbolException;
 import io.berth.impl.call.link.Layout;
 import io.berth.impl.call.link.Linker;
 import io.berth.impl.call.link.Signature;
@@ -37,19 +36,19 @@ import org.jspecify.annotations.Nullable;
  * <p>A method whose arguments borrow nothing has no frame. Nor has a call whose pointers are all its own lease's.
  */
 final class Invokers {
-    private static final MethodHandle OPEN = own("open", Frame.class, Object.class, Object.class);
-    private static final MethodHandle RETURNED = own("returned", long.class, Frame.class, long.class);
-    private static final MethodHandle CLOSE = own("close", void.class, Frame.class);
-    private static final MethodHandle RESULT_MEMORY = own("resultMemory", long.class, int.class, Frame.class);
+    private static final MethodHandle OPEN = step("open", Frame.class, Object.class, Object.class);
+    private static final MethodHandle RETURNED = step("returned", long.class, Frame.class, long.class);
+    private static final MethodHandle CLOSE = step("close", void.class, Frame.class);
+    private static final MethodHandle RESULT_MEMORY = step("resultMemory", long.class, int.class, Frame.class);
     private static final MethodHandle COPY_BUFFERS =
-            own("copyBuffers", void.class, BoundMethod.class, Frame.class, Object[].class);
-    private static final MethodHandle NON_NULL = own("nonNull", Object.class, Site.class, Object.class);
-    private static final MethodHandle ERRNO_CELL = own("errnoCell", int[].class, Site.class, Object.class);
-    private static final MethodHandle IS_OWN = own("isOwn", boolean.class, Object.class, Object.class);
-    private static final MethodHandle OWN_ADDRESS = own("ownAddress", long.class, Object.class);
-    private static final MethodHandle OWNER = own("owner", Source.class, Object.class);
-    private static final MethodHandle ADDRESS = own("address", long.class, Object.class);
-    private static final MethodHandle REFUSE = own("refuse", Object.class, String.class);
+            step("copyBuffers", void.class, BoundMethod.class, Frame.class, Object[].class);
+    private static final MethodHandle NON_NULL = step("nonNull", Object.class, Site.class, Object.class);
+    private static final MethodHandle ERRNO_CELL = step("errnoCell", int[].class, Site.class, Object.class);
+    private static final MethodHandle IS_OWN = step("isOwn", boolean.class, Object.class, Object.class);
+    private static final MethodHandle OWN_ADDRESS = step("ownAddress", long.class, Object.class);
+    private static final MethodHandle OWNER = step("owner", Source.class, Object.class);
+    private static final MethodHandle ADDRESS = step("address", long.class, Object.class);
+    private static final MethodHandle REFUSE = step("refuse", Object.class, String.class);
 
     // The positions in a handle that has been given its frame.
     private static final int FRAME = 0;
@@ -185,64 +184,7 @@ final class Invokers {
                         .asType(body.type().changeReturnType(void.class)));
     }
 
-    static Frame open(Object guard, @Nullable Object lane) {
-        return Frame.open(guard, lane);
-    }
-
-    static long returned(Frame frame, long word) {
-        frame.returned();
-        return word;
-    }
-
-    static void close(Frame frame) {
-        frame.close();
-    }
-
-    static long resultMemory(int bytes, Frame frame) {
-        return frame.allocateUninitialised(bytes);
-    }
-
-    static void copyBuffers(BoundMethod method, Frame frame, @Nullable Object[] arguments) {
-        method.copyBuffers(frame, arguments);
-    }
-
-    static @Nullable Object nonNull(Site site, @Nullable Object array) {
-        if (array == null) {
-            site.nullAddress();
-        }
-        return array;
-    }
-
-    static int[] errnoCell(Site site, @Nullable Object argument) {
-        int[] cell = (int[]) site.required(argument);
-        if (cell.length == 0) {
-            throw site.unrepresentable("is empty, so there is nowhere to store errno");
-        }
-        return cell;
-    }
-
-    static boolean isOwn(Object guard, @Nullable Object argument) {
-        return argument instanceof GuardedPointer pointer && pointer.isCoveredBy(((CallGuard) guard).owner());
-    }
-
-    static long ownAddress(Object pointer) {
-        return ((GuardedPointer) pointer).address();
-    }
-
-    static Source owner(Object guard) {
-        return ((CallGuard) guard).owner();
-    }
-
-    static long address(Object guard) {
-        return ((CallGuard) guard).address();
-    }
-
-    @SuppressWarnings("DoNotCallSuggester") // It is the body of an absent function.
-    static Object refuse(String message) {
-        throw new MissingSymbolException(message);
-    }
-
-    private static MethodHandle own(String name, Class<?> result, Class<?>... parameters) {
-        return Handles.ownStatic(MethodHandles.lookup(), name, result, parameters);
+    private static MethodHandle step(String name, Class<?> result, Class<?>... parameters) {
+        return Handles.ofStatic(MethodHandles.lookup(), CallSteps.class, name, methodType(result, parameters));
     }
 }

@@ -39,7 +39,7 @@ record StructType(
         Site site)
         implements ResultType, ValueType {
     private static final MethodHandle PLUS =
-            Handles.ownStatic(MethodHandles.lookup(), "plus", int.class, int.class, int.class);
+            Handles.ofStatic(MethodHandles.lookup(), Integer.class, "sum", methodType(int.class, int.class, int.class));
     private static final MethodType READER = methodType(Object.class, Source.class, ByteBuffer.class, int.class);
     private static final MethodHandle WIDE = Handles.ownStatic(
             MethodHandles.lookup(),
@@ -107,10 +107,6 @@ record StructType(
         return half == 0
                 ? writers.get(0)
                 : foldArguments(inTurn(writers.subList(half, writers.size())), inTurn(writers.subList(0, half)));
-    }
-
-    static int plus(int a, int b) {
-        return a + b;
     }
 
     @Override

@@ -96,43 +96,42 @@ record BlockCall(CallPlan plan, int stackWords, int bytes, int pins, long places
                         .toArray());
     }
 
-    static long start(BlockCall call, long function) {
-        long block = MEMORY.allocateUninitialised(call.bytes);
+    long start(long function) {
+        long block = MEMORY.allocateUninitialised(bytes);
         if (block == 0) {
-            throw new BackendException("cannot allocate " + call.bytes + " bytes of native memory");
+            throw new BackendException("cannot allocate " + bytes + " bytes of native memory");
         }
         MEMORY.putWord(at(block, FUNCTION), function);
-        MEMORY.putWord(at(block, STACK_WORDS), call.stackWords);
+        MEMORY.putWord(at(block, STACK_WORDS), stackWords);
         return block;
     }
 
-    static long put(BlockCall call, int word, long block, long value) {
+    long put(int word, long block, long value) {
         MEMORY.putWord(at(block, CALL + word), value);
         return block;
     }
 
-    static long putStruct(BlockCall call, int parameter, long block, long struct) {
-        Window window = MEMORY.window(block, call.bytes);
-        call.plan.putArgument(parameter, struct, window.words(), window.indexOf(block) + CALL, MEMORY);
+    long putStruct(int parameter, long block, long struct) {
+        Window window = MEMORY.window(block, bytes);
+        plan.putArgument(parameter, struct, window.words(), window.indexOf(block) + CALL, MEMORY);
         return block;
     }
 
-    static long putResultAddress(BlockCall call, long block, long address) {
-        Window window = MEMORY.window(block, call.bytes);
+    long putResultAddress(long block, long address) {
+        Window window = MEMORY.window(block, bytes);
         window.putWord(at(block, RESULT_ADDRESS), address);
-        call.plan.putResultAddress(address, window.words(), window.indexOf(block) + CALL);
+        plan.putResultAddress(address, window.words(), window.indexOf(block) + CALL);
         return block;
     }
 
-    static long putList(BlockCall call, long block, long list) {
-        Window window = MEMORY.window(block, call.bytes);
-        int words = call.plan.putList(list, window.words(), window.indexOf(block) + CALL, MEMORY);
+    long putList(long block, long list) {
+        Window window = MEMORY.window(block, bytes);
+        int words = plan.putList(list, window.words(), window.indexOf(block) + CALL, MEMORY);
         window.putWord(at(block, STACK_WORDS), words - CallPlan.REGISTERS);
         return block;
     }
 
-    static long finish(
-            BlockCall call,
+    long finish(
             long block,
             int @Nullable [] errno,
             @Nullable Object a,
@@ -144,16 +143,16 @@ record BlockCall(CallPlan plan, int stackWords, int bytes, int pins, long places
             @Nullable Object g,
             @Nullable Object h) {
         try {
-            if (call.pins > 0) {
-                JniStub.pinningInBlock(block, call.pins, call.places, a, b, c, d, e, f, g, h);
+            if (pins > 0) {
+                JniStub.pinningInBlock(block, pins, places, a, b, c, d, e, f, g, h);
             } else {
                 JniStub.inBlock(block);
             }
-            Window window = MEMORY.window(block, call.bytes);
+            Window window = MEMORY.window(block, bytes);
             if (errno != null) {
                 errno[0] = (int) window.wordAt(at(block, ERROR));
             }
-            return call.plan.result(
+            return plan.result(
                     window.wordAt(at(block, RESULT_ADDRESS)), window.words(), window.indexOf(block) + CALL, MEMORY);
         } finally {
             MEMORY.free(block);
@@ -165,10 +164,6 @@ record BlockCall(CallPlan plan, int stackWords, int bytes, int pins, long places
     }
 
     private static MethodHandle own(String name, Class<?>... parameters) {
-        return Handles.ownStatic(
-                MethodHandles.lookup(),
-                name,
-                long.class,
-                Stream.concat(Stream.of(BlockCall.class), Stream.of(parameters)).toArray(Class<?>[]::new));
+        return Handles.virtual(MethodHandles.lookup(), name, long.class, parameters);
     }
 }

@@ -5,6 +5,7 @@ import static java.lang.invoke.MethodHandles.permuteArguments;
 import static java.lang.invoke.MethodType.methodType;
 
 import io.berth.impl.os.Platform;
+import io.berth.impl.support.Handles;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -107,10 +108,6 @@ final class RegisterCall {
     }
 
     private static MethodHandle stub(String name, MethodType type) {
-        try {
-            return MethodHandles.lookup().findStatic(JniStub.class, name, type);
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError(name, e);
-        }
+        return Handles.ofStatic(MethodHandles.lookup(), JniStub.class, name, type);
     }
 }

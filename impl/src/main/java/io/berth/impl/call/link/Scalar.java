@@ -60,15 +60,15 @@ public enum Scalar implements Layout {
             case INT16 -> (short) word;
             case INT32 -> (int) word;
             case INT64, POINTER -> word;
-            case FLOAT -> Words.toFloat(word);
-            case DOUBLE -> Words.toDouble(word);
+            case FLOAT -> Float.intBitsToFloat((int) word);
+            case DOUBLE -> Double.longBitsToDouble(word);
         };
     }
 
     public static long unbox(Object number) {
         if (number instanceof Float value) {
-            return Words.ofFloat(value);
+            return Float.floatToRawIntBits(value);
         }
-        return number instanceof Double value ? Words.ofDouble(value) : ((Number) number).longValue();
+        return number instanceof Double value ? Double.doubleToRawLongBits(value) : ((Number) number).longValue();
     }
 }

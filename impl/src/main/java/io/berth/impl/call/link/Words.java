@@ -13,23 +13,19 @@ import java.nio.ByteBuffer;
 /** Adapts method handles between the words of a {@link Linker} and Java's primitives. */
 public final class Words {
     /** {@link Scalar#wordAt}. */
-    public static final MethodHandle READ = Handles.ownStatic(
-            MethodHandles.lookup().in(Scalar.class), "wordAt", long.class, int.class, ByteBuffer.class, int.class);
+    public static final MethodHandle READ =
+            find(Scalar.class, "wordAt", long.class, int.class, ByteBuffer.class, int.class);
 
     /** {@link Scalar#putWord}. */
-    public static final MethodHandle WRITE = Handles.ownStatic(
-            MethodHandles.lookup().in(Scalar.class),
-            "putWord",
-            void.class,
-            int.class,
-            ByteBuffer.class,
-            int.class,
-            long.class);
+    public static final MethodHandle WRITE =
+            find(Scalar.class, "putWord", void.class, int.class, ByteBuffer.class, int.class, long.class);
 
-    private static final MethodHandle OF_FLOAT = own("ofFloat", long.class, float.class);
-    private static final MethodHandle OF_DOUBLE = own("ofDouble", long.class, double.class);
-    private static final MethodHandle TO_FLOAT = own("toFloat", float.class, long.class);
-    private static final MethodHandle TO_DOUBLE = own("toDouble", double.class, long.class);
+    private static final MethodHandle OF_FLOAT = filterReturnValue(
+            find(Float.class, "floatToRawIntBits", int.class, float.class), cast(int.class, long.class));
+    private static final MethodHandle OF_DOUBLE = find(Double.class, "doubleToRawLongBits", long.class, double.class);
+    private static final MethodHandle TO_FLOAT =
+            filterReturnValue(cast(long.class, int.class), find(Float.class, "intBitsToFloat", float.class, int.class));
+    private static final MethodHandle TO_DOUBLE = find(Double.class, "longBitsToDouble", double.class, long.class);
 
     private Words() {}
 
@@ -65,23 +61,7 @@ public final class Words {
         return MethodHandles.explicitCastArguments(MethodHandles.identity(long.class), methodType(to, from));
     }
 
-    static long ofFloat(float value) {
-        return Float.floatToRawIntBits(value);
-    }
-
-    static long ofDouble(double value) {
-        return Double.doubleToRawLongBits(value);
-    }
-
-    static float toFloat(long word) {
-        return Float.intBitsToFloat((int) word);
-    }
-
-    static double toDouble(long word) {
-        return Double.longBitsToDouble(word);
-    }
-
-    private static MethodHandle own(String name, Class<?> result, Class<?>... parameters) {
-        return Handles.ownStatic(MethodHandles.lookup(), name, result, parameters);
+    private static MethodHandle find(Class<?> owner, String name, Class<?> result, Class<?>... parameters) {
+        return Handles.ofStatic(MethodHandles.lookup(), owner, name, methodType(result, parameters));
     }
 }

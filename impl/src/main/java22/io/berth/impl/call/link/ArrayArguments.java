@@ -1,15 +1,10 @@
 package io.berth.impl.call.link;
 
-import io.berth.impl.support.Handles;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
 
 /** Passes a primitive array where it lies. Null is {@code NULL}. */
 final class ArrayArguments {
-    static final MethodHandle IN_PLACE = find("inPlace", MemorySegment.class, Object.class);
-
     private ArrayArguments() {}
 
     static MemorySegment inPlace(@Nullable Object array) {
@@ -27,9 +22,5 @@ final class ArrayArguments {
             return MemorySegment.ofArray(floats);
         }
         return MemorySegment.ofArray((double[]) array);
-    }
-
-    private static MethodHandle find(String name, Class<?> result, Class<?>... parameters) {
-        return Handles.ownStatic(MethodHandles.lookup(), name, result, parameters);
     }
 }

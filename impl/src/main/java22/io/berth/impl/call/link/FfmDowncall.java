@@ -1,6 +1,7 @@
 package io.berth.impl.call.link;
 
 import static java.lang.invoke.MethodHandles.filterArguments;
+import static java.lang.invoke.MethodType.methodType;
 
 import io.berth.impl.support.Handles;
 import java.lang.foreign.FunctionDescriptor;
@@ -15,8 +16,10 @@ import java.util.List;
 
 /** Turns FFM's handle for a signature into one of an address and words. */
 final class FfmDowncall {
-    private static final MethodHandle AT =
-            Handles.ownStatic(MethodHandles.lookup(), "at", MemorySegment.class, long.class);
+    private static final MethodHandle AT = Handles.ofStatic(
+            MethodHandles.lookup(), MemorySegment.class, "ofAddress", methodType(MemorySegment.class, long.class));
+    private static final MethodHandle IN_PLACE = Handles.ofStatic(
+            MethodHandles.lookup(), ArrayArguments.class, "inPlace", methodType(MemorySegment.class, Object.class));
 
     private FfmDowncall() {}
 
@@ -31,7 +34,7 @@ final class FfmDowncall {
         MethodHandle call = Words.inPlaceOfNumbers(
                 Linker.nativeLinker().downcallHandle(descriptorOf(signature), options.toArray(Linker.Option[]::new)));
         MethodHandle[] arrays = signature.parameters().stream()
-                .map(parameter -> parameter instanceof Layout.InPlace ? ArrayArguments.IN_PLACE : null)
+                .map(parameter -> parameter instanceof Layout.InPlace ? IN_PLACE : null)
                 .toArray(MethodHandle[]::new);
         return filterArguments(filterArguments(call, 1, arrays), 0, AT);
     }
@@ -58,9 +61,5 @@ final class FfmDowncall {
             case FLOAT -> ValueLayout.JAVA_FLOAT;
             case DOUBLE -> ValueLayout.JAVA_DOUBLE;
         };
-    }
-
-    static MemorySegment at(long address) {
-        return MemorySegment.ofAddress(address);
     }
 }

@@ -3,6 +3,7 @@ package io.berth.impl.call.link;
 import static java.lang.invoke.MethodHandles.filterArguments;
 import static java.lang.invoke.MethodHandles.filterReturnValue;
 import static java.lang.invoke.MethodHandles.insertArguments;
+import static java.lang.invoke.MethodType.methodType;
 
 import io.berth.impl.support.Handles;
 import java.lang.foreign.Arena;
@@ -17,18 +18,9 @@ import org.jspecify.annotations.Nullable;
 /** A stub that is freed when this is collected. The JVM holds the stub's handle strongly, so that holds this weakly. */
 final class FfmUpcall implements Linker.Upcall {
     private static final int USUAL = Linker.Target.USUAL_ARGUMENTS;
-    private static final MethodHandle RUN = Handles.ownStatic(
-            MethodHandles.lookup(),
-            "run",
-            long.class,
-            WeakReference.class,
-            long.class,
-            long.class,
-            long.class,
-            long.class,
-            long.class,
-            long.class,
-            long[].class);
+    private static final MethodType RUN = methodType(long.class, WeakReference.class)
+            .appendParameterTypes(Collections.<Class<?>>nCopies(USUAL, long.class))
+            .appendParameterTypes(long[].class);
 
     private final Linker.Target target;
     private final MemorySegment stub;
@@ -37,7 +29,8 @@ final class FfmUpcall implements Linker.Upcall {
         this.target = target;
         MethodType type = signature.carriers();
         int count = type.parameterCount();
-        MethodHandle run = RUN.bindTo(new WeakReference<>(this));
+        MethodHandle run = Handles.ofStatic(MethodHandles.lookup(), FfmUpcall.class, "run", RUN)
+                .bindTo(new WeakReference<>(this));
         run = count > USUAL
                 ? run.asCollector(long[].class, count - USUAL)
                 : insertArguments(

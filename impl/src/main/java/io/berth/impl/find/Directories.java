@@ -16,9 +16,11 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Directories as the search sees them, each looked at once in a scan, and listed only if it has changed.
+ * Directories as the search sees them, each looked at once in a search, and listed only if it has changed.
  *
  * <p>A file that was found stays in view for the grace period after it vanishes, so it keeps its place among candidates
  * and declarations while it is being replaced. It stays for as long as its directory cannot be listed. One thread uses
@@ -32,24 +34,43 @@ public final class Directories {
     /** The files found so far. One that has vanished has the end of its grace. */
     private final Map<Path, NavigableMap<String, Optional<Deadline>>> found = new HashMap<>();
 
+    /** Where each file led that the search has been given. What is in a file makes no difference to a search. */
+    private final Map<Path, @Nullable Path> answered = new HashMap<>();
+
     private Duration grace = Duration.ZERO;
 
-    /** Takes when the scan was asked for, on the monotonic clock. */
-    public void beginScan(Duration newGrace, long asked) {
-        StampCache.beginScan(asked);
+    void beginSearch(Duration newGrace) {
         grace = newGrace;
         found.keySet().retainAll(listings.keySet());
         earlier = listings;
         listings = new HashMap<>();
         incidental.clear();
+        answered.clear();
     }
 
-    /** For this scan, neither watches a directory nor reports that it cannot be listed: it is not there for Berth. */
+    /** Tells whether every question since the search began would get the same answer in this scan. */
+    boolean areUnchanged() {
+        for (Map.Entry<Path, @Nullable Path> file : answered.entrySet()) {
+            Path real = file.getValue();
+            // The grace of a file that has vanished ends without a sign.
+            if (real == null || !real.equals(StampCache.at(file.getKey()).real())) {
+                return false;
+            }
+        }
+        boolean same = true;
+        for (Map.Entry<Path, Listing> each : listings.entrySet()) {
+            Listing now = Listing.of(each.getKey(), each.getValue());
+            same &= now.showsTheSameAs(each.setValue(now));
+        }
+        return same;
+    }
+
+    /** For this search, neither watches a directory nor reports that it cannot be listed: it is not there for Berth. */
     public void markIncidental(Path directory) {
         incidental.add(directory);
     }
 
-    /** Tells whether {@link #files} could return anything in this scan. */
+    /** Tells whether {@link #files} could return anything in this search. */
     public boolean mayHoldFiles(Path directory) {
         return listing(directory).exists() || found.containsKey(directory);
     }
@@ -71,7 +92,8 @@ public final class Directories {
             if (!wanted.test(name)) {
                 continue;
             }
-            if (listing.problem() != null || (listing.keys().contains(key) && !isGone(directory.resolve(name)))) {
+            Path file = directory.resolve(name);
+            if (listing.problem() != null || (listing.keys().contains(key) && !isGone(file))) {
                 known.put(key, Optional.empty());
             } else {
                 known.computeIfPresent(key, (unused, ends) -> ends.or(() -> Optional.of(Deadline.in(grace))));
@@ -83,6 +105,7 @@ public final class Directories {
             }
             if (known.containsKey(key)) {
                 files.add(name);
+                answered.put(file, StampCache.at(file).real());
             }
         }
         return files;
@@ -98,15 +121,15 @@ public final class Directories {
         return listing(directory).keys().stream().map(Listing::name).toList();
     }
 
-    /** Returns the directories that this scan could list, to be watched. */
+    /** Returns the real paths of the directories that could be listed, to be watched. */
     public Set<Path> listed() {
         return listings.entrySet().stream()
                 .filter(each -> each.getValue().exists() && !incidental.contains(each.getKey()))
-                .map(Map.Entry::getKey)
+                .flatMap(each -> Stream.ofNullable(each.getValue().stamp().real()))
                 .collect(Collectors.toSet());
     }
 
-    /** Returns why directories could not be listed in this scan, leaving out those inside such a one. */
+    /** Returns why directories could not be listed, leaving out those inside such a one. */
     public List<String> problems() {
         List<String> problems = new ArrayList<>();
         Path outer = null;

@@ -8,7 +8,9 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
 import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.TreeSet;
@@ -17,31 +19,34 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a directory held.
  *
+ * @param names in the order of the file system
  * @param keys its names, sorted so that those which begin alike in any letter case are neighbours
- * @param validFor the directory's stamp, if any change since would have changed that
+ * @param stamp the directory's from before it was read, or if it is absent, that of the nearest one above it
+ * @param conclusive whether any change since would have changed that stamp
  */
 record Listing(
+        List<String> names,
         NavigableSet<String> keys,
         boolean exists,
         @Nullable String problem,
-        @Nullable Stamp validFor) {
-    private static final Listing ABSENT = new Listing(Collections.emptyNavigableSet(), false, null, null);
-
+        Stamp stamp,
+        boolean conclusive) {
     /** Reads a directory, unless an earlier listing still holds. */
     static Listing of(Path directory, @Nullable Listing earlier) {
-        Stamp stamp = StampCache.at(directory);
-        if (earlier != null && stamp.equals(earlier.validFor)) {
+        Stamp stamp = nearest(directory);
+        if (earlier != null && earlier.conclusive && stamp.equals(earlier.stamp)) {
             return earlier;
         }
-        NavigableSet<String> keys = new TreeSet<>();
-        Stamp validFor = stamp.isConclusive() ? stamp : null;
+        List<String> names = new ArrayList<>();
+        boolean conclusive = stamp.isConclusive();
         try (DirectoryStream<Path> entries = Files.newDirectoryStream(directory)) {
-            entries.forEach(entry -> keys.add(key(String.valueOf(entry.getFileName()))));
-            // The JVM could not decode these names, so it could not open them either.
-            keys.removeIf(name -> name.indexOf('\ufffd') >= 0);
-            return new Listing(keys, true, null, validFor);
+            entries.forEach(entry -> names.add(String.valueOf(entry.getFileName())));
+            // Replacing a file changes its directory's stamp but not the names, and sorting many of those is slow.
+            return earlier != null && names.equals(earlier.names)
+                    ? new Listing(earlier.names, earlier.keys, true, null, stamp, conclusive)
+                    : new Listing(names, keysOf(names), true, null, stamp, conclusive);
         } catch (NoSuchFileException | NotDirectoryException e) {
-            return ABSENT;
+            return new Listing(List.of(), Collections.emptyNavigableSet(), false, null, stamp, conclusive);
         } catch (IOException e) {
             return unreadable(e);
         } catch (DirectoryIteratorException e) {
@@ -49,8 +54,30 @@ record Listing(
         }
     }
 
+    /** Most directories of a search are absent, and opening each in vain is much of what a small scan would cost. */
+    private static Stamp nearest(Path directory) {
+        Stamp stamp = StampCache.at(directory);
+        Path parent = directory.getParent();
+        return stamp.exists() || parent == null ? stamp : nearest(parent);
+    }
+
     private static Listing unreadable(IOException e) {
-        return new Listing(Collections.emptyNavigableSet(), false, Text.of(e), null);
+        return new Listing(List.of(), Collections.emptyNavigableSet(), false, Text.of(e), Stamp.ABSENT, false);
+    }
+
+    boolean showsTheSameAs(Listing other) {
+        return exists == other.exists && Objects.equals(problem, other.problem) && names.equals(other.names);
+    }
+
+    private static NavigableSet<String> keysOf(List<String> names) {
+        NavigableSet<String> keys = new TreeSet<>();
+        for (String name : names) {
+            // The JVM could not decode such a name, so it could not open it either.
+            if (name.indexOf('\ufffd') < 0) {
+                keys.add(key(name));
+            }
+        }
+        return keys;
     }
 
     private static String key(String name) {

@@ -91,11 +91,16 @@ public record Observation(Map<Path, Stamp> stamps, long stillSince) {
         return new Deadline(stillSince + time.toNanos());
     }
 
-    public Stream<Path> realDirectories() {
-        return stamps.values().stream()
-                .map(Stamp::real)
-                .filter(Objects::nonNull)
-                .map(Path::getParent)
-                .filter(Objects::nonNull);
+    /** Tells whether each path still leads to the place that it did earlier, whatever is there now. */
+    public boolean leadsTheSameWayAs(Observation earlier) {
+        return stamps.entrySet().stream()
+                .allMatch(each -> Objects.equals(
+                        each.getValue().real(),
+                        earlier.stamps.getOrDefault(each.getKey(), Stamp.ABSENT).real()));
+    }
+
+    /** Returns the real paths of the files that are there. */
+    public Stream<Path> files() {
+        return stamps.values().stream().map(Stamp::real).filter(Objects::nonNull);
     }
 }

@@ -14,7 +14,10 @@ public final class PollInterval {
     private static final int REST_PER_SCAN = 120;
 
     /** A scan after a long rest finds the processor's caches cold, and is several times slower than the quickest. */
-    private static final Duration REST_PER_NAME = Duration.ofMillis(10);
+    private static final Duration REST_PER_NAME = Duration.ofMillis(50);
+
+    /** So many are polled at the shortest interval. */
+    private static final int FEW_NAMES = 50;
 
     private final long[] recentNanos = new long[8];
     private int oldest;
@@ -29,7 +32,8 @@ public final class PollInterval {
     /** Soon after a change it is shorter, so that a grace period that began then does not end late. */
     public Duration get(Duration sinceChange) {
         long wanted = Math.max(
-                Arrays.stream(recentNanos).min().orElseThrow() * REST_PER_SCAN, names * REST_PER_NAME.toNanos());
+                Arrays.stream(recentNanos).min().orElseThrow() * REST_PER_SCAN,
+                SHORTEST.toNanos() + (names - FEW_NAMES) * REST_PER_NAME.toNanos());
         return Duration.ofNanos(
                 Math.min(LONGEST.toNanos(), Math.max(SHORTEST.toNanos(), Math.min(wanted, sinceChange.toNanos()))));
     }

@@ -8,8 +8,9 @@ import io.berth.impl.declare.DropInPattern;
 import io.berth.impl.declare.InvalidInput;
 import io.berth.impl.declare.Settings;
 import io.berth.impl.os.FileAccess;
-import java.nio.file.Files;
+import io.berth.impl.support.Deadline;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,61 +29,95 @@ final class PrefixScan {
             Observation seen,
             boolean read,
             @Nullable Declaration lastValid,
-            @Nullable InvalidInput problem) {}
+            @Nullable InvalidInput problem) {
+        /** A problem can lie outside the file, in the settings or a directory's mode, so such a file is read every time. */
+        boolean isFinal() {
+            return read && problem == null;
+        }
+    }
 
     private record DropIn(Path file, Path prefix, DropInPattern pattern) {}
 
     private final Machine machine;
     private final Directories directories;
-    private Map<Path, Reading> readings = Map.of();
+    /** By the origin of their declarations. */
+    private Map<String, Reading> readings = Map.of();
+
     private Map<DropIn, Declared> dropIns = Map.of();
+    private List<Declared> declared = List.of();
+    private List<Declared> files = List.of();
+    private Map<String, Deadline> unready = Map.of();
 
     PrefixScan(Machine machine, Directories directories) {
         this.machine = machine;
         this.directories = directories;
     }
 
-    void scan(Settings settings, Declarations result) {
-        Map<Path, Reading> latest = new HashMap<>();
+    /** Reads the prefixes afresh. */
+    void scan(Settings settings) {
+        Map<String, Reading> latest = new HashMap<>();
         Map<DropIn, Declared> latestDropIns = new HashMap<>();
+        List<Declared> all = new ArrayList<>();
+        Map<String, Deadline> waiting = new HashMap<>();
         for (Path prefix : settings.prefixes()) {
-            if (Files.isRegularFile(prefix)) {
-                result.problems().add(prefix + ": is a file, and a prefix is the directory that holds lib/");
-                continue;
-            }
             Path directory = prefix.resolve(DropInPattern.DIRECTORY);
             for (String file : directories.files(directory, "", PrefixScan::isDeclarationFile)) {
                 Path path = directory.resolve(file);
                 String name = file.substring(0, file.length() - DeclarationFile.EXTENSION.length());
                 Reading reading = read(path, name, settings);
-                latest.put(path, reading);
+                latest.put(path.toString(), reading);
                 if (!reading.read()) {
-                    result.unready().put(name, reading.seen().stillFor(settings.get(Settings.SETTLE)));
+                    waiting.put(name, reading.seen().stillFor(settings.get(Settings.SETTLE)));
                 }
-                result.add(new Declared(
+                all.add(new Declared(
                         name, path.toString(), reading.lastValid(), reading.problem(), List.of(prefix), null));
             }
             for (DropIn found : dropInsOf(prefix, settings)) {
-                Declared declared = Objects.requireNonNullElseGet(dropIns.get(found), () -> declare(found));
-                latestDropIns.put(found, declared);
-                result.add(declared);
+                Declared dropIn = Objects.requireNonNullElseGet(dropIns.get(found), () -> declare(found));
+                latestDropIns.put(found, dropIn);
+                all.add(dropIn);
             }
         }
         readings = latest;
         dropIns = latestDropIns;
+        declared = all;
+        files = all.stream().filter(each -> each.dropIn() == null).toList();
+        unready = waiting;
+    }
+
+    /** Adds what was read last. */
+    void addTo(Declarations result) {
+        declared.forEach(result::add);
+        result.unready().putAll(unready);
+    }
+
+    /** Adds what was read last, but for the drop-ins. */
+    void addFilesTo(Declarations result) {
+        files.forEach(result::add);
+    }
+
+    /** Tells whether reading the same files again in this scan would give the same result. */
+    boolean holds() {
+        return readings.values().stream()
+                .allMatch(reading -> reading.isFinal() && reading.seen().again().equals(reading.seen()));
+    }
+
+    /** Tells whether a declaration comes from a file that has changed since it was read. */
+    boolean isOutdated(Declared declaration) {
+        Reading reading = readings.get(declaration.origin());
+        return reading != null && !reading.seen().holds();
     }
 
     /** Editors and rsync keep their work in hidden files. */
-    private static boolean isDeclarationFile(String file) {
+    static boolean isDeclarationFile(String file) {
         return !file.startsWith(".") && file.toLowerCase(Locale.ROOT).endsWith(DeclarationFile.EXTENSION);
     }
 
     private Reading read(Path file, String name, Settings settings) {
         Reading before = Objects.requireNonNullElseGet(
-                readings.get(file), () -> new Reading(Observation.of(file), false, null, null));
+                readings.get(file.toString()), () -> new Reading(Observation.of(file), false, null, null));
         Observation seen = before.seen().again();
-        // A problem can lie outside the file, in the settings or a directory's mode, so such a file is read every time.
-        if (seen.equals(before.seen()) && before.read() && before.problem() == null) {
+        if (seen.equals(before.seen()) && before.isFinal()) {
             return before;
         }
         boolean vanished = !Stamp.of(file).exists();

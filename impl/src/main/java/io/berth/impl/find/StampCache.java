@@ -36,16 +36,20 @@ public final class StampCache {
         }
         Stamp stamp = scan.seen().get(path);
         if (stamp == null) {
-            stamp = throughItsDirectory(path);
+            stamp = throughItsDirectory(path, scan.seen());
             scan.seen().put(path, stamp);
         }
         return stamp;
     }
 
-    /** Saves resolving every link above a plain file, and asking for what an absent directory holds. */
-    private static Stamp throughItsDirectory(Path path) {
+    /**
+     * Saves resolving every link above a plain file, and asking for what an absent directory holds. It goes up one level only:
+     * the JIT would inline a recursion, and spend as much on that as a hundred polls cost.
+     */
+    private static Stamp throughItsDirectory(Path path, Map<Path, Stamp> seen) {
         Path parent = path.getParent();
-        Path directory = parent == null ? null : at(parent).real();
+        Path directory =
+                parent == null ? null : seen.computeIfAbsent(parent, Stamp::of).real();
         if (directory == null) {
             return parent == null ? Stamp.of(path) : Stamp.ABSENT;
         }

@@ -9,9 +9,11 @@ import io.berth.impl.os.LibraryName;
 import io.berth.impl.os.Platform;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -30,17 +32,18 @@ final class StrayFiles {
     private static final Pattern ARCHIVE = Pattern.compile("(?i).+\\.(zip|tgz|tar(\\.\\w+)?)");
     private static final Pattern STATIC = Pattern.compile("lib(.+)\\.a");
 
-    private StrayFiles() {}
+    private final Set<Path> served = new HashSet<>();
 
-    /** Returns a line for each. */
-    static List<String> in(Settings settings, Map<BackendKey, Plan> plans, Directories directories) {
+    /** The files whose names suggest a mistake, each with its cure. */
+    private final Map<Path, String> suspects = new LinkedHashMap<>();
+
+    StrayFiles(Settings settings, Map<BackendKey, Plan> plans, Directories directories) {
         if (plans.values().stream().anyMatch(plan -> plan.unready() != null)) {
             // A declaration that has yet to be read may name any of them.
-            return List.of();
+            return;
         }
         Set<String> names = new HashSet<>();
         Set<Path> homes = new HashSet<>();
-        Set<Path> served = new HashSet<>();
         for (Plan plan : plans.values()) {
             for (Declared declared : plan.declarations()) {
                 names.add(declared.name());
@@ -49,8 +52,6 @@ final class StrayFiles {
             }
             plan.candidates().forEach(candidate -> served.add(realOf(candidate.path())));
         }
-        Instant settled = Instant.now().minus(settings.get(Settings.SETTLE));
-        List<String> problems = new ArrayList<>();
         for (Path prefix : settings.prefixes()) {
             Path directory = prefix.resolve(DropInPattern.DIRECTORY);
             for (String name : directories.names(directory)) {
@@ -61,12 +62,22 @@ final class StrayFiles {
                     continue;
                 }
                 cure(name, settings.environment().platform(), names, homes.contains(prefix))
-                        .filter(cure -> !served.contains(realOf(file))
-                                && Files.isRegularFile(file)
-                                && StampCache.at(file).changed().isBefore(settled))
-                        .ifPresent(cure -> problems.add(file + ": nothing serves it, because " + cure));
+                        .ifPresent(cure -> suspects.put(file, cure));
             }
         }
+    }
+
+    /** Returns a line for each that has been still for a time. */
+    List<String> problems(Duration settle) {
+        Instant settled = Instant.now().minus(settle);
+        List<String> problems = new ArrayList<>();
+        suspects.forEach((file, cure) -> {
+            if (!served.contains(realOf(file))
+                    && Files.isRegularFile(file)
+                    && StampCache.at(file).changed().isBefore(settled)) {
+                problems.add(file + ": nothing serves it, because " + cure);
+            }
+        });
         return problems;
     }
 

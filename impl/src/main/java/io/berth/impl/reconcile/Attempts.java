@@ -17,13 +17,17 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of each of one backend's candidates. Any thread may use it. */
 final class Attempts {
     /** What the scanner has made of an attempt, after a look at its files. */
-    record Recheck(@Nullable Attempt before, Attempt after) {}
+    record Recheck(@Nullable Attempt before, Attempt after) {
+        @SuppressWarnings("ReferenceEquality") // An attempt that stands is handed on as it is.
+        boolean isNews() {
+            return before != after;
+        }
+    }
 
     private static final int MAX_DOUBLINGS = 12;
 
@@ -111,8 +115,7 @@ final class Attempts {
         return names;
     }
 
-    /** Returns the directories in which a change could alter one. */
-    Stream<Path> directories() {
-        return byPath.values().stream().flatMap(attempt -> attempt.seen().realDirectories());
+    boolean hasFailures() {
+        return byPath.values().stream().anyMatch(attempt -> attempt.failure() != null);
     }
 }

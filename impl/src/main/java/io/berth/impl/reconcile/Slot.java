@@ -5,6 +5,7 @@ import io.berth.impl.declare.Isolation;
 import io.berth.impl.declare.Need;
 import io.berth.impl.declare.Settings;
 import io.berth.impl.find.Candidate;
+import io.berth.impl.find.Observation;
 import io.berth.impl.find.Plan;
 import io.berth.impl.kind.Attempt;
 import io.berth.impl.kind.Pipeline;
@@ -21,7 +22,6 @@ import io.berth.impl.status.Journal;
 import io.berth.impl.status.Reasons;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Failure;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +29,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,7 +43,31 @@ public final class Slot {
      *
      * @param basis what else the look rests on: it is out of date once that has changed
      */
-    record Look(Plan plan, List<Attempts.Recheck> attempts, List<Object> basis) {}
+    record Look(Plan plan, List<Attempts.Recheck> attempts, List<Object> basis) {
+        List<Observation> observations() {
+            List<Observation> seen = new ArrayList<>(attempts.size());
+            attempts.forEach(each -> seen.add(each.after().seen()));
+            return seen;
+        }
+
+        boolean hasNews() {
+            for (Attempts.Recheck each : attempts) {
+                if (each.isNews()) {
+                    return true;
+                }
+            }
+            return false;
+        }
+
+        /** Tells whether no file has come, gone or moved. Only then is the plan sure to be the same. */
+        boolean foundAllInPlace() {
+            return attempts.stream()
+                    .allMatch(each -> each.before() != null
+                            && each.after()
+                                    .seen()
+                                    .leadsTheSameWayAs(each.before().seen()));
+        }
+    }
 
     private final BackendKey key;
     private final Slots peers;
@@ -61,21 +84,31 @@ public final class Slot {
     private final Follower follower;
     private final Requests requests;
     private final AtomicBoolean reloadWanted = new AtomicBoolean();
+    private final AtomicBoolean lookWanted = new AtomicBoolean();
 
     private volatile Plan plan = Plan.NOTHING;
     private volatile boolean atWork = true;
     private volatile boolean leftOut;
+    private volatile boolean turnWanted;
+    private volatile boolean dependsOnOthers;
     private volatile List<String> awaited = List.of();
 
     /** As the declarations asked when they were last complete. */
     private volatile Isolation isolation = Isolation.DEFAULT;
 
+    private boolean lookedAt;
     private @Nullable Settings settings;
     private List<Object> basis = List.of();
     private Optional<Event.Obstructed> obstruction = Optional.empty();
 
     /** Takes a way to have the reconciler decide at once, even if the scanner is stalled. */
-    Slot(BackendKey key, RuntimeContext context, Slots peers, Publisher publisher, Runnable decideNow) {
+    Slot(BackendKey key, RuntimeContext context, Slots peers, Publisher publisher, Runnable wake) {
+        // This allocates nothing, so it works when the heap is full.
+        Runnable decideNow = () -> {
+            lookWanted.set(true);
+            turnWanted = true;
+            wake.run();
+        };
         this.key = key;
         this.peers = peers;
         journal = new Journal(key.toString(), context.log());
@@ -92,20 +125,43 @@ public final class Slot {
         requests = new Requests(decideNow);
     }
 
+    /** Has the next scan look at it, even if that is a partial one. */
+    void requestLook() {
+        lookWanted.set(true);
+    }
+
+    /** Tells whether the scan that is about to begin has to look at it. */
+    boolean takeLookRequest() {
+        return lookWanted.getAndSet(false) || dependsOnOthers;
+    }
+
+    /** Tells whether a decision could come out otherwise than its last one. */
+    boolean needsATurn() {
+        return lookedAt && (turnWanted || atWork || dependsOnOthers);
+    }
+
+    void requestTurn() {
+        turnWanted = true;
+    }
+
     /** Looks at the files of a plan's candidates, and changes nothing. */
     Look look(Plan latest, Duration settle) {
         List<Object> before = currentBasis();
-        return new Look(
-                latest,
-                latest.candidates().stream()
-                        .map(each -> attempts.recheck(each, settle))
-                        .toList(),
-                before);
+        List<Attempts.Recheck> rechecks = new ArrayList<>(latest.candidates().size());
+        for (Candidate candidate : latest.candidates()) {
+            rechecks.add(attempts.recheck(candidate, settle));
+        }
+        return new Look(latest, rechecks, before);
     }
 
+    @SuppressWarnings("ReferenceEquality") // A plan that stands is handed on as it is.
     void adopt(Look look) {
+        if (look.plan() != plan || look.hasNews() || reloadWanted.get() || !succession.isAtRest()) {
+            requestTurn();
+        }
         basis = attempts.adopt(look.attempts()) ? look.basis() : List.of();
         plan = look.plan();
+        lookedAt = true;
     }
 
     /** Tells whether a job has ended, or a backend that it follows has changed, since the latest look. */
@@ -129,6 +185,7 @@ public final class Slot {
      * @param firstLoadWaits whether a source may be about to bring a better candidate
      */
     Optional<Deadline> advance(boolean needed, boolean firstLoadWaits, Pipeline pipeline) {
+        turnWanted = false;
         leftOut = !needed && jobs.isIdle() && requests.isEmpty() && active().isEmpty();
         if (leftOut) {
             atWork = false;
@@ -142,11 +199,14 @@ public final class Slot {
                             && !(firstLoadWaits && files.serving().isEmpty()),
                     pipeline));
         } catch (RuntimeException e) {
-            // The other backends must have their turns all the same. The next scan gives this one another.
+            // The other backends must have their turns all the same. The next pass gives this one another.
+            requestTurn();
             report(Optional.of(new Event.Obstructed("a pass over it failed: " + e, true)));
         }
         atWork = next.isPresent();
         awaited = plan.isAlias() ? alias.ahead() : attempts.awaited();
+        // What a candidate has failed for may be something that another backend holds.
+        dependsOnOthers = plan.isAlias() || key.range().isPresent() || !awaited.isEmpty() || attempts.hasFailures();
         return next;
     }
 
@@ -309,10 +369,6 @@ public final class Slot {
     /** Returns the backends whose changes it follows: those that an alias names, or a plug-in's parent. */
     List<String> awaited() {
         return awaited;
-    }
-
-    Stream<Path> directories() {
-        return attempts.directories();
     }
 
     Crashes crashes() {

@@ -8,13 +8,16 @@ import io.berth.impl.serve.ServiceQueue;
 import io.berth.impl.status.Reasons;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Refusal;
+import io.berth.impl.support.Retry;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Function;
@@ -23,6 +26,9 @@ import java.util.function.Predicate;
 /** The backends of a runtime, and how they depend on each other. Only the scanner's thread adds and removes them. */
 public final class Slots implements Peers {
     private final ConcurrentNavigableMap<BackendKey, Slot> byKey = new ConcurrentSkipListMap<>();
+
+    /** The same slots, each list in order. Every poll asks for each name, and finding one among the sorted keys is slow. */
+    private final Map<String, List<Slot>> byName = new ConcurrentHashMap<>();
 
     /** Returns the backend that a name alone stands for, if it is declared or still served. */
     public Optional<Slot> named(String name) {
@@ -57,7 +63,7 @@ public final class Slots implements Peers {
 
     /** Returns the name alone, and then its ranges. */
     public Collection<Slot> withName(String name) {
-        return byKey.subMap(BackendKey.of(name), BackendKey.of(name + '\0')).values();
+        return byName.getOrDefault(name, List.of());
     }
 
     /** Waits until consumers have been told of some backends, unless the caller is being told. Tells whether it had to wait. */
@@ -77,7 +83,25 @@ public final class Slots implements Peers {
     }
 
     void addIfAbsent(BackendKey key, Function<BackendKey, Slot> create) {
+        for (Slot slot : withName(key.name())) {
+            if (slot.key().equals(key)) {
+                return;
+            }
+        }
         byKey.computeIfAbsent(key, create);
+        index(key.name());
+    }
+
+    void remove(Slot slot) {
+        Runnable reindex = () -> index(slot.name());
+        byKey.remove(slot.key());
+        Retry.untilDone(reindex);
+    }
+
+    private void index(String name) {
+        List<Slot> all = List.copyOf(
+                byKey.subMap(BackendKey.of(name), BackendKey.of(name + '\0')).values());
+        byName.compute(name, (same, before) -> all.isEmpty() ? null : all);
     }
 
     Collection<Slot> all() {
@@ -92,11 +116,13 @@ public final class Slots implements Peers {
     @Override
     public Optional<Served> predecessorOf(Candidate candidate) {
         String name = candidate.declaration().name();
-        return withName(name).stream()
-                .flatMap(slot -> slot.own().stream())
-                .filter(own -> own.build().candidate().path().equals(candidate.path()))
-                .findFirst()
-                .or(() -> serving(name));
+        for (Slot slot : withName(name)) {
+            Served own = slot.own().orElse(null);
+            if (own != null && own.build().candidate().path().equals(candidate.path())) {
+                return Optional.of(own);
+            }
+        }
+        return serving(name);
     }
 
     @Override

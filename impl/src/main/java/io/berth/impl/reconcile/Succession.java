@@ -43,6 +43,7 @@ final class Succession {
     private final RuntimeContext context;
     private final ServiceQueue service;
     private final Consumer<Event> events;
+    private final Runnable whenChanged;
     private final Consumer<Loss> whenLost;
     private final Supplier<Plan> latestPlan;
 
@@ -58,19 +59,21 @@ final class Succession {
     private Optional<Version> publishedVersion = Optional.empty();
     private Runnable unwatch = () -> {};
 
+    /** Takes whom to tell when a generation is lost or has retired. */
     Succession(
             BackendKey key,
             RuntimeContext context,
             ServiceQueue service,
             Consumer<Event> events,
-            Runnable whenLost,
+            Runnable whenChanged,
             Supplier<Plan> latestPlan) {
         this.latestPlan = latestPlan;
         this.key = key;
         this.context = context;
         this.service = service;
         this.events = events;
-        this.whenLost = loss -> whenLost.run();
+        this.whenChanged = whenChanged;
+        whenLost = loss -> whenChanged.run();
     }
 
     /** Makes a new generation the active one, or throws and changes nothing. */
@@ -220,7 +223,7 @@ final class Succession {
             Retry.untilDone(() -> emit(new Event.Retired(generation, outcome)));
         } finally {
             live.remove(generation);
-            context.rescan().run();
+            whenChanged.run();
         }
     }
 
@@ -269,6 +272,12 @@ final class Succession {
     /** Returns the active generation, unless it is an alias's. */
     Optional<Served> own() {
         return active().flatMap(Served::ifOwnBuild);
+    }
+
+    /** Tells whether one generation serves and is sound, and no other is left. */
+    boolean isAtRest() {
+        Served served = active;
+        return served != null && live.size() == 1 && served.works() && served.hasItsFiles();
     }
 
     /** Tells whether every generation has retired, and consumers have been told of everything. */

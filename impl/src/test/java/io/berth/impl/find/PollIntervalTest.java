@@ -12,10 +12,10 @@ class PollIntervalTest {
 
     @Test
     void stretchesWithTheNamesUpToALimit() {
-        poll.scanTook(1, 10);
+        poll.scanTook(1, 50);
         assertThat(poll.get(LONG_AGO)).isEqualTo(PollInterval.SHORTEST);
-        poll.scanTook(1, 500);
-        assertThat(poll.get(LONG_AGO)).hasSeconds(5);
+        poll.scanTook(1, 100);
+        assertThat(poll.get(LONG_AGO)).hasSeconds(3);
         poll.scanTook(1, 100_000);
         assertThat(poll.get(LONG_AGO)).hasSeconds(10);
     }

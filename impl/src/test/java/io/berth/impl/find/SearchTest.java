@@ -146,7 +146,9 @@ class SearchTest {
             create("prefix/lib/berth/" + file);
         }
         Declarations found = new Declarations();
-        new PrefixScan(machine(), directories).scan(settings(), found);
+        PrefixScan scan = new PrefixScan(machine(), directories);
+        scan.scan(settings());
+        scan.addTo(found);
         assertThat(found.byName().values().stream().flatMap(List::stream))
                 .map(Declared::name)
                 .containsExactly(expected.split(" ", -1));

@@ -54,7 +54,9 @@ final class ElfReader {
     }
 
     static Set<String> exported(Path path, Collection<String> names) throws IOException, Malformed {
-        return PagedFile.read(path, file -> Binary.among(names, new ElfReader(file)::exports));
+        return names.isEmpty()
+                ? Set.of()
+                : PagedFile.read(path, file -> Binary.among(names, new ElfReader(file)::exports));
     }
 
     static Set<String> functions(Path path) throws IOException, Malformed {

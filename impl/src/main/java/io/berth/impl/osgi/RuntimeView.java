@@ -18,6 +18,7 @@ import io.berth.impl.reconcile.Slot;
 import io.berth.impl.reconcile.Slots;
 import io.berth.impl.serve.Backend;
 import io.berth.impl.serve.Client;
+import io.berth.impl.status.BackendState;
 import io.berth.impl.status.Report;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Text;
@@ -316,10 +317,11 @@ public final class RuntimeView implements BackendRuntime {
     }
 
     private BackendDTO statusOf(Slot slot, Report report) {
+        BackendState own = slot.state();
         return report.of(
-                slot.state(),
+                own,
                 reconciler.slots().withName(slot.key().name()).stream()
-                        .map(Slot::state)
+                        .map(each -> each.equals(slot) ? own : each.state())
                         .toList());
     }
 }

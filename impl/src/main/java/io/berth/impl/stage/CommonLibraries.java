@@ -22,6 +22,9 @@ import java.util.stream.Stream;
  * is needed by a stub of its own, whose search starts in the right directory.
  */
 final class CommonLibraries {
+    private static final List<Path> OF_THE_PROCESS =
+            new Environment(Platform.LINUX, System.getenv()).directories(List.of(Platform.LINUX.loaderVariable()));
+
     private final List<Path> directories;
 
     CommonLibraries(Collection<Library> libraries) {
@@ -38,10 +41,8 @@ final class CommonLibraries {
     }
 
     boolean isAmbiguous(Library library) {
-        List<Path> ofTheProcess =
-                new Environment(Platform.LINUX, System.getenv()).directories(List.of(Platform.LINUX.loaderVariable()));
         return leadsTo(library, library.path().resolveSibling(library.name()))
-                && Stream.concat(ofTheProcess.stream(), directories.stream())
+                && Stream.concat(OF_THE_PROCESS.stream(), directories.stream())
                         .map(directory -> directory.resolve(library.name()))
                         .anyMatch(file -> Files.exists(file) && !leadsTo(library, file));
     }

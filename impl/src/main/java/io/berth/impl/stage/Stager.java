@@ -73,7 +73,11 @@ public final class Stager {
     }
 
     static OutputStream create(Path copy) throws IOException {
-        Files.createDirectories(copy.resolveSibling(""));
+        Path directory = copy.resolveSibling("");
+        // The second tells why it fails, but throws and catches an exception for each level that is missing.
+        if (!directory.toFile().mkdirs()) {
+            Files.createDirectories(directory);
+        }
         return Files.newOutputStream(copy, StandardOpenOption.CREATE_NEW);
     }
 }

@@ -147,6 +147,7 @@ final class Succession {
         if (old != null) {
             watchWhileDraining(old);
         }
+        next.build().staged().prepareForSuccessor(context.background());
     }
 
     /** Brings the service's version up to date. A release that has the same files changes that, and makes no generation. */

@@ -44,6 +44,8 @@ final class ElfLayout implements Layout {
     /** The copies that this adds to the layout that it extends. */
     private final List<Library> added;
 
+    private List<LinkFarm> crowdedFarms = List.of();
+
     ElfLayout(Path directory, Tree tree, Placing placing) throws Refusal {
         this(
                 directory,
@@ -149,7 +151,12 @@ final class ElfLayout implements Layout {
         for (Library library : added) {
             ElfPatch.apply(place(library), library.elf(), newNames, !placing.alone());
         }
-        Mirror.linkTheRest(directory, added);
+        crowdedFarms = Mirror.linkTheRest(directory, added, directory.resolveSibling(""));
+    }
+
+    @Override
+    public List<LinkFarm> crowdedFarms() {
+        return crowdedFarms;
     }
 
     /**

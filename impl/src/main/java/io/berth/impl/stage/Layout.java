@@ -6,6 +6,7 @@ import io.berth.impl.inspect.Tree;
 import io.berth.impl.support.Refusal;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 
 /** Where the files of one private copy lie, and how they come to share no name with another copy's. */
@@ -23,6 +24,11 @@ interface Layout {
 
     /** Returns what each name has become. */
     Map<String, String> newNames();
+
+    /** Returns its crowded directories of links, once it is linked. */
+    default List<LinkFarm> crowdedFarms() {
+        return List.of();
+    }
 
     /** Patches the copies, once they are in place. Returns the stub, by which the loader opens them all. */
     Path link() throws IOException;

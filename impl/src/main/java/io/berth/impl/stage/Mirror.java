@@ -1,20 +1,18 @@
 package io.berth.impl.stage;
 
-import io.berth.impl.find.Directories;
 import io.berth.impl.find.Machine;
-import io.berth.impl.find.Stamp;
 import io.berth.impl.inspect.Library;
 import io.berth.impl.inspect.Tree;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.TreeSet;
 
 /**
  * Lays copies out as the originals lie, so that a library finds its data and plug-ins relative to itself. The libraries
@@ -42,16 +40,21 @@ final class Mirror {
         return tree.privateLibraries().stream().filter(Tree::locatesItself).toList();
     }
 
-    /** Adds the links, once the copies are in place. */
-    static void linkTheRest(Path staged, List<Library> libraries) throws IOException {
-        Set<Path> copied = libraries.stream().map(Library::real).collect(Collectors.toSet());
-        Set<Path> mirrored = new LinkedHashSet<>();
+    /**
+     * Adds the links, once the copies are in place. Returns the crowded directories, the innermost first.
+     *
+     * @param run where spares are kept
+     */
+    static List<LinkFarm> linkTheRest(Path staged, List<Library> libraries, Path run) throws IOException {
+        Map<Path, Path> copies = new HashMap<>();
+        libraries.forEach(library -> copies.put(library.real(), place(staged, library.real())));
+        Set<Path> mirrored = new TreeSet<>(Comparator.reverseOrder());
         for (Path prefix : libraries.stream()
                 .filter(Tree::locatesItself)
                 .map(library -> Machine.prefixOf(library.real()))
                 .distinct()
                 .toList()) {
-            for (Path copy : copied) {
+            for (Path copy : copies.keySet()) {
                 for (Path each = copy.getParent();
                         each != null && each.getParent() != null && each.startsWith(prefix);
                         each = each.getParent()) {
@@ -59,19 +62,13 @@ final class Mirror {
                 }
             }
         }
-        Directories directories = new Directories();
+        List<LinkFarm> crowded = new ArrayList<>();
         for (Path directory : mirrored) {
-            for (String name : directories.names(directory)) {
-                Path original = directory.resolve(name);
-                Path link = place(staged, original);
-                if (!Files.exists(link, LinkOption.NOFOLLOW_LINKS)) {
-                    // Another name for a library that was copied must lead to the copy.
-                    Path real = Files.isSymbolicLink(original)
-                            ? Objects.requireNonNullElse(Stamp.of(original).real(), original)
-                            : original;
-                    Files.createSymbolicLink(link, copied.contains(real) ? place(staged, real) : original);
-                }
+            LinkFarm farm = LinkFarm.fill(directory, place(staged, directory), copies, SpareFarms.take(run, directory));
+            if (farm.isCrowded()) {
+                crowded.add(farm);
             }
         }
+        return crowded;
     }
 }

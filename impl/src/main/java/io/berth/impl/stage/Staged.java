@@ -8,8 +8,10 @@ import io.berth.impl.support.Failure.Step;
 import io.berth.impl.support.Refusal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,7 @@ public final class Staged {
     private final Digests digests;
     private final @Nullable Modules modules;
     private final boolean mirrored;
+    private final SpareFarms spares;
     private final AtomicInteger holders = new AtomicInteger(1);
 
     Staged(Path stub, Copies first, String content, Placing placing, Digests digests) {
@@ -37,7 +40,10 @@ public final class Staged {
         // A copy must not keep its parent's, and so every earlier one, from being collected.
         this.placing = new Placing(placing.alone(), placing.family(), null);
         this.digests = digests;
-        modules = directory.equals(first.layout().directory())
+        boolean itsOwn = directory.equals(first.layout().directory());
+        spares = new SpareFarms(
+                directory.resolveSibling(""), itsOwn ? first.layout().crowdedFarms() : List.of());
+        modules = itsOwn
                 ? first.tree()
                         .moduleSearch()
                         .map(search -> new Modules(first, search, digests))
@@ -140,6 +146,11 @@ public final class Staged {
         return modules == null ? first : modules.copies();
     }
 
+    /** Does ahead of time what would make the next copy of its library slow. */
+    public void prepareForSuccessor(Executor background) {
+        spares.replenish(background);
+    }
+
     /** Adds a holder. Another must still hold it. */
     public void retain() {
         holders.incrementAndGet();
@@ -152,6 +163,7 @@ public final class Staged {
 
     public void release() {
         if (holders.decrementAndGet() == 0) {
+            spares.leave();
             FileTrees.delete(directory);
         }
     }

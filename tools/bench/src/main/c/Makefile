@@ -21,5 +21,10 @@ $(OUT)/liblacking.so: $(HERE)/sample.c | $(OUT)
 $(OUT)/libjni%.so: $(HERE)/jni.c $(HERE)/sample.c | $(OUT)
 	$(SHARED) -DVERSION=$* -I$(JDK)/include -I$(JDK)/include/linux -Wno-unused-parameter -o $@ $^
 
+all: $(OUT)/libbeside1.so $(OUT)/libbeside2.so
+
+$(OUT)/libbeside%.so: $(HERE)/beside.c | $(OUT)
+	$(SHARED) -DVERSION=$* -o $@ $< -ldl
+
 $(OUT)/from_c: $(HERE)/from_c.c | $(OUT)
 	$(CC) $(CFLAGS) -I../../api/src/main/include -o $@ $< -ldl

@@ -3,6 +3,7 @@ package io.berth.bench;
 import io.berth.bench.Runs.Figures;
 import io.berth.bench.rig.Site;
 import io.berth.bench.rig.Timing;
+import io.berth.bench.whole.Crowd;
 import io.berth.bench.whole.Filling;
 import io.berth.bench.whole.Start;
 import java.util.concurrent.TimeUnit;
@@ -20,6 +21,11 @@ final class StartTargets implements Targets.Group {
 
     @Override
     public void measure() throws Exception {
+        backends();
+        files();
+    }
+
+    private void backends() throws Exception {
         int few = runs.isQuick() ? 10 : 100;
         int many = 10 * few;
         Site empty = Site.empty();
@@ -32,7 +38,7 @@ final class StartTargets implements Targets.Group {
             none[i] = runs.scenario(17, Start.class, empty.root(), 0).get("time");
             some[i] = runs.scenario(17, Start.class, site.root(), few).get("time");
         }
-        Figures small = runs.scenario(17, Start.class, site.root(), few, "swap");
+        Figures small = runs.scenario(17, Start.class, site.root(), few, Start.LOG);
         table.accept(
                 Row.atMost(1.3, "Warm start, " + few + " backends", Timing.median(some), "none", Timing.median(none)));
         Figures smallAtOnce = runs.scenario(17, Start.class, site.root(), few, Start.NO_SETTLE);
@@ -62,6 +68,18 @@ final class StartTargets implements Targets.Group {
                 Row.atMost(1.1, "The same with `settle=0`", largeAtOnce.get("swap"), fewer, smallAtOnce.get("swap")));
         table.accept(Row.alone("Idle CPU" + with, Row.percent(large.get("idle")))
                 .against("< 0.5%", large.get("idle") < 0.005));
+        table.accept(Row.alone("CPU beside a busy log, " + few + " backends", Row.percent(small.get("log")))
+                .against("< 1%", small.get("log") < 0.01));
+    }
+
+    private void files() throws Exception {
+        int others = runs.isQuick() ? 5_000 : 50_000;
+        table.accept(Row.atMost(
+                1.5,
+                "A swap beside its data and " + Row.count(others) + " other files",
+                runs.scenario(17, Crowd.class, others).get("swap"),
+                "none",
+                runs.scenario(17, Crowd.class, 0).get("swap")));
     }
 
     /** A first start probes every library. Its hash is kept only once the file is a few seconds old, so another follows. */

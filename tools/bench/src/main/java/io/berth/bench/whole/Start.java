@@ -15,10 +15,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntSupplier;
 
-/** Starts Berth on a site of so many backends. With a third argument it goes on to swap one, and with {@link #IDLE} to idle after that. */
+/** Starts Berth on a site of so many backends. With a third argument it goes on to swap one. After that it idles with {@link #IDLE}, and does so beside a growing log with {@link #LOG}. */
 public final class Start implements Scenario {
     public static final String IDLE = "idle";
+    public static final String LOG = "log";
     public static final String NO_SETTLE = "no-settle";
     static final String NO_CPU = "no-cpu.jar";
 
@@ -57,25 +59,48 @@ public final class Start implements Scenario {
                 System.gc();
                 figures.put("heap", (double)
                         ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
-                figures.put("swap", swap(site, berth.backend("n0").bind(Sample.class)));
+                Sample sample = berth.backend("n0").bind(Sample.class);
+                figures.put("swap", swap(site, site.dropIn("n0"), Site.library("sample2"), sample::version));
             }
             if (arguments.contains(IDLE)) {
-                // Polls are frequent after a change, and the JIT is still at work.
-                TimeUnit.SECONDS.sleep(IDLE_SECONDS / 2);
-                figures.put("idle", Processes.busyShare(List.of(ProcessHandle.current()), IDLE_SECONDS));
+                figures.put("idle", idle());
+            }
+            if (arguments.contains(LOG)) {
+                figures.put("log", idleBeside(site.dropIn("n0").resolveSibling("backends.log")));
             }
         }
     }
 
-    private static double swap(Site site, Sample sample) throws Exception {
-        byte[] original = Files.readAllBytes(site.dropIn("n0"));
-        byte[] other = Files.readAllBytes(Site.library("sample2"));
+    private static double idle() throws InterruptedException {
+        // Polls are frequent after a change, and the JIT is still at work.
+        TimeUnit.SECONDS.sleep(IDLE_SECONDS / 2);
+        return Processes.busyShare(List.of(ProcessHandle.current()), IDLE_SECONDS);
+    }
+
+    /** Another process appends the lines, so that its work does not count. */
+    private static double idleBeside(Path log) throws IOException, InterruptedException {
+        Process writer = new ProcessBuilder("sh", "-c", "while echo line; do sleep 0.1; done")
+                .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
+                .start();
+        try {
+            return idle();
+        } finally {
+            writer.destroy();
+            writer.waitFor();
+            Files.delete(log);
+        }
+    }
+
+    /** Swaps a library that answers 1 for one that answers 2, and back, and returns the median time. */
+    static double swap(Site site, Path library, Path second, IntSupplier answer) throws Exception {
+        byte[] original = Files.readAllBytes(library);
+        byte[] other = Files.readAllBytes(second);
         double[] times = new double[16];
         for (int i = 0; i < times.length; i++) {
             int version = 2 - i % 2;
             long start = System.nanoTime();
-            site.install(version == 1 ? original : other, site.dropIn("n0"));
-            Timing.until("a swap", () -> sample.version() == version);
+            site.install(version == 1 ? original : other, library);
+            Timing.until("a swap", () -> answer.getAsInt() == version);
             times[i] = (double) (System.nanoTime() - start);
         }
         return Timing.median(times);

@@ -21,6 +21,7 @@
     <module>api</module>
     <module>fixtures</module>
     <module>tools/call</module>
+    <module>tools/jna</module>
     <module>impl</module>
     <module>itest</module>
     <module>testkit</module>
@@ -42,6 +43,7 @@
     <module>tools/karaf-diag</module>
     <module>tools/health</module>
     <module>tools/embedded</module>
+    <module>clients</module>
     <module>bnd</module>
     <module>bnd/bom</module>
     <module>bnd/impl-with-jna</module>
@@ -112,6 +114,16 @@
       <dependency>
         <groupId>io.berth</groupId>
         <artifactId>berth-call</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.berth</groupId>
+        <artifactId>berth-jna</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.berth</groupId>
+        <artifactId>berth-clients</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

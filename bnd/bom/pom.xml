@@ -42,6 +42,11 @@
       </dependency>
       <dependency>
         <groupId>io.berth</groupId>
+        <artifactId>berth-clients</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.berth</groupId>
         <artifactId>berth-backend-blas</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -108,6 +113,11 @@
       <dependency>
         <groupId>io.berth</groupId>
         <artifactId>berth-call</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.berth</groupId>
+        <artifactId>berth-jna</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -49,7 +49,8 @@ public interface BackendRuntime {
 
     /**
      * Forgets a backend's failures, tries its candidates again, and lets an upgrade through that {@code swap=manual}
-     * holds back. Content that is already active stays. Returns at once; see {@link #awaitSettled(String, Duration)}.
+     * holds back. Content that is already active stays. Then the backend's JNI and JNA clients are refreshed, if they run
+     * on anything else. Returns at once; see {@link #awaitSettled(String, Duration)}.
      *
      * @throws BackendUnavailableException if nothing declares the name
      */
@@ -57,7 +58,8 @@ public interface BackendRuntime {
 
     /**
      * Swaps a backend back to the private copy of its previous generation, as a new generation. It stays active until
-     * the files have other content, the backend is reloaded or the runtime restarts. Returns when the swap is done.
+     * the files have other content, the backend is reloaded or the runtime restarts. Returns when the swap is done,
+     * and the backend's JNI and JNA clients have been moved.
      *
      * @throws BackendException with the reason, if there is no previous generation or it is refused
      */

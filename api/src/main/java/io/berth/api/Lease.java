@@ -19,7 +19,11 @@ public interface Lease extends Ops, AutoCloseable {
      * Returns an implementation of an interface whose calls all go to this generation. While the lease is open, an
      * upgrade must have the interface's functions too.
      *
-     * @param type an interface as {@link io.berth.api.bind} describes
+     * <p>An interface that extends {@code com.sun.jna.Library} is mapped by the JNA that it was compiled against, with the
+     * options in its field {@code OPTIONS} if it has one. As in JNA, a missing function fails only when it is called. For a
+     * backend in a process of its own, which JNA cannot reach, Berth's own rules apply instead.
+     *
+     * @param type an interface as {@link io.berth.api.bind} describes, or one for JNA
      * @throws MissingSymbolException if the library lacks a function that is not optional
      * @throws BindException if a method cannot be mapped
      */

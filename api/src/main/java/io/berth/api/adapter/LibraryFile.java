@@ -2,6 +2,7 @@ package io.berth.api.adapter;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -10,6 +11,13 @@ import org.osgi.annotation.versioning.ProviderType;
 public interface LibraryFile {
     /** Returns where it was found. */
     Path path();
+
+    /**
+     * Returns the name that it gives itself, if it has one.
+     *
+     * @since 1.1
+     */
+    Optional<String> soname();
 
     /** Tells whether the file itself defines a symbol. */
     boolean exports(String symbol);

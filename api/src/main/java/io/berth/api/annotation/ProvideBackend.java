@@ -111,6 +111,22 @@ public @interface ProvideBackend {
     @Attribute
     String host() default "";
 
+    /**
+     * Returns the symbolic names of the bundles whose JNI or JNA code gets this library.
+     *
+     * @since 1.2
+     */
+    @Attribute
+    String[] clients() default {};
+
+    /**
+     * Returns whether nothing of the library outlives a call, so that it may be swapped under its running clients.
+     *
+     * @since 1.2
+     */
+    @Attribute
+    boolean stateless() default false;
+
     /** Returns the archives, URLs or source trees that yield prefixes for this backend alone. */
     @Attribute
     String[] sources() default {};

@@ -41,6 +41,15 @@ public class BackendDTO extends DTO {
     /** For a range, those who need it. */
     public List<String> consumers = new ArrayList<>();
 
+    /** The bundles that its declarations list in the key {@code clients}. */
+    public List<ClientDTO> clients = new ArrayList<>();
+
+    /** Whether it may be swapped under those clients. */
+    public boolean stateless;
+
+    /** In one line, why JNI or JNA code does not call the active library; otherwise null. */
+    public @Nullable String notice;
+
     /** Whether it is active, but a file that would be preferred has failed. */
     public boolean fallback;
 

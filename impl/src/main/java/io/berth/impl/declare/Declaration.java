@@ -39,6 +39,7 @@ public record Declaration(String name, Keys.Values values) {
 
     private static final Pattern BACKEND_NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_+.-]{0,99}");
     private static final Pattern SYMBOL = Pattern.compile("[\\w.$]+");
+    private static final Pattern SYMBOLIC_NAME = Pattern.compile("[\\w.-]+");
     private static final Pattern VARIABLE = Pattern.compile("[$%]?\\{?([A-Za-z_]\\w*)[}%]?");
     private static final Pattern HEX_DIGITS = Pattern.compile("[0-9a-f]{64}");
 
@@ -86,6 +87,13 @@ public record Declaration(String name, Keys.Values values) {
             ALSO_FOR_AN_ALIAS);
     public static final Key<Optional<String>> PARENT =
             KEYS.text("host", "", "The backend that this library is a plug-in of.", Declaration::backend);
+    public static final Key<List<String>> CLIENTS = KEYS.list(
+            "clients",
+            "",
+            "The symbolic names of the bundles whose JNI or JNA code gets this library.",
+            Declaration::clients);
+    public static final Key<Boolean> STATELESS =
+            KEYS.flag("stateless", "Whether the library may be swapped under its running clients.");
     static final Key<List<String>> SOURCES = KEYS.list(
             "sources", "", "Archives, URLs or source trees that yield prefixes for this backend alone.", Entry::list);
     public static final Key<Optional<String>> URL =
@@ -164,6 +172,13 @@ public record Declaration(String name, Keys.Values values) {
             throw entry.invalid(
                     "cannot stand beside 'backends': an alias loads nothing; set it on the backends that it names");
         }
+        if (key.equals(CLIENTS) && askedIsolation().mode() == Isolation.Mode.PROCESS) {
+            throw entry.invalid("cannot stand beside isolation = process, or a key that implies it: JNI and JNA call a"
+                    + " library only in the JVM; remove one of the two");
+        }
+        if (key.equals(STATELESS) && get(STATELESS) && get(CLIENTS).isEmpty()) {
+            throw entry.invalid("has no effect without 'clients'; list the bundles there, or remove it");
+        }
         if (get(ISOLATION) == Isolation.Mode.NONE && key.traits().contains(ONLY_WITH_ISOLATION)) {
             throw entry.invalid("has no effect with isolation = none; remove one of the two");
         }
@@ -186,7 +201,24 @@ public record Declaration(String name, Keys.Values values) {
         return get(LOAD) == Load.LAZY;
     }
 
+    /** Returns it with the clients that all the declarations of its name have together. */
+    Declaration withClients(List<String> clients, boolean stateless) {
+        return new Declaration(name, values.with(CLIENTS, clients).with(STATELESS, stateless));
+    }
+
+    Declaration withLibraries(List<String> libraries) {
+        return new Declaration(name, values.with(LIBRARY, libraries).with(SOURCES, List.of()));
+    }
+
+    /** A library with clients cannot leave the JVM, so no mere sign may move it out. */
     public Isolation isolation() {
+        Isolation asked = askedIsolation();
+        return get(CLIENTS).isEmpty() || asked.mode() != Isolation.Mode.AUTO
+                ? asked
+                : Isolation.of(Isolation.Mode.NONE, Map.of(), asked.stackBytes(), Duration.ZERO, asked.restartWait());
+    }
+
+    private Isolation askedIsolation() {
         return Isolation.of(get(ISOLATION), get(ENVIRONMENT), get(STACK), get(CALL_TIMEOUT), get(RESTART_WAIT));
     }
 
@@ -217,6 +249,16 @@ public record Declaration(String name, Keys.Values values) {
 
     private static List<String> backends(Entry entry) throws InvalidInput {
         requireNames(entry.words(), entry);
+        return entry.words().stream().distinct().toList();
+    }
+
+    private static List<String> clients(Entry entry) throws InvalidInput {
+        for (String client : entry.words()) {
+            if (!SYMBOLIC_NAME.matcher(client).matches()) {
+                throw entry.invalid("has '" + client + "', which is no symbolic name; give the bundle's"
+                        + " Bundle-SymbolicName alone, such as com.github.luben.zstd-jni");
+            }
+        }
         return entry.words().stream().distinct().toList();
     }
 

@@ -48,6 +48,18 @@ public record Declared(
         return carried.stream().anyMatch(file::startsWith);
     }
 
+    /** Tells whether it only stands for a file of a client's {@code Bundle-NativeCode}. */
+    public boolean isCarriedByAClient() {
+        return bundle == null && !carried.isEmpty();
+    }
+
+    Declared listing(Clients.Listed clients) {
+        Declaration with = declaration == null || declaration.isAlias()
+                ? declaration
+                : declaration.withClients(clients.bundles(), clients.stateless());
+        return new Declared(name, origin, with, problem, homes, dropIn, carried, bundle);
+    }
+
     Declared carrying(List<Path> prefixes) {
         return new Declared(name, origin, declaration, problem, prefixes, dropIn, prefixes, bundle);
     }

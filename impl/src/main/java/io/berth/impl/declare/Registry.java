@@ -72,6 +72,7 @@ public final class Registry {
     private final Executor background;
     private final Runnable changed;
     private final Consumer<String> upgradeComing;
+    private final Clients clients;
 
     /** Guarded by this. */
     private final Map<Object, Registered> registered = new HashMap<>();
@@ -80,7 +81,8 @@ public final class Registry {
     private final List<CarriedFiles> unused = new ArrayList<>();
 
     /** Takes whom to tell of each name that a bundle declares anew. */
-    public Registry(Executor background, Runnable changed, Consumer<String> upgradeComing) {
+    public Registry(Executor background, Runnable changed, Consumer<String> upgradeComing, Clients clients) {
+        this.clients = clients;
         this.background = background;
         this.changed = changed;
         this.upgradeComing = upgradeComing;
@@ -201,6 +203,7 @@ public final class Registry {
         current.stream()
                 .filter(each -> each.declared().bundle() != null)
                 .forEach(each -> addOfBundle(each, cache, all));
+        clients.addTo(all);
         return all;
     }
 

@@ -98,6 +98,10 @@ public final class Finder {
                 }
             }
         }
+        if (declarations.stream().anyMatch(Declared::isCarriedByAClient)) {
+            // A client's own library was built for it, unlike a namesake that the machine happens to have.
+            candidates.sort(Comparator.comparing(this::isFoundInTheSystem));
+        }
         return new Plan(
                 declarations,
                 Pins.applied(declarations, candidates),
@@ -105,6 +109,15 @@ public final class Finder {
                 List.copyOf(searched),
                 unready,
                 need);
+    }
+
+    private boolean isFoundInTheSystem(Candidate candidate) {
+        return candidate.prefix() == null
+                && machine.systemDirectories().stream().anyMatch(candidate.path()::startsWith)
+                && !candidate
+                        .declaration()
+                        .libraries()
+                        .contains(candidate.path().toString());
     }
 
     /** Those in the range keep their order, but for versions below what a consumer was wired to, which go last. */

@@ -1,8 +1,11 @@
 package io.berth.impl.inspect;
 
+import io.berth.impl.os.Platform;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +25,21 @@ public record Library(
         Binary binary,
         Sharing sharing,
         @Nullable Library neededBy) {
+    /** Reads a file without its dependencies. Returns nothing unless it is a library that this process could load. */
+    public static Optional<Library> readAlone(Path file) {
+        try {
+            Path real = file.toRealPath();
+            if (!Files.isRegularFile(real)) {
+                return Optional.empty();
+            }
+            Binary binary = Platform.current() == Platform.WINDOWS ? PeReader.read(real) : ElfReader.read(real);
+            return Optional.of(
+                    new Library(String.valueOf(file.getFileName()), file, real, binary, Sharing.PRIVATE, null));
+        } catch (IOException | Malformed other) {
+            return Optional.empty();
+        }
+    }
+
     public boolean isPrivate() {
         return sharing == Sharing.PRIVATE;
     }

@@ -1,11 +1,13 @@
 package io.berth.impl.kind;
 
 import io.berth.api.adapter.Adapter;
+import io.berth.api.client.PrivateCopy;
 import io.berth.api.op.Catalogue;
 import io.berth.impl.declare.Declaration;
 import io.berth.impl.declare.Isolation;
 import io.berth.impl.find.Candidate;
 import io.berth.impl.load.Recognition;
+import io.berth.impl.load.StagedCopy;
 import io.berth.impl.probe.Verdict;
 import io.berth.impl.stage.Staged;
 import java.nio.file.Path;
@@ -35,6 +37,10 @@ public record Build(
 
     public Path library() {
         return staged.tree().root().real();
+    }
+
+    public PrivateCopy copy() {
+        return new StagedCopy(staged, declaration().get(Declaration.INIT));
     }
 
     /** Returns what two generations must agree in for one to stand for the other. */

@@ -1,5 +1,6 @@
 package io.berth.impl.kind;
 
+import io.berth.impl.declare.Declaration;
 import io.berth.impl.declare.Isolation;
 import io.berth.impl.inspect.Sharing;
 import io.berth.impl.inspect.Tree;
@@ -60,7 +61,8 @@ record InProcess(Isolation asked, @Override List<Clash> clashes) implements File
                 .lastInThisProcess()
                 .filter(served ->
                         build.staged().family() == null && served.code().isLoaded());
-        if (last.isPresent()) {
+        // That is only a suspicion, and a library with clients has nowhere else to go.
+        if (last.isPresent() && build.declaration().get(Declaration.CLIENTS).isEmpty()) {
             requireNothingOpenedAtRunTime(build.staged(), last.get().build().staged());
         }
         Verdict verdict = trial.probe(build, null);
@@ -177,6 +179,7 @@ record InProcess(Isolation asked, @Override List<Clash> clashes) implements File
                         .filter(sign -> NativeParts.whyNoHost().isEmpty())
                         .<FileKind>map(sign -> new Isolated(now, new Refusal.Misfit(sign, true)))
                         .orElse(this);
-        return build.on(kind, pipeline.restage(build, kind.isolation().isPresent(), null));
+        Build copy = build.on(kind, pipeline.restage(build, kind.isolation().isPresent(), null));
+        return askedNow.isPresent() ? new ClientVetting(pipeline).requireOfEarlier(copy) : copy;
     }
 }

@@ -86,7 +86,9 @@ final class Kinds {
         Adapters adapters = pipeline.context().adapters();
         long version = adapters.version();
         BooleanSupplier learnt = learntSinceNow(candidate, pipeline);
-        BooleanSupplier changed = () -> adapters.version() != version || learnt.getAsBoolean();
+        BooleanSupplier clients = pipeline.context().clients().changedSinceNow(candidate.declaration());
+        BooleanSupplier changed =
+                () -> adapters.version() != version || learnt.getAsBoolean() || clients.getAsBoolean();
         Inspection inspection = library.inspect(candidate, pipeline);
         Optional<Recognition> recognition = inspection.tree().libraries().stream()
                 .findFirst()

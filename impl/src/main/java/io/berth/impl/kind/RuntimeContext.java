@@ -3,6 +3,7 @@ package io.berth.impl.kind;
 import io.berth.impl.call.link.Linker;
 import io.berth.impl.call.op.CpuTensors;
 import io.berth.impl.call.op.SharedHeap;
+import io.berth.impl.declare.Clients;
 import io.berth.impl.find.Machine;
 import io.berth.impl.load.AdaptedCode;
 import io.berth.impl.load.Adapters;
@@ -26,6 +27,7 @@ public record RuntimeContext(
         SharedHeap sharedHeap,
         CpuTensors tensors,
         Adapters adapters,
+        Clients clients,
         DeviceSigns deviceSigns,
         LearntSigns learntSigns,
         Leftovers leftovers,
@@ -42,6 +44,7 @@ public record RuntimeContext(
                 heap,
                 new CpuTensors(heap),
                 adapters,
+                clients,
                 deviceSigns,
                 learntSigns,
                 leftovers,

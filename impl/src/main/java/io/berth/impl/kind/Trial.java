@@ -151,6 +151,7 @@ public final class Trial {
                 build = surveyAgain(build, twin);
                 if (build.seesTheSameAs(twin.build())) {
                     new Checks(pipeline, prober, wanted).requireOfActive(build, twin);
+                    new ClientVetting(pipeline).requireOfActive(build, twin);
                     return keep(twin, candidate);
                 }
             }
@@ -197,6 +198,7 @@ public final class Trial {
         }
         Build vetted = build.kind().vet(build, this);
         new Checks(pipeline, prober, wanted).require(vetted);
+        new ClientVetting(pipeline).require(vetted, earlier.active());
         boolean isUpgrade = active != null
                 && active.failure() == null
                 && !active.build().identityNow().equals(build.identityNow())

@@ -24,6 +24,7 @@ import io.berth.impl.serve.Code;
 import io.berth.impl.serve.Generation;
 import io.berth.impl.serve.LoaderThread;
 import io.berth.impl.serve.LoadingCode;
+import io.berth.impl.serve.LocalSymbols;
 import io.berth.impl.serve.Loss;
 import io.berth.impl.serve.LossSignal;
 import io.berth.impl.serve.Retirement;
@@ -181,6 +182,11 @@ public final class AdaptedCode extends LoadingCode {
     @Override
     public boolean has(String symbol) {
         return library.has(symbol);
+    }
+
+    @Override
+    public Optional<LocalSymbols> localSymbols() {
+        return library.localSymbols();
     }
 
     @Override

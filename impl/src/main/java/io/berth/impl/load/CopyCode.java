@@ -5,7 +5,9 @@ import io.berth.impl.call.bind.GenerationContext;
 import io.berth.impl.call.bind.Linkage;
 import io.berth.impl.declare.Declaration;
 import io.berth.impl.serve.LoadingCode;
+import io.berth.impl.serve.LocalSymbols;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A private copy in some process. It is staged, then loaded or failed, then retired. It holds its copy on disk till then. */
@@ -29,6 +31,15 @@ public abstract class CopyCode extends LoadingCode {
     @Override
     public final boolean has(String symbol) {
         return Objects.requireNonNull(library).function(symbol) != 0;
+    }
+
+    @Override
+    public final Optional<LocalSymbols> localSymbols() {
+        OpenLibrary loaded = Objects.requireNonNull(library);
+        return loaded.space() instanceof ThisProcess here
+                ? Optional.of(new LocalSymbols(
+                        copy.staged().stub(), loaded::function, name -> here.symbol(loaded.handle(), name)))
+                : Optional.empty();
     }
 
     @Override

@@ -7,10 +7,21 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** A candidate's own file. If it cannot be read any more it has changed, and will be looked at anew. */
-record InspectedFile(@Override Path path, Library library) implements LibraryFile {
+public record InspectedFile(@Override Path path, Library library) implements LibraryFile {
+    /** Reads any file. Returns nothing unless it is a library of this platform. */
+    public static Optional<LibraryFile> read(Path file) {
+        return Library.readAlone(file).map(library -> new InspectedFile(file, library));
+    }
+
+    @Override
+    public Optional<String> soname() {
+        return Optional.ofNullable(library.binary().soname());
+    }
+
     @Override
     public boolean exports(String symbol) {
         try {

@@ -35,7 +35,9 @@ public final class OpenMp {
                     + staged.tree().openMpRuntimes().findFirst().orElseThrow()
                     + ", and this process would then have two";
             throw Step.SWAP
-                    .held(cause, "remove isolation = none, or have all such backends name one runtime in 'shared'")
+                    .held(
+                            cause,
+                            "have all such backends name one runtime in 'shared', or remove isolation = none from one that has no clients")
                     .curableByAProcess("it " + cause);
         }
     }

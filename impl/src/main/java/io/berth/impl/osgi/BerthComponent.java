@@ -4,6 +4,8 @@ import io.berth.api.BackendDeclaration;
 import io.berth.api.BackendProvider;
 import io.berth.api.BackendRuntime;
 import io.berth.api.adapter.Adapter;
+import io.berth.api.client.ClientLinker;
+import io.berth.api.client.ClientRuntime;
 import io.berth.api.source.SourceInstaller;
 import io.berth.impl.call.op.abi.BerthAdapter;
 import io.berth.impl.declare.Configuration;
@@ -55,6 +57,7 @@ public final class BerthComponent {
     private final ServiceRegistration<?> hooks;
     private final ServiceRegistration<Adapter> ownAdapter;
     private final List<Whiteboard<?>> whiteboards;
+    private final ServiceRegistration<?> forLinkers;
     private final ServiceRegistration<?> runtime;
 
     @Activate
@@ -98,6 +101,12 @@ public final class BerthComponent {
                         Adapter.class,
                         (reference, adapter) -> core.adapters().put(adapter, Whiteboard.rankingOf(reference)),
                         (reference, adapter) -> core.adapters().remove(adapter),
+                        log),
+                new Whiteboard<>(
+                        context,
+                        ClientLinker.class,
+                        (reference, linker) -> core.clients().put(linker),
+                        (reference, linker) -> core.clients().remove(linker),
                         log));
         whiteboards.forEach(Whiteboard::open);
         consumers.open();
@@ -105,6 +114,7 @@ public final class BerthComponent {
         PerBundle<RuntimeView> views = new PerBundle<>(
                 bundle -> new RuntimeView(core, Bundles.nameOf(bundle), name -> needs.keyFor(bundle, name)),
                 RuntimeView::end);
+        forLinkers = context.registerService(ClientRuntime.class, new LinkerView(core), null);
         runtime = context.registerService(BackendRuntime.class.getName(), views, null);
     }
 
@@ -121,6 +131,7 @@ public final class BerthComponent {
     void stop() throws InterruptedException {
         try {
             runtime.unregister();
+            forLinkers.unregister();
             consumers.close();
             core.reconciler().stop();
         } finally {

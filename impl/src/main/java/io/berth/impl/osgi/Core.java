@@ -7,6 +7,7 @@ import io.berth.impl.call.link.Linkers;
 import io.berth.impl.call.op.CpuTensors;
 import io.berth.impl.call.op.PlainHeap;
 import io.berth.impl.call.op.SharedHeap;
+import io.berth.impl.declare.Clients;
 import io.berth.impl.declare.Configuration;
 import io.berth.impl.declare.InvalidInput;
 import io.berth.impl.declare.Needs;
@@ -42,6 +43,8 @@ public final class Core {
     private final Releases releases;
     private final Sources sources = new Sources(this::rescan);
     private final Adapters adapters;
+    private final Clients clients;
+    private final Background background;
     private final CpuTensors tensors;
     private final Discovery discovery;
     private final Reconciler reconciler;
@@ -59,11 +62,12 @@ public final class Core {
         Linker linker = Linkers.best(log);
         SharedHeap shared = new SharedHeap(linker.memory());
         tensors = new CpuTensors(machine.platform() == Platform.LINUX ? shared : new PlainHeap(linker.memory()));
-        Background background = new Background(log);
+        background = new Background(log);
         if (machine.platform() == Platform.LINUX) {
             background.execute(Membarrier::offer);
         }
-        registry = new Registry(background, this::rescan, name -> releases().announce(name));
+        clients = new Clients(this::rescan, log);
+        registry = new Registry(background, this::rescan, name -> releases().announce(name), clients);
         adapters = new Adapters(this::grace, this::rescan, log);
         discovery = new Discovery(machine, configuration, registry, needs, sources, log);
         DeviceSigns devices = new DeviceSigns(environment);
@@ -79,6 +83,7 @@ public final class Core {
                         shared,
                         tensors,
                         adapters,
+                        clients,
                         devices,
                         new LearntSigns(this::rescan),
                         new Leftovers(),
@@ -117,6 +122,14 @@ public final class Core {
 
     public Adapters adapters() {
         return adapters;
+    }
+
+    public Clients clients() {
+        return clients;
+    }
+
+    Background background() {
+        return background;
     }
 
     public Sources sources() {

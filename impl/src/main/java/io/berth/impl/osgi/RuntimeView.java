@@ -19,6 +19,7 @@ import io.berth.impl.reconcile.Slots;
 import io.berth.impl.serve.Backend;
 import io.berth.impl.serve.Client;
 import io.berth.impl.status.BackendState;
+import io.berth.impl.status.ClientReport;
 import io.berth.impl.status.Report;
 import io.berth.impl.support.Deadline;
 import io.berth.impl.support.Text;
@@ -55,6 +56,7 @@ public final class RuntimeView implements BackendRuntime {
     private final Reconciler reconciler;
     private final String holder;
     private final Function<String, BackendKey> required;
+    private final ClientMoves moves;
 
     /** Guarded by this. */
     private final Map<BackendKey, Obtained> obtained = new HashMap<>();
@@ -68,6 +70,7 @@ public final class RuntimeView implements BackendRuntime {
         this.core = core;
         reconciler = core.reconciler();
         this.holder = holder;
+        moves = new ClientMoves(core);
     }
 
     /** Ends the providers that were obtained here. */
@@ -177,6 +180,9 @@ public final class RuntimeView implements BackendRuntime {
     /** Consumers may answer a service event with more work, so the two waits take turns. */
     private boolean awaitSettled(Predicate<String> names, Deadline limit) throws InterruptedException {
         core.sources().look();
+        if (!moves.await(names, limit)) {
+            return false;
+        }
         while (reconciler.awaitSettled(names, limit)) {
             if (!reconciler.slots().awaitServiceEvents(names, limit)) {
                 return true;
@@ -191,6 +197,7 @@ public final class RuntimeView implements BackendRuntime {
         core.sources().retry(slot.key().name());
         (name.contains("@") ? List.of(slot) : reconciler.slots().withName(name)).forEach(Slot::requestReload);
         reconciler.rescan();
+        moves.startWhenSettled(slot.key().name());
     }
 
     @Override
@@ -201,6 +208,7 @@ public final class RuntimeView implements BackendRuntime {
         }
         await(slot.requestRollback(), name);
         awaitRanges(slot.key().name());
+        moves.move(slot.key().name());
     }
 
     /** The ranges that share a generation follow it in a pass of their own. */
@@ -318,10 +326,14 @@ public final class RuntimeView implements BackendRuntime {
 
     private BackendDTO statusOf(Slot slot, Report report) {
         BackendState own = slot.state();
-        return report.of(
+        BackendDTO dto = report.of(
                 own,
                 reconciler.slots().withName(slot.key().name()).stream()
                         .map(each -> each.equals(slot) ? own : each.state())
                         .toList());
+        if (slot.key().range().isEmpty()) {
+            ClientReport.addTo(dto, slot.active(), core.clients());
+        }
+        return dto;
     }
 }

@@ -281,8 +281,10 @@ final class Succession {
         return served != null && live.size() == 1 && served.works() && served.hasItsFiles();
     }
 
-    /** Tells whether every generation has retired, and consumers have been told of everything. */
+    /** Tells whether every generation has retired or is pinned, and consumers have been told of everything. */
     boolean isOver() {
-        return active == null && live.isEmpty() && service.isIdle();
+        return active == null
+                && live.stream().allMatch(each -> each.generation().isPinned())
+                && service.isIdle();
     }
 }

@@ -254,6 +254,8 @@ public final class Backend {
                 if (flaw.isPresent()) {
                     throw new BackendException(flaw.get());
                 }
+            } else if (requirement instanceof Requirement.Calls calls) {
+                JnaBinding.requireFunctions(calls, use.generation().code());
             } else {
                 use.link(((Requirement.Binds) requirement).contract());
             }

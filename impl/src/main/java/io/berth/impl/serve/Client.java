@@ -113,7 +113,7 @@ public final class Client implements BackendProvider, Holder {
 
     @Override
     public <T> T bind(Class<T> type) {
-        Contract contract = contracts.ofLibrary(type);
+        Contract contract = JnaBinding.withAdvice(type, () -> contracts.ofLibrary(type));
         contract.requireStateless();
         return type.cast(ofTheLatest(() -> bind(contract, backendAfterAnyRelease(!bindings.containsKey(contract)))));
     }

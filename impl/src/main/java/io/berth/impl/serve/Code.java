@@ -9,6 +9,7 @@ import io.berth.impl.call.op.Engine;
 import io.berth.impl.declare.Declaration;
 import io.berth.impl.os.Mappings;
 import io.berth.impl.support.Refusal;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a generation runs. */
@@ -41,6 +42,11 @@ public interface Code {
 
     /** Asked only once it is loaded. */
     Linkage link(Contract contract, GenerationContext context);
+
+    /** Returns its symbols, if they lie in this process. Asked only once it is loaded. */
+    default Optional<LocalSymbols> localSymbols() {
+        return Optional.empty();
+    }
 
     /** Returns where its private copies were mapped in this process when it loaded. */
     default Mappings mappings() {

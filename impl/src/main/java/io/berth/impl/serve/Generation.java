@@ -12,6 +12,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,9 @@ public final class Generation {
     private final Gate users = new Gate();
 
     private final Set<GenerationLease> leases = ConcurrentHashMap.newKeySet();
+
+    private final AtomicInteger pins = new AtomicInteger();
+    private final AtomicBoolean claimed = new AtomicBoolean();
 
     /** Changed under the backend's lock. */
     private final Map<Client, ClientUse> uses = new ConcurrentHashMap<>();
@@ -89,6 +94,27 @@ public final class Generation {
     /** Keeps it from retiring until the result is run. Returns nothing if it has been superseded. */
     public Optional<Runnable> hold() {
         return users.tryEnter() ? Optional.of(users::exit) : Optional.empty();
+    }
+
+    /** As {@link #hold}, for a user that cannot be told to let go. */
+    Optional<Runnable> pin() {
+        return hold().map(release -> {
+            pins.incrementAndGet();
+            return () -> {
+                pins.decrementAndGet();
+                release.run();
+            };
+        });
+    }
+
+    /** Tells whether it is of no use to wait for its retirement. */
+    public boolean isPinned() {
+        return pins.get() > 0;
+    }
+
+    /** Returns true only the first time. */
+    boolean claim() {
+        return claimed.compareAndSet(false, true);
     }
 
     /** Tells of its code's loss, until it has drained. */

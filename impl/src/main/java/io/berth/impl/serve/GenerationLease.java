@@ -31,6 +31,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -73,6 +74,12 @@ final class GenerationLease implements Lease, Owner {
     @Override
     public <T> T bind(Class<T> type) {
         return whileOpen(() -> {
+            Optional<JnaBinding> jna = JnaBinding.of(type, use.generation().code());
+            if (jna.isPresent()) {
+                Object binding = jna.get().guardedBy(this::whileOpen);
+                require(jna.get().requirementOf(client));
+                return type.cast(binding);
+            }
             Contract contract = contracts().ofLibrary(type);
             T binding = binding(type, contract, use.link(contract));
             require(new Requirement.Binds(client, contract));

@@ -2,6 +2,7 @@ package io.berth.commands;
 
 import io.berth.api.dto.BackendDTO;
 import io.berth.api.dto.CandidateDTO;
+import io.berth.api.dto.ClientDTO;
 import io.berth.api.dto.DependencyDTO;
 import io.berth.api.dto.FailureDTO;
 import io.berth.api.dto.GenerationDTO;
@@ -49,6 +50,10 @@ final class Explanation {
         if (backend.isolationReason != null) {
             add(1, "has a process of its own, because " + backend.isolationReason);
         }
+        if (backend.notice != null && backend.clients.isEmpty()) {
+            add(1, backend.notice);
+        }
+        backend.clients.forEach(this::client);
         backend.suggestions.forEach(suggestion -> add(1, suggestion));
         backend.candidates.forEach(this::candidate);
         backend.consumers.forEach(consumer -> add(1, "needed by " + consumer));
@@ -74,6 +79,24 @@ final class Explanation {
         }
         if (backend.crashes > 0) {
             add(1, "crashes of its process: " + backend.crashes);
+        }
+    }
+
+    /** Returns a line for each client, to go under the headline. */
+    static List<String> ofClients(BackendDTO backend) {
+        return backend.clients.stream()
+                .map(client -> "  " + Printable.line(lineOf(client)))
+                .toList();
+    }
+
+    private static String lineOf(ClientDTO client) {
+        return "client " + client.name + " " + client.detail;
+    }
+
+    private void client(ClientDTO client) {
+        add(1, lineOf(client));
+        if (client.staleLoaders > 0) {
+            add(2, "earlier class loaders that hold a generation until they are collected: " + client.staleLoaders);
         }
     }
 

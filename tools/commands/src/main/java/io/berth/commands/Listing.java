@@ -3,6 +3,7 @@ package io.berth.commands;
 import com.google.gson.stream.JsonWriter;
 import io.berth.api.dto.BackendDTO;
 import io.berth.api.dto.CandidateDTO;
+import io.berth.api.dto.ClientDTO;
 import io.berth.api.dto.VersionDTO;
 import java.io.File;
 import java.io.IOException;
@@ -105,6 +106,12 @@ final class Listing {
                     write(version, json);
                 }
                 json.endArray();
+                json.name("notice").value(backend.notice);
+                json.name("clients").beginArray();
+                for (ClientDTO client : backend.clients) {
+                    write(client, json);
+                }
+                json.endArray();
                 json.endObject();
             }
             json.endArray();
@@ -113,6 +120,14 @@ final class Listing {
         }
         // JSON lets some control characters through. Their printable form is also their JSON escape.
         return Printable.text(text.toString());
+    }
+
+    private static void write(ClientDTO client, JsonWriter json) throws IOException {
+        json.beginObject();
+        json.name("name").value(client.name);
+        json.name("state").value(client.state.name().toLowerCase(Locale.ROOT));
+        json.name("generation").value(client.generation);
+        json.endObject();
     }
 
     private static void write(VersionDTO version, JsonWriter json) throws IOException {
@@ -155,7 +170,9 @@ final class Listing {
                         backend.generation == 0 ? "-" : Long.toString(backend.generation),
                         Objects.requireNonNullElse(backend.version, "-"),
                         backend.library == null ? "-" : library(backend.library),
-                        backend.reason == null ? "" : reason.apply(backend.reason))
+                        backend.reason == null
+                                ? Objects.requireNonNullElse(backend.notice, "")
+                                : reason.apply(backend.reason))
                 .map(Printable::line)
                 .toList();
     }

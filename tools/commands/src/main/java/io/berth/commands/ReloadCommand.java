@@ -7,7 +7,9 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Parameters;
 
 /** Tries a backend's candidates again, and prints which one is active afterwards. It fails if none is. */
-@Command(name = "reload", description = "Try a backend's candidates again, and let a held upgrade through.")
+@Command(
+        name = "reload",
+        description = "Try a backend's candidates again, let a held upgrade through, and move its clients.")
 final class ReloadCommand extends BerthCommand {
     @Parameters(index = "0", paramLabel = BACKEND, description = "The backend.")
     String name = "";
@@ -27,6 +29,7 @@ final class ReloadCommand extends BerthCommand {
             throw client.unavailable(name);
         }
         invocation.streams().out().println(Explanation.headline(backend));
+        Explanation.ofClients(backend).forEach(invocation.streams().out()::println);
         if (backend.reason != null) {
             client.warn(backend.reason);
         }

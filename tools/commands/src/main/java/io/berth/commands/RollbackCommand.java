@@ -1,6 +1,7 @@
 package io.berth.commands;
 
 import io.berth.api.BackendRuntime;
+import io.berth.api.dto.BackendDTO;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -21,7 +22,9 @@ final class RollbackCommand extends BerthCommand {
     int run(Invocation invocation) throws IOException, InterruptedException {
         BackendRuntime runtime = invocation.runtimeToUse(name).runtime();
         runtime.rollback(name);
-        invocation.streams().out().println(Explanation.headline(runtime.status(name)));
+        BackendDTO backend = runtime.status(name);
+        invocation.streams().out().println(Explanation.headline(backend));
+        Explanation.ofClients(backend).forEach(invocation.streams().out()::println);
         // A range that the earlier version does not fit stays where it was.
         runtime.status().backends.stream()
                 .filter(range -> range.name.startsWith(name + "@"))

@@ -6,12 +6,16 @@ import java.net.URL;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.jar.JarFile;
 import org.osgi.framework.Constants;
 
 /** Berth's optional bundles. A program chooses them by depending on them; {@code cpu} comes with this jar. */
 final class OwnBundles {
+    static final String CLIENTS = "io.berth.clients";
+
+    private static final Set<String> OTHERS = Set.of("io.berth.sources", CLIENTS);
     private static final String CPU = "bundles/berth-backend-cpu.jar";
 
     private OwnBundles() {}
@@ -22,7 +26,7 @@ final class OwnBundles {
         for (URL manifest : Collections.list(OwnBundles.class.getClassLoader().getResources(JarFile.MANIFEST_NAME))) {
             if (manifest.openConnection() instanceof JarURLConnection jar) {
                 String name = jar.getMainAttributes().getValue(Constants.BUNDLE_SYMBOLICNAME);
-                if (name != null && (name.startsWith("io.berth.backend.") || name.equals("io.berth.sources"))) {
+                if (name != null && (name.startsWith("io.berth.backend.") || OTHERS.contains(name))) {
                     jars.putIfAbsent(name, jar.getJarFileURL());
                 }
             }

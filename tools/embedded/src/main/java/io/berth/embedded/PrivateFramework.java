@@ -9,6 +9,7 @@ import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -116,6 +117,8 @@ final class PrivateFramework {
         } catch (BundleException | IOException e) {
             throw new BackendException("Berth's bundles on the class path could not be installed: " + e, e);
         }
+        // It must be there before a client loads its library.
+        bundles.sort(Comparator.comparing(bundle -> !OwnBundles.CLIENTS.equals(bundle.getSymbolicName())));
         for (Bundle bundle : bundles) {
             try {
                 if (bundle.getHeaders().get(Constants.FRAGMENT_HOST) == null) {

@@ -158,7 +158,8 @@ class CommandLineIT {
                 .containsOnlyKeys("absent", "bad", "blas", "cpu", "cuda", "good", "opencl", "tensorflow", "tvm");
         assertThat(backends.get("good")).isEqualTo(JsonParser.parseString("""
                 {"name": "good", "state": "active", "library": "%s", "generation": 1, "reason": null,
-                 "isolation": "none", "isolationReason": null, "version": null, "versions": []}
+                 "isolation": "none", "isolationReason": null, "version": null, "versions": [],
+                 "notice": null, "clients": []}
                 """.formatted(good)));
         assertThat(backends.get("bad").get("state").getAsString()).isEqualTo("failed");
         assertThat(backends.get("absent").get("state").getAsString()).isEqualTo("unavailable");

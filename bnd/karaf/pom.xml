@@ -77,6 +77,11 @@
     </dependency>
     <dependency>
       <groupId>io.berth</groupId>
+      <artifactId>berth-clients</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.berth</groupId>
       <artifactId>berth-sources</artifactId>
       <scope>provided</scope>
     </dependency>

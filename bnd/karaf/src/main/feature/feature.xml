@@ -23,9 +23,10 @@ describe = viewer
     <!-- Karaf's own, since it would replace any other when that feature is installed, and so refresh Berth. -->
     <feature dependency="true">scr</feature>
 
-    <bundle>mvn:io.berth/berth-api/${project.version}</bundle>
-    <bundle>mvn:io.berth/berth-impl-with-jna/${project.version}</bundle>
-    <bundle>mvn:io.berth/berth-sources/${project.version}</bundle>
+    <!-- Applications start at level 80, and one that uses JNI or JNA may load its library at once. -->
+    <bundle start-level="45">mvn:io.berth/berth-api/${project.version}</bundle>
+    <bundle start-level="45">mvn:io.berth/berth-impl-with-jna/${project.version}</bundle>
+    <bundle start-level="45">mvn:io.berth/berth-sources/${project.version}</bundle>
 
     <conditional>
       <condition>shell</condition>
@@ -40,6 +41,12 @@ describe = viewer
       <condition>req:osgi.wiring.package;filter:="(osgi.wiring.package=org.apache.felix.hc.api)"</condition>
       <bundle>mvn:io.berth/berth-health/${project.version}</bundle>
     </conditional>
+  </feature>
+
+  <feature name="berth-clients" version="${project.version}" description="Libraries for unmodified JNI and JNA bundles"
+           install="manual">
+    <feature version="${project.version}">berth</feature>
+    <bundle start-level="45">mvn:io.berth/berth-clients/${project.version}</bundle>
   </feature>
 
   <feature name="berth-blas" version="${project.version}" description="The machine's BLAS as the backend blas"

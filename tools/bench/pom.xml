@@ -26,6 +26,12 @@
       <groupId>io.berth</groupId>
       <artifactId>berth-generator</artifactId>
     </dependency>
+    <!-- Only ClientCalls starts it, from a jar that is not on the class path of the other measurements. -->
+    <dependency>
+      <groupId>io.berth</groupId>
+      <artifactId>berth-clients</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
@@ -116,6 +122,19 @@
                   <stripVersion>true</stripVersion>
                   <overWriteSnapshots>true</overWriteSnapshots>
                   <outputDirectory>${project.build.directory}/lib</outputDirectory>
+                </configuration>
+              </execution>
+              <execution>
+                <id>bundles</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>copy-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeArtifactIds>berth-clients</includeArtifactIds>
+                  <stripVersion>true</stripVersion>
+                  <overWriteSnapshots>true</overWriteSnapshots>
+                  <outputDirectory>${project.build.directory}/bundles</outputDirectory>
                 </configuration>
               </execution>
             </executions>

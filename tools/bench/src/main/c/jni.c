@@ -56,3 +56,5 @@ JNIEXPORT jint Java_io_berth_bench_calls_Peers_00024Jni_apply(JNIEnv *env, jclas
 }
 
 JNIEXPORT jint Java_io_berth_bench_whole_NativeCodeActivator_getAsInt(JNIEnv *env, jobject self) { return version(); }
+
+JNIEXPORT jint Java_io_berth_bench_whole_JniClient_add(JNIEnv *env, jclass type, jint a, jint b) { return add(a, b); }

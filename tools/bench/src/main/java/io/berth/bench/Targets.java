@@ -50,6 +50,7 @@ final class Targets {
         groups.put("start", new StartTargets(runs, table));
         groups.put("isolation", this::isolation);
         groups.put("wrappers", this::wrappers);
+        groups.put("clients", new ClientTargets(runs, table));
         return groups;
     }
 

@@ -22,7 +22,7 @@ record ClientStatus(ClientBundles bundles, ClientLoaders loaders) {
         List<ClientDTO> all = bundles.installed(client)
                 .map(bundle -> of(backend, bundle, active))
                 .toList();
-        List<ClientDTO> told = all.isEmpty() ? List.of(dto(client, State.WAITING, "is not installed")) : all;
+        List<ClientDTO> told = all.isEmpty() ? List.of(dto(client, State.ABSENT, "is not installed")) : all;
         told.get(0).staleLoaders = loaders.countStale(backend, client);
         return told;
     }

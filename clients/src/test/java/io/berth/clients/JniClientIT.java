@@ -190,10 +190,13 @@ class JniClientIT {
     }
 
     @Test
-    void clientThatLoadedBeforeItWasListedIsReportedAndCuredByAReload() throws Exception {
+    void clientThatLoadedBeforeBerthStartedIsReportedAndCuredByAReload() throws Exception {
         site.putSample(1);
         site.declare(SAMPLE, "library = sample");
         assertThat(site.status().notice).contains("no client: it is a JNI library", "'clients'");
+        site.declare(SAMPLE, LISTED + ", absent.bundle");
+        assertThat(site.status().notice).contains("no installed bundle has the symbolic name sample.client or absent");
+        site.bundle("io.berth.clients").stop();
         Bundle client = site.start(
                 CLIENT,
                 JniSample.class,
@@ -201,7 +204,7 @@ class JniClientIT {
                 Map.of("libsample.so", site.build(7)));
         assertAnswersAs(7, client);
 
-        site.declare(SAMPLE, LISTED + ", absent.bundle");
+        site.bundle("io.berth.clients").start();
         assertThat(site.status().notice).contains("before Berth had started", "run berth:reload sample");
         assertThat(site.status().clients.get(1).detail).isEqualTo("is not installed");
 

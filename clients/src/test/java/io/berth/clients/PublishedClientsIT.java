@@ -102,7 +102,8 @@ class PublishedClientsIT {
         long[] sizes = {roundTrip.get().getAsLong(), 0};
 
         int swaps = Rounds.of(8, 100);
-        try (Traffic traffic = Traffic.start(2, () -> assertThat(roundTrip.get().getAsLong()).isPositive())) {
+        try (Traffic traffic =
+                Traffic.start(2, () -> assertThat(roundTrip.get().getAsLong()).isPositive())) {
             for (int i = 1; i <= swaps; i++) {
                 site.put(ZSTD.backend, ZSTD.fileName, builds[i % 2]);
                 long size = roundTrip.get().getAsLong();

@@ -10,7 +10,9 @@ import org.osgi.dto.DTO;
 public class ClientDTO extends DTO {
     /** What a client runs on. */
     public enum State {
-        /** It is not installed, or has not loaded the library yet. */
+        /** No bundle of its name is installed. */
+        ABSENT,
+        /** It has not loaded the library yet. */
         WAITING,
         /** It runs on the content that is active. */
         CURRENT,

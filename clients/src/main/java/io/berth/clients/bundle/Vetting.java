@@ -98,7 +98,9 @@ public final class Vetting {
         // JNA maps a method, native or of an interface, to the function of the same name.
         boolean usesJna = client.classes().stream().anyMatch(ClassSummary::usesJna);
         Stream.of(
-                        client.nativeMethods().stream().filter(method -> usesJna).map(NativeMethod::name),
+                        client.nativeMethods().stream()
+                                .filter(method -> usesJna)
+                                .map(NativeMethod::name),
                         client.classes().stream().flatMap(each -> each.jnaFunctions().stream()),
                         client.expectedOf(backend).stream().filter(symbol -> !symbol.startsWith("Java_")))
                 .flatMap(names -> names)

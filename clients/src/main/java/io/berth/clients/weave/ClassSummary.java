@@ -16,11 +16,7 @@ import org.objectweb.asm.Opcodes;
  * @param usesJni whether it loads a library through the JDK
  */
 public record ClassSummary(
-        String name,
-        List<NativeMethod> nativeMethods,
-        List<String> jnaFunctions,
-        boolean usesJna,
-        boolean usesJni) {
+        String name, List<NativeMethod> nativeMethods, List<String> jnaFunctions, boolean usesJna, boolean usesJni) {
     public static ClassSummary of(byte[] classFile) {
         ClassReader reader = new ClassReader(classFile);
         String name = reader.getClassName().replace('/', '.');

@@ -25,9 +25,10 @@ record ClientVetting(Pipeline pipeline) {
                                 active.filter(Served::works)
                                         .map(served -> served.build().copy()));
             } catch (BackendException e) {
-                throw (e instanceof MissingSymbolException ? Step.SWAP : Step.PROBE).unsuitable(
-                        String.valueOf(e.getMessage()),
-                        "install the build that goes with " + client + ", or update that bundle");
+                throw (e instanceof MissingSymbolException ? Step.SWAP : Step.PROBE)
+                        .unsuitable(
+                                String.valueOf(e.getMessage()),
+                                "install the build that goes with " + client + ", or update that bundle");
             }
         }
     }

@@ -34,6 +34,10 @@ public final class ClientReport {
         if (listed.bundles().isEmpty() && build.filter(ClientReport::isJni).isPresent()) {
             dto.notice = "no client: it is a JNI library, and native methods get it only in the bundles that the key"
                     + " 'clients' lists";
+        } else if (!dto.clients.isEmpty()
+                && dto.clients.stream().allMatch(each -> each.state == ClientDTO.State.ABSENT)) {
+            dto.notice =
+                    "no client: no installed bundle has the symbolic name " + String.join(" or ", listed.bundles());
         } else {
             dto.notice = dto.clients.stream()
                     .filter(each -> each.state == ClientDTO.State.OUTDATED || each.state == ClientDTO.State.UNMANAGED)

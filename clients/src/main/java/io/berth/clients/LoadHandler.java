@@ -27,7 +27,9 @@ record LoadHandler(ClientLoaders loaders, Attacher attacher) implements Loads.Ha
         if (attachment.isEmpty()) {
             return proceed(call, client);
         }
-        return attachment.get() instanceof JnaAttachment given ? answer(call, jna.orElseThrow(), given.target()) : null;
+        return attachment.get() instanceof JnaAttachment given
+                ? answer(call, jna.orElseThrow(), given.target(client.loader()))
+                : null;
     }
 
     private static @Nullable Object proceed(LoadCall call, ClientLoader client) throws Throwable {

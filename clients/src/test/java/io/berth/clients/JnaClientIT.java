@@ -13,6 +13,7 @@ import io.berth.clients.sample.JnaSample;
 import io.berth.fixtures.PublishedClient;
 import io.berth.fixtures.Rounds;
 import io.berth.fixtures.Traffic;
+import java.lang.ref.WeakReference;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -63,6 +64,23 @@ class JnaClientIT {
 
         site.reload(SAMPLE);
         assertAnswersAs(3, client);
+    }
+
+    @Test
+    void functionThatAClientHasHandedOutKeepsItsGeneration() throws Exception {
+        site.declare(SAMPLE, "clients = " + CLIENT);
+        Bundle client = startClient(site, "jna.jar");
+        Object function = Site.ask(client, JnaSample.class, "function itself");
+        WeakReference<ClassLoader> loader = new WeakReference<>(Site.loaderOf(client));
+
+        site.putSample(3);
+        site.reload(SAMPLE);
+        System.gc();
+
+        assertThat(loader.refersTo(null)).isFalse();
+        assertThat(site.status().clients.get(0).staleLoaders).isOne();
+        assertThat(function.getClass().getMethod("invokeInt", Object[].class).invoke(function, (Object) new Object[0]))
+                .isEqualTo(1);
     }
 
     @Test

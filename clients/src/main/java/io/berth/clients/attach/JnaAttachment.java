@@ -3,6 +3,7 @@ package io.berth.clients.attach;
 import io.berth.api.client.Pin;
 import io.berth.clients.jni.Thunks;
 import io.berth.jna.Jna;
+import java.lang.ref.Reference;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -30,8 +31,15 @@ public final class JnaAttachment extends Attachment {
         releaseAfter(loader);
     }
 
-    public Jna.Target target() {
-        return new Jna.Target(key, pin().copy().path(), this::addressOf);
+    /** What JNA makes of this may be handed to other bundles, so it holds the class loader, and with that the generation. */
+    public Jna.Target target(ClassLoader owner) {
+        return new Jna.Target(key, pin().copy().path(), symbol -> {
+            try {
+                return addressOf(symbol);
+            } finally {
+                Reference.reachabilityFence(owner);
+            }
+        });
     }
 
     private synchronized long addressOf(String symbol) {

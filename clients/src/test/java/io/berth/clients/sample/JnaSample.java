@@ -89,6 +89,7 @@ public final class JnaSample implements BiFunction<String, Runnable, Object> {
             case "direct" -> Direct.plain_version();
             case "function" ->
                 NativeLibrary.getInstance("sample").getFunction("plain_version").invokeInt(new Object[0]);
+            case "function itself" -> NativeLibrary.getInstance("sample").getFunction("plain_version");
             case "visit" -> Loaded.API.visit(action);
             case "other library" -> OfTheSystem.abs(-7);
             default -> throw new IllegalArgumentException(what);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.berth.fixtures.Shell;
 import io.berth.impl.Rig;
 import io.berth.impl.declare.BackendKey;
+import io.berth.impl.declare.Clients;
 import io.berth.impl.declare.Configuration;
 import io.berth.impl.declare.Needs;
 import io.berth.impl.declare.Registry;
@@ -56,7 +57,8 @@ class ScannerTest {
         configuration.update(Map.of("prefixes", root.resolve("prefix").toString(), "settle", "0", "grace", "0"));
         Machine machine = Machine.current();
         Background background = new Background(Log.SYSTEM);
-        Registry registry = new Registry(background, ScannerTest::ignore, name -> {});
+        Clients clients = new Clients(ScannerTest::ignore, Log.SYSTEM);
+        Registry registry = new Registry(background, ScannerTest::ignore, name -> {}, clients);
         Adapters adapters = new Adapters(() -> Duration.ZERO, ScannerTest::ignore, Log.SYSTEM);
         DeviceSigns devices = new DeviceSigns(Map.of());
         RuntimeContext context = new RuntimeContext(
@@ -68,6 +70,7 @@ class ScannerTest {
                 null,
                 null,
                 adapters,
+                clients,
                 devices,
                 null,
                 null,

@@ -306,7 +306,7 @@
                   <reportsDirectory>${project.build.directory}/surefire-reports/other-jdk</reportsDirectory>
                   <includes>
                     <include>${linker.tests}</include>
-                    <include>OpContractTest, HostTest, SqlitePoolIT</include>
+                    <include>OpContractTest, HostTest, LibraryThreadsTest, SqlitePoolIT</include>
                   </includes>
                   <argLine>${argLine} --enable-native-access=ALL-UNNAMED</argLine>
                 </configuration>

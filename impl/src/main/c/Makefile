@@ -45,7 +45,7 @@ $(OUT)/guard: $(wildcard $(SRC)/guard/*) $(COMMON)
 
 $(STUBS)/linux-$(ARCH)/jni: $(wildcard $(SRC)/jni/*) $(COMMON)
 	mkdir -p $(@D)
-	$(CC) $(FLAGS) -fPIC -shared -Wl,-z,defs,-z,nodelete -o $@ $(JNI) $(SRC)/call/$(ARCH).S
+	$(CC) $(FLAGS) -fPIC -shared -Wl,-z,defs,-z,nodelete -o $@ $(JNI) $(SRC)/call/$(ARCH).S $(GLIBC)
 
 $(STUBS)/windows-amd64/jni: $(wildcard $(SRC)/jni/*) $(COMMON)
 	mkdir -p $(@D) $(WORK)

@@ -14,8 +14,10 @@ AS_AT_FIRST(dlclose);
 AS_AT_FIRST(dlerror);
 AS_AT_FIRST(dlsym);
 AS_AT_FIRST(fcntl);
+AS_AT_FIRST(pthread_attr_getstack);
 AS_AT_FIRST(pthread_attr_setstacksize);
 AS_AT_FIRST(pthread_create);
+AS_AT_FIRST(pthread_getattr_np);
 AS_AT_FIRST(pthread_key_create);
 AS_AT_FIRST(pthread_setspecific);
 

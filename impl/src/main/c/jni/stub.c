@@ -120,7 +120,8 @@ EXPORTED jint berth_register(JNIEnv *env, jclass stub) {
         {"pinningInRegisters", "(JJJJJJJDDDDDDDDZIJ" OBJECT OBJECT OBJECT OBJECT ")J", pinning_in_registers},
         {"inBlock", "(J)V", in_block},
         {"pinningInBlock", "(JIJ" OBJECT OBJECT OBJECT OBJECT OBJECT OBJECT OBJECT OBJECT ")V", pinning_in_block},
-        {"newThunk", "(" OBJECT ")J", new_thunk},
+        {"newThunk", "(" OBJECT "JI)J", new_thunk},
+        {"endThunk", "(J)V", end_thunk},
     };
     stay_loaded();
     return (*env)->RegisterNatives(env, stub, methods, sizeof methods / sizeof *methods);

@@ -32,7 +32,7 @@ final class CommonLane extends Lane {
     }
 
     @Override
-    public void keep(Object state) {
+    public void keep(Kept state) {
         if (!shared) {
             super.keep(state);
         }
@@ -51,7 +51,7 @@ final class CommonLane extends Lane {
     boolean tryClose() {
         closing = true;
         if (HOLDER.compareAndSet(this, FREE, CLOSED)) {
-            gate.exit();
+            leaveGate();
         }
         return holder == CLOSED;
     }

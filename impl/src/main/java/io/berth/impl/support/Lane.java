@@ -16,6 +16,12 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings({"UnusedVariable", "MultiVariableDeclaration"})
 public abstract sealed class Lane extends WeakReference<@Nullable Thread> permits CommonLane, ReservedLane {
+    /** What the calls on a lane use again. */
+    public interface Kept {
+        /** Frees it, when the lane has closed. This must be short and not throw. */
+        void discard();
+    }
+
     /** Not zero, which is what a thread may see of a lane that has just been made. */
     static final long FREE = -1;
 
@@ -31,7 +37,7 @@ public abstract sealed class Lane extends WeakReference<@Nullable Thread> permit
 
     final Gate gate;
     volatile boolean closing;
-    private @Nullable Object kept;
+    private @Nullable Kept kept;
 
     // Padded on both sides: the collector may put something that every thread reads on either.
     private long a, b, c, d, e, f, g, h, i, j, k, l, m, n, o;
@@ -61,13 +67,25 @@ public abstract sealed class Lane extends WeakReference<@Nullable Thread> permit
     /** Lets no more calls in, and tells whether the last has left. */
     abstract boolean tryClose();
 
+    /** Whoever has closed it calls this. */
+    final void leaveGate() {
+        try {
+            if (kept != null) {
+                kept.discard();
+                kept = null;
+            }
+        } finally {
+            gate.exit();
+        }
+    }
+
     /** Returns what an earlier call has left here. Nobody else can have it until this call has ended. */
-    public final @Nullable Object kept() {
+    public final @Nullable Kept kept() {
         return kept;
     }
 
     /** Leaves something for later calls to use again. The lane may decline it. */
-    public void keep(Object state) {
+    public void keep(Kept state) {
         kept = state;
     }
 }

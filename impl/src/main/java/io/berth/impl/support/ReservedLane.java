@@ -42,7 +42,7 @@ public final class ReservedLane extends Lane {
         closing = true;
         // A call that is seen inside needs no fence, since the gate looks again.
         if (!closed.get() && isEmpty() && seesItsThread() && isEmpty() && closed.compareAndSet(false, true)) {
-            gate.exit();
+            leaveGate();
         }
         return closed.get();
     }

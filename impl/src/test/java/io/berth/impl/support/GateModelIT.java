@@ -112,7 +112,7 @@ class GateModelIT {
         assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new)))
                 .isZero();
         Class<?> race = null;
-        for (String name : List.of("Lane", "CommonLane", "ReservedLane", "Gate", "GateRace")) {
+        for (String name : List.of("Lane$Kept", "Lane", "CommonLane", "ReservedLane", "Gate", "GateRace")) {
             race = MethodHandles.lookup()
                     .defineClass(Files.readAllBytes(directory.resolve(PACKAGE + prefix + name + ".class")));
         }

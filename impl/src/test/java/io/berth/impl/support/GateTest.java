@@ -57,6 +57,19 @@ class GateTest {
     }
 
     @Test
+    void whatALaneKeepsIsDiscardedOnceItsLastCallHasLeft() {
+        Gate gate = new Gate();
+        AtomicInteger discarded = new AtomicInteger();
+        List<Lane> calls = List.of(busyCall(gate), gate.tryEnterLane());
+        calls.forEach(lane -> lane.keep(discarded::incrementAndGet));
+        gate.close();
+        assertThat(discarded).hasValue(0);
+        calls.forEach(Lane::exit);
+        assertThat(gate.awaitDrained(Duration.ofMinutes(1))).isTrue();
+        assertThat(discarded).hasValue(2);
+    }
+
+    @Test
     void laneOfAThreadThatHasEndedKeepsNeitherItNorItsPlace() throws Exception {
         Guarded guarded = new Guarded();
         List<WeakReference<Thread>> ended = new ArrayList<>();

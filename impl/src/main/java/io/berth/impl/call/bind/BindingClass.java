@@ -41,7 +41,6 @@ import java.util.concurrent.Callable;
 import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.ConstantDynamic;
 import org.objectweb.asm.Handle;
@@ -101,8 +100,7 @@ final class BindingClass {
     }
 
     /** Returns a constructor that takes the source of its guards. */
-    static Constructor<?> define(
-            Lookup lookup, Class<?> type, List<BoundMethod> methods, List<@Nullable MethodHandle> shared) {
+    static Constructor<?> define(Lookup lookup, Class<?> type, List<BoundMethod> methods, SharedHandles shared) {
         String lookupName = Type.getInternalName(lookup.lookupClass());
         String self = lookupName.substring(0, lookupName.lastIndexOf("$$")) + MARK;
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
@@ -113,7 +111,7 @@ final class BindingClass {
 
         construct(writer, self);
         for (int index = 0; index < methods.size(); index++) {
-            implement(writer, self, methods.get(index).method(), index, shared.get(index) != null);
+            implement(writer, self, methods.get(index).method(), index, shared.has(index));
         }
         try {
             return lookup.defineHiddenClassWithClassData(writer.toByteArray(), shared, true)

@@ -28,7 +28,7 @@ public final class CallGuard
     public CallGuard(Gate gate, Owner owner, Linkage linkage, int method) {
         this.owner = owner;
         reserved = gate.reservedLanes();
-        handle = linkage.handles()[method];
+        handle = linkage.handle(method);
         address = linkage.address(method);
         failures = owner.context().failures();
     }

@@ -9,21 +9,22 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An interface that has been read as a C API. */
 public final class Contract {
     /** The binding class, and each method's handle for all generations on one linker, where it has one. */
-    private record Implementation(Constructor<?> constructor, Linker linker, List<@Nullable MethodHandle> shared) {}
+    private record Implementation(Constructor<?> constructor, SharedHandles shared) {}
 
     private final Class<?> type;
     private final List<BoundMethod> methods;
@@ -93,20 +94,18 @@ public final class Contract {
         }
     }
 
-    /** Returns the handle that serves a method in every generation on this linker, or null if each needs its own. */
-    @Nullable
-    MethodHandle sharedHandle(int method, Linker linker) {
-        Implementation known = implementedOn(linker);
-        return known.linker().equals(linker) ? known.shared().get(method) : null;
+    /** Returns the source of the handle that serves a method in every generation on this linker, unless each needs its own. */
+    Optional<Supplier<MethodHandle>> sharedHandle(int method, Linker linker) {
+        SharedHandles shared = implementedOn(linker).shared();
+        return shared.areFor(linker) && shared.has(method) ? Optional.of(() -> shared.get(method)) : Optional.empty();
     }
 
     /** Defining a class loads others, so it happens under no lock. */
     private Implementation implementedOn(Linker linker) {
         if (implementation.get() == null) {
-            List<@Nullable MethodHandle> shared = new ArrayList<>();
-            methods.forEach(method -> shared.add(Invokers.shared(method, linker)));
+            SharedHandles shared = new SharedHandles(methods, linker);
             implementation.compareAndSet(
-                    null, new Implementation(BindingClass.define(lookup, type, methods, shared), linker, shared));
+                    null, new Implementation(BindingClass.define(lookup, type, methods, shared), shared));
         }
         return Objects.requireNonNull(implementation.get());
     }

@@ -4,6 +4,7 @@ import io.berth.api.BackendException;
 import io.berth.impl.call.link.Memory;
 import io.berth.impl.call.link.Scratch;
 import io.berth.impl.call.link.Window;
+import io.berth.impl.support.Lane;
 import java.util.Arrays;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * The native memory of a {@link Frame}. Small copies share one block, so that most calls allocate once, and a busy frame keeps
  * one. It is a superclass and not a field, since each load that waits for another shows in the time of a call.
  */
-abstract class FrameMemory implements Source {
+abstract class FrameMemory implements Source, Lane.Kept {
     private static final int SHARED_BLOCK_BYTES = 2048;
 
     /** What {@code malloc} gives. Sizes are rounded to it too, which pads a struct as linkers need it. */
@@ -105,6 +106,15 @@ abstract class FrameMemory implements Source {
         }
         blocks[blockCount++] = block;
         return block;
+    }
+
+    /** Only a frame that a lane keeps gets busy enough to have scratch memory. */
+    @Override
+    public final void discard() {
+        if (scratch != null) {
+            space.free(scratch.start());
+            scratch = null;
+        }
     }
 
     final void freeMemory() {

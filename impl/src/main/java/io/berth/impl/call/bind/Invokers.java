@@ -17,7 +17,6 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Builds the handle behind a bound method, out of its types' own handles, so that nothing is boxed. In effect it is:
@@ -73,11 +72,14 @@ final class Invokers {
         return around(downcall, method, signature, linker.memory().isRemote());
     }
 
-    /** Returns a handle that takes the address from its guard, or null if the linker cannot make one. */
-    static @Nullable MethodHandle shared(BoundMethod method, Linker linker) {
+    static boolean canShare(BoundMethod method, Linker linker) {
+        return linker.linksAnyAddress(method.signatureOn(linker));
+    }
+
+    /** Returns a handle that takes the address from its guard. */
+    static MethodHandle shared(BoundMethod method, Linker linker) {
         Signature signature = method.signatureOn(linker);
-        MethodHandle downcall = linker.linkAnyAddress(signature);
-        return downcall == null ? null : around(filterArguments(downcall, 0, ADDRESS), method, signature, false);
+        return around(filterArguments(linker.linkAnyAddress(signature), 0, ADDRESS), method, signature, false);
     }
 
     static MethodHandle absent(BoundMethod method, String message) {

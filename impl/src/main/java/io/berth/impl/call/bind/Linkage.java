@@ -5,19 +5,20 @@ import io.berth.impl.call.link.Linker;
 import io.berth.impl.support.Text;
 import java.lang.invoke.MethodHandle;
 import java.util.List;
-import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** A contract linked to one generation: for each method, a handle that takes a {@link CallGuard}, the lane that it gave, and the arguments. */
 public final class Linkage implements AutoCloseable {
 
-    private final MethodHandle[] handles;
+    private final List<Supplier<MethodHandle>> handles;
     private final long[] addresses;
     private final Runnable release;
 
-    private Linkage(MethodHandle[] handles, long[] addresses, Runnable release) {
+    private Linkage(List<Supplier<MethodHandle>> handles, long[] addresses, Runnable release) {
         this.handles = handles;
         this.addresses = addresses;
         this.release = release;
@@ -31,9 +32,9 @@ public final class Linkage implements AutoCloseable {
 
         Linker.Downcalls downcalls = context.linker().openDowncalls();
         try {
-            Function<Integer, MethodHandle> link = index -> Objects.requireNonNullElseGet(
-                    contract.sharedHandle(index, context.linker()),
-                    () -> Invokers.at(methods.get(index), addresses[index], context.linker(), downcalls));
+            Function<Integer, Supplier<MethodHandle>> link = index -> contract.sharedHandle(index, context.linker())
+                    .orElseGet(() ->
+                            ready(Invokers.at(methods.get(index), addresses[index], context.linker(), downcalls)));
             return new Linkage(handles(methods, present, link, context), addresses, downcalls::close);
         } catch (RuntimeException | Error e) {
             downcalls.close();
@@ -51,20 +52,26 @@ public final class Linkage implements AutoCloseable {
         Predicate<Integer> present = index -> has.test(methods.get(index));
         requirePresent(methods, present, context);
         return new Linkage(
-                handles(methods, present, handle.compose(methods::get), context), new long[methods.size()], () -> {});
+                handles(methods, present, index -> ready(handle.apply(methods.get(index))), context),
+                new long[methods.size()],
+                () -> {});
     }
 
-    private static MethodHandle[] handles(
+    private static Supplier<MethodHandle> ready(MethodHandle handle) {
+        return () -> handle;
+    }
+
+    private static List<Supplier<MethodHandle>> handles(
             List<BoundMethod> methods,
             Predicate<Integer> present,
-            Function<Integer, MethodHandle> link,
+            Function<Integer, Supplier<MethodHandle>> link,
             GenerationContext context) {
         return IntStream.range(0, methods.size())
                 .mapToObj(index -> present.test(index)
                         ? link.apply(index)
-                        : Invokers.absent(
-                                methods.get(index), context + " lacks the optional " + wanted(methods.get(index))))
-                .toArray(MethodHandle[]::new);
+                        : ready(Invokers.absent(
+                                methods.get(index), context + " lacks the optional " + wanted(methods.get(index)))))
+                .toList();
     }
 
     private static void requirePresent(
@@ -82,12 +89,18 @@ public final class Linkage implements AutoCloseable {
         return (method.slot() < 0 ? "symbol " + method.symbol() : "slot " + method.slot()) + " (for " + method + ")";
     }
 
-    Linkage with(MethodHandle[] others) {
-        return new Linkage(others, addresses, release);
+    /** Returns it with each handle wrapped, given the number of its method. */
+    Linkage wrapping(BiFunction<MethodHandle, Integer, MethodHandle> wrap) {
+        return new Linkage(
+                IntStream.range(0, handles.size())
+                        .mapToObj(method -> ready(wrap.apply(handle(method), method)))
+                        .toList(),
+                addresses,
+                release);
     }
 
-    MethodHandle[] handles() {
-        return handles;
+    MethodHandle handle(int method) {
+        return handles.get(method).get();
     }
 
     long address(int method) {

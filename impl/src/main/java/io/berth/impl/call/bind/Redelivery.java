@@ -5,7 +5,6 @@ import io.berth.impl.support.Handles;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,10 +34,7 @@ public final class Redelivery {
         if (!owner.memory().isRemote()) {
             return linkage;
         }
-        MethodHandle[] handles = linkage.handles();
-        return linkage.with(IntStream.range(0, handles.length)
-                .mapToObj(method -> catching(handles[method], method, successor))
-                .toArray(MethodHandle[]::new));
+        return linkage.wrapping((handle, method) -> catching(handle, method, successor));
     }
 
     private static MethodHandle catching(MethodHandle handle, int method, Successor successor) {

@@ -60,7 +60,7 @@ public final class RetainedCallbacks {
 
     /** Lets go of the Java objects, and returns the exceptions from them that no call has rethrown. */
     public List<Throwable> drop() {
-        trampolines.values().forEach(Trampoline::disconnect);
+        trampolines.values().forEach(Trampoline::end);
         trampolines.clear();
         return owner.context().failures().takeAll(owner);
     }

@@ -10,9 +10,7 @@ final class Trampoline implements Linker.Target {
     private static final AtomicReferenceFieldUpdater<Trampoline, Linker.Target> TARGET =
             AtomicReferenceFieldUpdater.newUpdater(Trampoline.class, Linker.Target.class, "target");
 
-    @SuppressWarnings("UnusedVariable") // The address is valid while this is reachable.
     private final Linker.Upcall upcall;
-
     private final long address;
     private volatile Linker.@Nullable Target target;
 
@@ -30,6 +28,12 @@ final class Trampoline implements Linker.Target {
 
     void disconnect() {
         TARGET.lazySet(this, null);
+    }
+
+    /** Disconnects it for good. */
+    void end() {
+        disconnect();
+        upcall.end();
     }
 
     long address() {

@@ -7,6 +7,11 @@ import java.lang.invoke.MethodHandle;
 /** Links through Berth's own JNI stub, which needs no code for a function's signature or address. */
 final class JniLinker implements Linker {
     @Override
+    public boolean linksAnyAddress(Signature signature) {
+        return true;
+    }
+
+    @Override
     public MethodHandle linkAnyAddress(Signature signature) {
         return RegisterCall.fits(signature) ? RegisterCall.of(signature) : BlockCall.of(signature);
     }

@@ -1,5 +1,6 @@
 package io.berth.impl.call.link;
 
+import io.berth.api.BackendException;
 import org.jspecify.annotations.Nullable;
 
 /** The native methods of {@code src/main/c/jni}. {@link JnaStubLoading} must have registered them. */
@@ -86,12 +87,23 @@ final class JniStub {
             @Nullable Object g,
             @Nullable Object h);
 
-    /** Returns a C function that calls the upcall for as long as that is reachable, or zero if there is no memory for one. */
-    static long thunkFor(JniUpcall upcall) {
+    /**
+     * Returns a C function that is valid for as long as an upcall is reachable.
+     *
+     * @param function what it passes its arguments on to; or zero, and it calls {@link JniUpcall#run}
+     * @param stackWords how many of those arguments lie on the stack
+     */
+    static long thunkFor(Linker.Upcall upcall, long function, int stackWords) {
         synchronized (THUNKS_LOCK) {
-            return newThunk(upcall);
+            long thunk = newThunk(upcall, function, stackWords);
+            if (thunk == 0) {
+                throw new BackendException("cannot map executable memory for a callback");
+            }
+            return thunk;
         }
     }
 
-    private static native long newThunk(Object upcall);
+    private static native long newThunk(Object upcall, long function, int stackWords);
+
+    static native void endThunk(long thunk);
 }

@@ -1,6 +1,5 @@
 package io.berth.impl.call.link;
 
-import io.berth.api.BackendException;
 import java.nio.LongBuffer;
 
 /** A thunk of the JNI stub. The stub takes it back after this has been collected. */
@@ -22,10 +21,12 @@ final class JniUpcall implements Linker.Upcall {
     JniUpcall(Signature signature, Linker.Target target) {
         this.target = target;
         words = new CallPlan(signature).wordsOfACallback();
-        address = JniStub.thunkFor(this);
-        if (address == 0) {
-            throw new BackendException("cannot map executable memory for a callback");
-        }
+        address = JniStub.thunkFor(this, 0, 0);
+    }
+
+    @Override
+    public void end() {
+        JniStub.endThunk(address);
     }
 
     @Override

@@ -25,12 +25,14 @@ public interface Linker {
         return false;
     }
 
-    /**
-     * Returns a handle like that of {@link Downcalls#link} that takes the function's address before all else, and so serves
-     * every generation. It is never closed. Returns null if this linker needs a handle for each address.
-     */
-    default @Nullable MethodHandle linkAnyAddress(Signature signature) {
-        return null;
+    /** Tells whether one handle can serve a signature at any address, and so in every generation. */
+    default boolean linksAnyAddress(Signature signature) {
+        return false;
+    }
+
+    /** Returns that handle. It is like that of {@link Downcalls#link} with the address before all else, and is never closed. */
+    default MethodHandle linkAnyAddress(Signature signature) {
+        throw new UnsupportedOperationException("this linker needs a handle for each address");
     }
 
     /** Calls into C. */
@@ -46,6 +48,9 @@ public interface Linker {
     /** A C function pointer, valid while this object is reachable. */
     interface Upcall {
         long address();
+
+        /** Says that its target returns zero from now on, so that a call need not enter Java. */
+        default void end() {}
     }
 
     /** The Java side of an upcall. It throws only when the JVM has no stack or heap left, and C then gets zero. */

@@ -1,5 +1,6 @@
 package io.berth.impl.call.link;
 
+import io.berth.impl.os.Loader;
 import io.berth.impl.support.Log;
 import java.io.File;
 import java.io.IOException;
@@ -26,6 +27,9 @@ public final class Linkers {
 
     public static Linker best(Log log) {
         String wish = System.getProperty(PROPERTY, "").strip();
+        if (!wish.matches("(?i)|jna|jni")) {
+            log.warn("the system property " + PROPERTY + " is ignored: it is " + wish + ", and can be jni or jna");
+        }
         if (wish.equalsIgnoreCase("jna")) {
             return new JnaLinker();
         }
@@ -48,10 +52,18 @@ public final class Linkers {
 
     private static boolean hasStub(Log log) {
         try {
+            // This starts JNA, in the one way that keeps no class loader of Berth's.
+            Loader.current();
+        } catch (LinkageError e) {
+            log.warn("JNA cannot load its own library, so no backend can load: " + e.getMessage()
+                    + "; set jna.tmpdir to a directory that may be written and executed");
+            return false;
+        }
+        try {
             return JnaStubLoading.load();
         } catch (IOException | UnsatisfiedLinkError e) {
             log.warn("cannot load the JNI stub, so calls go through JNA and take longer: " + e.getMessage()
-                    + "; set jna.tmpdir to a directory that may be written and executed, or -D" + PROPERTY + "=jna");
+                    + "; let JNA unpack it into jna.tmpdir, or set -D" + PROPERTY + "=jna");
             return false;
         }
     }

@@ -29,11 +29,8 @@ abstract class LocalMemory implements Memory {
 
     @Override
     public final @Nullable Scratch newScratch() {
-        try {
-            return Scratch.in(this);
-        } catch (OutOfMemoryError noDirectMemory) {
-            return null;
-        }
+        long block = malloc(Scratch.BYTES);
+        return block == 0 ? null : new Scratch(block, view(block, Scratch.BYTES));
     }
 
     @Override

@@ -18,7 +18,7 @@ public interface Memory {
 
     void free(long address);
 
-    /** Returns null if C cannot see a buffer of this process. */
+    /** Returns null if C runs elsewhere, or if there is no memory. The caller frees its start. */
     default @Nullable Scratch newScratch() {
         return null;
     }

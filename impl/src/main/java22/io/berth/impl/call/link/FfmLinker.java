@@ -1,5 +1,6 @@
 package io.berth.impl.call.link;
 
+import io.berth.impl.os.Platform;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,12 @@ public final class FfmLinker implements Linker {
     }
 
     @Override
-    public @Nullable MethodHandle linkAnyAddress(Signature signature) {
+    public boolean linksAnyAddress(Signature signature) {
+        return covers(signature) || fallback.linksAnyAddress(signature);
+    }
+
+    @Override
+    public MethodHandle linkAnyAddress(Signature signature) {
         return covers(signature) ? FfmDowncall.of(signature) : fallback.linkAnyAddress(signature);
     }
 
@@ -62,7 +68,11 @@ public final class FfmLinker implements Linker {
 
     @Override
     public Upcall upcall(Signature signature, Target target) {
-        return new FfmUpcall(signature, target);
+        Upcall upcall = new FfmUpcall(signature, target);
+        // On Windows the stub attaches a thread anew for each callback, and an exit cannot hang.
+        return fallback instanceof JniLinker && Platform.current() != Platform.WINDOWS
+                ? new GuardedUpcall(signature, upcall)
+                : upcall;
     }
 
     @Override

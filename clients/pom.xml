@@ -12,7 +12,7 @@
   <description>Gives unmodified JNI and JNA bundles their library from Berth.</description>
 
   <properties>
-    <!-- What make builds of the JNI stub: all is for this processor, and both for x86-64 and aarch64. -->
+    <!-- What make builds of the JNI stub: all is for this processor, and cross for x86-64 and aarch64. -->
     <native.goal>all</native.goal>
   </properties>
 

@@ -11,7 +11,7 @@ FLAGS := -std=gnu11 -O2 -Wall -Wextra -Werror -D_GNU_SOURCE -U_FORTIFY_SOURCE -f
 	-s -Wl,-z,relro,-z,now,-z,noexecstack,-z,defs,--no-as-needed
 
 .DELETE_ON_ERROR:
-.PHONY: all both
+.PHONY: all cross
 ifneq ($(wildcard $(SRC)/$(ARCH).S),)
 all: $(OUT)/stub
 else
@@ -19,7 +19,7 @@ all:
 	@echo 'berth: there is no JNI stub for $(ARCH), so only JNA clients can be served'
 endif
 
-both:
+cross:
 	$(MAKE) -f $(SRC)/Makefile ARCH=amd64 $(if $(filter amd64,$(ARCH)),,CC=x86_64-linux-gnu-gcc)
 	$(MAKE) -f $(SRC)/Makefile ARCH=aarch64 $(if $(filter aarch64,$(ARCH)),,CC=aarch64-linux-gnu-gcc)
 

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** Finds the backend whose library a client asks for, and attaches the client's class loader to its active generation. */
 final class Attacher {
@@ -122,8 +123,10 @@ final class Attacher {
             if (status.isEmpty()) {
                 return Optional.empty();
             }
-            if (jna.isEmpty() && whyNoStub.isPresent()) {
-                bypass(backend, client, whyNoStub.get());
+            Optional<String> whyNot =
+                    jna.isPresent() ? Optional.empty() : whyNoStub.or(() -> whyNoJni(backend, bundle));
+            if (whyNot.isPresent()) {
+                bypass(backend, client, whyNot.get());
                 return Optional.empty();
             }
             boolean stateless = status.get().stateless
@@ -145,6 +148,23 @@ final class Attacher {
         // A swap since the pin was taken has found nobody to tell.
         follower.catchUp(client, attachment);
         return Optional.of(attachment);
+    }
+
+    /**
+     * A build with nothing for the JVM is a wrong file, or a library that the client's JNI library links to. That one would not
+     * find a private copy by its name.
+     */
+    private Optional<String> whyNoJni(String backend, ClientBundle bundle) {
+        try (Pin pin = services.clients().pin(backend)) {
+            boolean isJni = Stream.concat(
+                            Stream.of("JNI_OnLoad"),
+                            bundle.nativeMethods().stream().flatMap(method -> method.symbols().stream()))
+                    .anyMatch(symbol -> pin.function(symbol) != 0);
+            return isJni
+                    ? Optional.empty()
+                    : Optional.of("the build that backend " + backend
+                            + " serves has none of its native methods and no JNI_OnLoad: serve the JNI library itself");
+        }
     }
 
     /** Returns the backend's status if it is active with the library that is asked for. */

@@ -42,6 +42,7 @@ class JniClientIT {
     void stop() {
         site.close();
         System.clearProperty(JniSample.FILE);
+        System.clearProperty(JniSample.DEPENDENCY);
         System.clearProperty(Dependent.JOURNAL);
     }
 
@@ -142,6 +143,25 @@ class JniClientIT {
         client = site.start(CLIENT, JniSample.class, IMPORTS, Map.of());
         assertAnswersAs(7, client);
         assertThat(site.status().reason).contains("lacks io.berth.clients.sample.JniSample.twice");
+        assertThat(site.status().clients.get(0).state).isEqualTo(ClientDTO.State.UNMANAGED);
+    }
+
+    @Test
+    void libraryThatTheJniLibraryLinksToIsLeftToTheClient() throws Exception {
+        Path dependency = Fixture.compile(
+                "dependency.c",
+                "int dependency(void) { return 9; }",
+                site.root.resolve("own/libsample.so"),
+                "-Wl,-soname,libsample.so");
+        byte[] glue = site.build(0, "-DDEPENDS", "-L" + dependency.getParent(), "-lsample");
+        site.put(SAMPLE, "libsample.so", Files.readAllBytes(dependency));
+        site.declare(SAMPLE, LISTED);
+        System.setProperty(JniSample.DEPENDENCY, dependency.toString());
+        System.setProperty(
+                JniSample.FILE,
+                Files.write(site.root.resolve("libglue.so"), glue).toString());
+
+        assertAnswersAs(9, site.start(CLIENT, JniSample.class, IMPORTS, Map.of()));
         assertThat(site.status().clients.get(0).state).isEqualTo(ClientDTO.State.UNMANAGED);
     }
 

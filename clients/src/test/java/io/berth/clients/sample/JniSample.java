@@ -7,7 +7,13 @@ import java.util.stream.Stream;
 public final class JniSample implements BiFunction<String, Runnable, Object> {
     public static final String FILE = "sample.file";
 
+    /** The system property that names a file to load before that. */
+    public static final String DEPENDENCY = "sample.dependency";
+
     static {
+        if (System.getProperty(DEPENDENCY) != null) {
+            System.load(System.getProperty(DEPENDENCY));
+        }
         String file = System.getProperty(FILE);
         if (file == null) {
             Stream.of("sample").forEach(System::loadLibrary);

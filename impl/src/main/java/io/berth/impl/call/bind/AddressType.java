@@ -124,8 +124,7 @@ interface AddressType extends ParameterType {
         public long addressOf(Frame frame, Object value) {
             Buffer buffer = (Buffer) value;
             frame.keepReachable(buffer);
-            return frame.inBuffer((long) elementBytes(buffer) * buffer.position()
-                    + frame.memory().addressOf(buffer));
+            return frame.inBuffer(frame.memory().positionOf(buffer, elementBytes(buffer)));
         }
 
         BufferCopies.Range rangeOf(Buffer buffer, Memory memory) {

@@ -1,9 +1,11 @@
 package io.berth.impl.call.bind;
 
 import io.berth.impl.support.Gate;
+import io.berth.impl.support.Handles;
 import io.berth.impl.support.Lane;
 import io.berth.impl.support.ReservedLane;
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.util.concurrent.Callable;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
@@ -17,6 +19,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CallGuard
         implements Supplier<@Nullable Lane>, Callable<MethodHandle>, BiConsumer<@Nullable Throwable, Lane> {
+
+    /**
+     * {@link Owner#tryEnter}, which every thread needs for its first calls. The JIT compiler cannot see through a field that is not
+     * final. It would otherwise inline all of that, and then find a binding's method too large to inline into its callers.
+     */
+    @SuppressWarnings("FieldCanBeFinal")
+    private static MethodHandle tryEnter =
+            Handles.virtual(MethodHandles.lookup().in(Owner.class), "tryEnter", Lane.class);
 
     private final @Nullable ReservedLane[] reserved;
     private final Owner owner;
@@ -45,7 +55,15 @@ public final class CallGuard
     @Override
     public @Nullable Lane get() {
         Lane lane = Gate.tryReservedLane(reserved);
-        return lane != null ? lane : owner.tryEnter();
+        return lane != null ? lane : enterOtherwise();
+    }
+
+    private @Nullable Lane enterOtherwise() {
+        try {
+            return (Lane) tryEnter.invokeExact(owner);
+        } catch (Throwable e) {
+            throw CallbackFailures.unchecked(e);
+        }
     }
 
     @Override

@@ -80,4 +80,9 @@ public interface Memory {
 
     /** Returns the address of a direct buffer's first element. */
     long addressOf(Buffer buffer);
+
+    /** Returns the address of the element at its position. */
+    default long positionOf(Buffer buffer, int elementBytes) {
+        return addressOf(buffer) + (long) elementBytes * buffer.position();
+    }
 }

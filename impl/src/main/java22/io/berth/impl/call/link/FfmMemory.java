@@ -56,11 +56,16 @@ final class FfmMemory extends LocalMemory {
 
     @Override
     public long addressOf(Buffer buffer) {
-        MemorySegment whole = MemorySegment.ofBuffer(buffer.duplicate().clear());
-        if (!whole.scope().isAlive()) {
+        return positionOf(buffer.duplicate().clear(), 0);
+    }
+
+    @Override
+    public long positionOf(Buffer buffer, int elementBytes) {
+        MemorySegment rest = MemorySegment.ofBuffer(buffer);
+        if (!rest.scope().isAlive()) {
             throw new IllegalStateException("the arena of a buffer has been closed");
         }
-        return whole.address();
+        return rest.address();
     }
 
     private static MethodHandle libc(String name, FunctionDescriptor descriptor) {
